@@ -11,6 +11,8 @@ import math
 
 from flint import acb, arb, ctx, fmpq
 
+from riskproofs.formula.precision import working_precision
+
 
 def beta_tails(a: fmpq, b: fmpq, x: arb) -> tuple[arb, arb]:
     """P(X ≤ x) and P(X ≥ x) for X ~ Beta(a, b)."""
@@ -32,7 +34,7 @@ def beta_tails(a: fmpq, b: fmpq, x: arb) -> tuple[arb, arb]:
         lower = 1 - upper
     else:
         cancelled = -float(_weight(a, b, middle).log()) / math.log(2) if overshoot > 0 else 0
-        with ctx.workprec(ctx.prec + 32 + max(0, int(cancelled))):
+        with working_precision(ctx.prec + 32 + max(0, int(cancelled))):
             lower = _series(a, b, middle)
             upper = 1 - lower
     return lower + drift, upper + drift
@@ -40,7 +42,7 @@ def beta_tails(a: fmpq, b: fmpq, x: arb) -> tuple[arb, arb]:
 
 def _weight(a: fmpq, b: fmpq, x: arb) -> arb:
     """x^a (1-x)^b / B(a, b)."""
-    with ctx.workprec(ctx.prec + 40):
+    with working_precision(ctx.prec + 40):
         log_beta = arb(a).lgamma() + arb(b).lgamma() - arb(a + b).lgamma()
         return (a * x.log() + b * (-x).log1p() - log_beta).exp()
 

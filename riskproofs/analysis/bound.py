@@ -26,6 +26,7 @@ from riskproofs.analysis.numbers import (
 )
 from riskproofs.display import Displayed
 from riskproofs.errors import UndecidedError
+from riskproofs.formula.precision import exclusive
 from riskproofs.formula.tree import Expr, num
 from riskproofs.verdicts import Verified, verified
 
@@ -76,6 +77,7 @@ class Bound(Displayed):
         }
 
 
+@exclusive
 def bound(functional: object, /, arms: object, *, digits: int = DIGITS, **parameters: Any) -> Bound:
     """The regret constant of the Bernoulli bandit whose arms have these means.
 

@@ -10,7 +10,7 @@ from __future__ import annotations
 import math
 from bisect import bisect
 from fractions import Fraction
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
 from flint import arb, ctx, fmpq
 from mpmath.libmp import from_float, mpf_sub
@@ -19,6 +19,7 @@ from riskproofs.analysis.numbers import compare, enclose, raw_midpoint, rough
 from riskproofs.errors import UndecidedError
 from riskproofs.formula.balls import compiled, operation
 from riskproofs.formula.calculus import NoDerivativeError, derivative
+from riskproofs.formula.precision import exclusive_property, working_precision
 from riskproofs.formula.printer import to_text
 from riskproofs.formula.program import Code
 from riskproofs.formula.tree import ZERO, Expr, fold, num, substitute
@@ -41,7 +42,7 @@ class Branch:
         except NoDerivativeError:
             self.derivative = None
 
-    @cached_property
+    @exclusive_property
     def line(self) -> tuple[Expr, Expr] | None:
         """The intercept and the slope, if the piece is straight."""
         if self.derivative is None or self.derivative.free:
@@ -55,7 +56,7 @@ class Branch:
     def slope(self, x: arb) -> arb:
         return arb.nan() if self.derivative is None else compiled(self.derivative)({"p": x})
 
-    @cached_property
+    @exclusive_property
     def with_slope(self) -> Code:
         return Code(operation, self.formula, self.derivative or ZERO)
 
@@ -83,7 +84,7 @@ class Branch:
         if i not in self._samples:
             lo, hi = float(rough(self.lo)), float(rough(self.hi))
             x = lo + (hi - lo) * math.sin(math.pi / 2 * (i + 0.5) / SAMPLES) ** 2
-            with ctx.workprec(SEARCH_BITS):
+            with working_precision(SEARCH_BITS):
                 value, slope = self.with_slope({"p": arb(x)})
             self._samples[i] = x, float(value), float(slope)
         return self._samples[i]
@@ -124,7 +125,7 @@ class Crossing:
             return -1
         if order(p, self.branch.hi) >= 0:
             return 1
-        with ctx.workprec(SEARCH_BITS):
+        with working_precision(SEARCH_BITS):
             height = self.branch.value({"p": rough(p)}) - rough(self.level)
         if height > 0 or height < 0:
             return self.branch.trend if height > 0 else -self.branch.trend
@@ -136,7 +137,7 @@ class Crossing:
             return None
         radius = min(middle, (1 - middle).mid()) * arb((1, -(bits // 2 + 2)))
         around = arb(middle, radius)
-        with ctx.workprec(bits // 2 + 16):
+        with working_precision(bits // 2 + 16):
             slope = self.branch.slope(around)
         # By the mean value theorem, a step that stays inside the ball proves a crossing in it.
         step = middle - self._height(middle) / slope
@@ -151,7 +152,7 @@ class Crossing:
             aim = wanted
             while aim > max(2 * known - 4, SEARCH_BITS - 16):
                 aim = aim // 2 + 4
-            with ctx.workprec(aim + 16):
+            with working_precision(aim + 16):
                 value, slope = self.branch.with_slope({"p": point})
                 step = (value - enclose(self.level)) / slope
             if not step.is_finite():
@@ -174,7 +175,7 @@ class Crossing:
         """Narrow the bracket as far as each precision on the way to `bits` can."""
         ladder = [bits >> k for k in range(bits.bit_length() - 6, 0, -1) if bits >> k > self._bits]
         for precision in [*ladder, bits]:
-            with ctx.workprec(precision):
+            with working_precision(precision):
                 lo, hi = enclose(self.branch.lo).lower(), enclose(self.branch.hi).upper()
                 if self._bracket:
                     lo, hi = max(lo, self._bracket[0]), min(hi, self._bracket[1])

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import math
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
 import numpy as np
 from flint import fmpq
 from numpy.polynomial.polynomial import polyval, polyvander
 
 from riskproofs.formula.floats import Floats, nearest_float, vectorised
+from riskproofs.formula.precision import exclusive_property
 from riskproofs.formula.tree import Expr, P, num, substitute
 from riskproofs.verdicts import Piece
 
@@ -45,7 +46,7 @@ class Curve:
             values[doubtful] = np.array([nearest_float(self.expr, x) for x in points])[where]
         return values
 
-    @cached_property
+    @exclusive_property
     def _trusted(self) -> tuple[float, float]:
         return self._reach(PROBES), 1 - self._reach([1 - x for x in PROBES if x > EPSILON])
 
@@ -85,7 +86,7 @@ class Inverse:
         q[rough], rest[rough] = self._solve(r[rough])
         return q, rest
 
-    @cached_property
+    @exclusive_property
     def _table(self) -> Floats:
         """A polynomial for q on each of many equal cells of levels; NaN where it is not exact."""
         nodes = np.r_[(1 - np.cos(np.pi * np.arange(DEGREE + 1) / DEGREE)) / 2, 0.31, 0.69]
@@ -110,7 +111,7 @@ class Inverse:
                 x[mine] = half.solve(r[mine])
         return np.where(upper, 1 - x, x)[where], np.where(upper, x, 1 - x)[where]
 
-    @cached_property
+    @exclusive_property
     def _halves(self) -> tuple[_Half | None, _Half | None]:
         piece, (first, last) = self._piece, self._limits
         lo, hi = level(piece.lo.place), level(piece.hi.place)

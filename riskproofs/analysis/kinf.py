@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from functools import reduce
 from typing import Any
 
-from flint import arb, ctx, fmpq
+from flint import arb, fmpq
 
 from riskproofs.analysis.levels import Level, Point, ball_of, certify_point, nearest
 from riskproofs.analysis.numbers import (
@@ -27,6 +27,7 @@ from riskproofs.analysis.numbers import (
     written,
 )
 from riskproofs.display import Displayed
+from riskproofs.formula.precision import exclusive, working_precision
 from riskproofs.formula.tree import ONE, ZERO, Expr, num
 from riskproofs.verdicts import Verified, verified
 
@@ -83,6 +84,7 @@ class Kinf(Displayed):
         }
 
 
+@exclusive
 def kinf(
     functional: object,
     /,
@@ -116,7 +118,7 @@ def infimum(p: Expr, candidates: list[Point], digits: int) -> Infimum:
     if not candidates:
         return Infimum(infinity(digits), None)
     for bits in precisions(digits, "K_inf"):
-        with ctx.workprec(bits):
+        with working_precision(bits):
             balls = [_kl(p.number, ball_of(point)) for point in candidates]
             least = reduce(arb.min, balls)
         if is_narrow(least, digits):

@@ -28,6 +28,7 @@ from riskproofs.analysis.numbers import (
 )
 from riskproofs.display import Displayed
 from riskproofs.errors import UndecidedError
+from riskproofs.formula.precision import exclusive
 from riskproofs.formula.tree import ONE, ZERO, Expr, node, num
 from riskproofs.verdicts import Verified, verified
 
@@ -72,6 +73,7 @@ class _Candidate(NamedTuple):
     attained: bool = True
 
 
+@exclusive
 def mixture(
     functional: object, /, arms: object, *, digits: int = DIGITS, **parameters: Any
 ) -> Mixture:

@@ -9,13 +9,14 @@ from functools import lru_cache
 from numbers import Integral
 from typing import Any
 
-from flint import arb, ctx, fmpq, fmpz
+from flint import arb, fmpq, fmpz
 from mpmath import mp
 from mpmath.libmp import MPZ, finf, fninf
 
 from riskproofs.catalog.parameters import as_number, located
 from riskproofs.errors import InputError, UndecidedError
 from riskproofs.formula.balls import compiled
+from riskproofs.formula.precision import working_precision
 from riskproofs.formula.tree import Expr
 from riskproofs.verdicts import Verified, sign
 
@@ -73,7 +74,7 @@ class Certified(mp.mpf):  # type: ignore[name-defined]
             return "inf" if self._ball > 0 else "-inf"
         if self._ball.is_zero():
             return "0"
-        with ctx.workprec(bits_for(self.digits) + 64 + 2 * abs(self._mpf_[2]).bit_length()):
+        with working_precision(bits_for(self.digits) + 64 + 2 * abs(self._mpf_[2]).bit_length()):
             # The power of ten of the leading digit, which a second look puts right.
             point = _floor(abs(self._ball).mid().log() / arb.const_log10()) - 1
             while True:
@@ -132,7 +133,7 @@ def infinity(digits: int, side: int = 1) -> Certified:
 
 
 def rational(value: fmpq, digits: int) -> Certified:
-    with ctx.workprec(bits_for(digits) + 8):
+    with working_precision(bits_for(digits) + 8):
         return Certified(arb(value), digits, value)
 
 
@@ -155,7 +156,7 @@ def is_narrow(ball: arb, digits: int) -> bool:
 def certify(enclose: Callable[[], arb], digits: int, what: str) -> Certified:
     """Run `enclose` at rising precision. It must give an exact ball for zero and for infinity."""
     for bits in precisions(digits, what):
-        with ctx.workprec(bits):
+        with working_precision(bits):
             ball = enclose()
         if is_narrow(ball, digits):
             break
@@ -169,7 +170,7 @@ def enclose(constant: Expr) -> arb:
 @lru_cache(maxsize=4096)
 def rough(constant: Expr) -> arb:
     """A ball that settles nearly every comparison."""
-    with ctx.workprec(96):
+    with working_precision(96):
         return enclose(constant)
 
 

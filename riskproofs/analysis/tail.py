@@ -31,6 +31,7 @@ from riskproofs.analysis.numbers import (
 )
 from riskproofs.display import Displayed
 from riskproofs.errors import InputError
+from riskproofs.formula.precision import exclusive
 from riskproofs.formula.tree import num
 from riskproofs.verdicts import Verified, verified
 
@@ -73,6 +74,7 @@ class Tail(Event, Displayed):
         return subject(self.rho) | given | super().to_json() | {"below": self.below.to_json()}
 
 
+@exclusive
 def tail(
     functional: object,
     /,

@@ -13,7 +13,7 @@ from functools import cmp_to_key
 from typing import Any
 
 import numpy as np
-from flint import arb, ctx
+from flint import arb
 
 from riskproofs.analysis import curves
 from riskproofs.bandits.compiled_rho import ROUNDING, ROW, compile_rho, rho_with_error
@@ -21,6 +21,7 @@ from riskproofs.bandits.jit import inner
 from riskproofs.errors import UndecidedError
 from riskproofs.formula.balls import compiled
 from riskproofs.formula.floats import nearest_float
+from riskproofs.formula.precision import working_precision
 from riskproofs.formula.tree import Expr
 from riskproofs.verdicts import Verified, sign
 
@@ -75,7 +76,7 @@ class Order:
             return order
         rho = compiled(self.tree)
         for bits in PRECISIONS:
-            with ctx.workprec(bits):
+            with working_precision(bits):
                 gap = rho({"p": x / (1 + arb(x))}) - rho({"p": y / (1 + arb(y))})
             if gap > 0 or gap < 0 or gap.is_zero():
                 return (gap > 0) - (gap < 0)

@@ -11,6 +11,7 @@ from flint import fmpq, fmpz
 from riskproofs.errors import InputError
 from riskproofs.formula.balls import ball
 from riskproofs.formula.parser import parse_number, parse_range
+from riskproofs.formula.precision import exclusive
 from riskproofs.formula.ranges import Range
 from riskproofs.formula.tokens import is_name, plain_name
 from riskproofs.formula.tree import Expr, fold, substitute
@@ -84,6 +85,7 @@ def listed(parameters: Mapping[str, Parameter]) -> str:
     )
 
 
+@exclusive
 def is_excluded(condition: Expr, parameters: Mapping[str, Parameter]) -> bool:
     """Whether `condition` is plainly false all over the ranges.
 

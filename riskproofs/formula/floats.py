@@ -14,13 +14,14 @@ from pkgutil import resolve_name
 from typing import Any
 
 import numpy as np
-from flint import arb, ctx
+from flint import arb
 from numpy.polynomial.legendre import Legendre, leggauss
 from numpy.typing import ArrayLike, NDArray
 
 from riskproofs.formula.balls import compiled
 from riskproofs.formula.calculus import NoDerivativeError, derivative
 from riskproofs.formula.functions import FUNCTIONS
+from riskproofs.formula.precision import working_precision
 from riskproofs.formula.tree import ONE, Expr, P, node, substitute
 
 Floats = NDArray[np.float64]
@@ -70,7 +71,7 @@ def nearest_float(term: Expr, p: float = 0.0) -> np.float64:
     """The value of a constant term, or of a term in p at one point, whatever cancels in it."""
     values = {"p": arb(p)}
     for bits in (128, 512, 2048, 8192):
-        with ctx.workprec(bits):
+        with working_precision(bits):
             value = compiled(term)(values)
         if not isinstance(value, arb):  # a condition
             break

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from flint import arb
 
 from riskproofs.formula.functions import FUNCTIONS
+from riskproofs.formula.precision import exclusive
 from riskproofs.formula.tree import Expr
 
 MAX_LENGTH = 20_000  # characters
@@ -36,6 +37,7 @@ class Gauge:
     def __init__(self) -> None:
         self._sizes: dict[Expr, Size] = {}
 
+    @exclusive
     def excess(self, expr: Expr) -> str | None:
         """What is too large about `expr`, if anything."""
         if expr.depth > MAX_DEPTH:

@@ -11,6 +11,7 @@ from flint import acb, arb, ctx
 from riskproofs.formula import intervals
 from riskproofs.formula.functions import FUNCTIONS
 from riskproofs.formula.intervals import WHOLE, Interval
+from riskproofs.formula.precision import working_precision
 from riskproofs.formula.program import Code
 from riskproofs.formula.tree import Expr, fold
 
@@ -90,7 +91,7 @@ class _Integrand:
         # Closing in on a singular end is slow, so fewer digits have to do there.
         singular = not all(value(acb(end), True).is_finite() for end in (a, b))
         smooth = value(acb((a + b) / 2), True).is_finite()  # else only bisection is left
-        with ctx.workprec(min(ctx.prec, SINGULAR_BITS) if singular else ctx.prec):
+        with working_precision(min(ctx.prec, SINGULAR_BITS) if singular else ctx.prec):
             goal, limit = arb(2) ** -(ctx.prec // (1 + singular)), 60 * ctx.prec if smooth else 200
             found = acb.integral(value, a, b, rel_tol=goal, abs_tol=goal, eval_limit=limit).real
         if raised:

@@ -24,6 +24,8 @@ from weakref import WeakValueDictionary
 
 from flint import fmpq
 
+from riskproofs.formula.precision import interning
+
 BINDERS = ("Integral", "root")
 MAX_FOLDED_BITS = 40_000  # a larger rational power stays a power
 
@@ -89,27 +91,27 @@ _interned: WeakValueDictionary[tuple[Any, ...], Expr] = WeakValueDictionary()
 _CLOSED: frozenset[str] = frozenset()
 
 
-def _create(key: tuple[Any, ...], args: tuple[Expr, ...], free: frozenset[str]) -> Expr:
-    made = _interned[key] = Expr()
+def _create(
+    key: tuple[Any, ...], args: tuple[Expr, ...], free: frozenset[str], **leaf: Any
+) -> Expr:
+    """The node is whole before another thread can see it, and the first one made is kept."""
+    made = Expr()
     made.op, made.args, made.free = key[0], args, free
     made.depth = 1 + max([arg.depth for arg in args], default=0)
-    return made
+    for name, value in leaf.items():
+        setattr(made, name, value)
+    with interning:
+        return _interned.setdefault(key, made)
 
 
 def num(value: fmpq | int, denominator: int = 1) -> Expr:
     number = fmpq(value) if denominator == 1 else fmpq(value) / denominator
     key = ("num", int(number.p), int(number.q))
-    made = _interned.get(key)
-    if made is None:
-        made = _create(key, (), _CLOSED)
-        made.number = number
-    return made
+    return _interned.get(key) or _create(key, (), _CLOSED, number=number)
 
 
 def sym(name: str) -> Expr:
-    made = _interned.get(("sym", name)) or _create(("sym", name), (), frozenset([name]))
-    made.name = name
-    return made
+    return _interned.get(("sym", name)) or _create(("sym", name), (), frozenset([name]), name=name)
 
 
 def node(op: str, *args: Expr) -> Expr:

@@ -7,12 +7,13 @@ from functools import cached_property, lru_cache, partial, reduce
 from itertools import product
 from math import prod
 
-from flint import arb, ctx, fmpq, fmpq_mpoly, fmpq_mpoly_ctx
+from flint import arb, fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 
 from riskproofs.formula import balls, intervals
 from riskproofs.formula.calculus import derivative
 from riskproofs.formula.functions import log
 from riskproofs.formula.intervals import WHOLE, Interval
+from riskproofs.formula.precision import working_precision
 from riskproofs.formula.program import Code
 from riskproofs.formula.quadrature import integrate
 from riskproofs.formula.ranges import Range
@@ -83,7 +84,7 @@ def box_of(scope: Domain) -> dict[str, Interval]:
 
 def enclose(term: Expr, scope: Domain, bits: int = BITS) -> Interval:
     """The term's values at its regular points in the scope's box."""
-    with ctx.workprec(bits):
+    with working_precision(bits):
         return code(term)(box_of(scope))[0]
 
 
@@ -149,7 +150,7 @@ def subdivision(claim: Sign, proof: Premises, bits: int, plan: tuple[str, ...]) 
     terms = claim.term, *[term for term, _ in claim.scope.facts]
     proof.spend(len(plan) * sum(cost(term, bits) for term in terms))
     tests = Boxes(claim.term, claim.scope.facts)
-    with ctx.workprec(bits):
+    with working_precision(bits):
         waiting: list[Box] = [box_of(claim.scope)]
         for move in plan:
             ensure(waiting, "the subdivision has too many boxes")

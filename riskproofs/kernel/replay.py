@@ -10,8 +10,7 @@ from importlib import import_module
 from sys import getrecursionlimit, setrecursionlimit
 from typing import Any, NamedTuple, get_type_hints
 
-from flint import ctx
-
+from riskproofs.formula.precision import working_precision
 from riskproofs.kernel.claims import Claim, Premises
 from riskproofs.kernel.enclosures import BITS
 from riskproofs.kernel.errors import Rejected, ensure
@@ -55,13 +54,13 @@ def signature(rule: str) -> tuple[Any, list[Any]]:
 @contextmanager
 def working_conditions() -> Iterator[None]:
     """The same precision and room on the stack, whatever the caller has set."""
-    depth = getrecursionlimit()
-    setrecursionlimit(max(depth, STACK_DEPTH))
-    try:
-        with ctx.workprec(BITS):
+    with working_precision(BITS):  # its lock guards the recursion limit, which threads share too
+        depth = getrecursionlimit()
+        setrecursionlimit(max(depth, STACK_DEPTH))
+        try:
             yield
-    finally:
-        setrecursionlimit(depth)
+        finally:
+            setrecursionlimit(depth)
 
 
 class Checker:

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from flint import ctx, fmpq
+from flint import fmpq
 
 from riskproofs.formula.balls import ball
 from riskproofs.formula.calculus import derivative
+from riskproofs.formula.precision import working_precision
 from riskproofs.formula.ranges import Range
 from riskproofs.formula.tree import Expr, sym
 from riskproofs.kernel.claims import Sign
@@ -57,7 +58,7 @@ def _derivatives(search: Search, claim: Sign, name: str, end: fmpq) -> list[Expr
     chain = [claim.term]
     while len(chain) <= MAX_ORDER and cost(chain[-1]) <= MAX_SIZE:
         search.spend(100 * cost(chain[-1]))
-        with ctx.workprec(BITS):
+        with working_precision(BITS):
             value = ball(chain[-1], {name: end})
         if not value.is_finite():
             break

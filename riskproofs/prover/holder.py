@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from itertools import pairwise
 
-from flint import arb, ctx, fmpq
+from flint import arb, fmpq
 
 from riskproofs.formula.balls import ball, compiled
 from riskproofs.formula.calculus import derivative
+from riskproofs.formula.precision import working_precision
 from riskproofs.formula.tree import ONE, ZERO, Expr, P, add, num
 from riskproofs.kernel.claims import Cell, Layout, Limit, Profile, Shape
 from riskproofs.kernel.domains import NOWHERE
@@ -48,7 +49,7 @@ def _short_of(exponent: fmpq) -> fmpq:
 def _exponent(cell: Cell, upper: bool) -> fmpq:
     """1 + the power of the distance like which the slope grows; less, if it grows a bit faster."""
     slope = compiled(derivative(cell.term))
-    with ctx.workprec(9000):
+    with working_precision(9000):
         end, inwards = ball(cell.line.places[upper]), -1 if upper else 1
         places = [end + inwards * arb(2) ** -k for k in (1000, 2000, 4000)]
         logs = [abs(slope({"p": x})).log() / arb.const_log2() for x in places]

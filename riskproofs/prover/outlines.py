@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from flint import arb, ctx
+from flint import arb
 
+from riskproofs.formula.precision import working_precision
 from riskproofs.formula.tree import Expr, subterms
 from riskproofs.kernel.claims import Jump
 from riskproofs.kernel.domains import Domain, Line
@@ -47,7 +48,7 @@ def doubtful_values(search: Search, property: str, formula: Expr, scope: Domain)
     key = (doubtful_values, property, formula, scope)
     if key not in search.notes:
         graphs = _graphs(search, formula, scope) if property in _SEEN_IN_VALUES else []
-        with ctx.workprec(BITS):
+        with working_precision(BITS):
             found = [(row, violation(property, graph)) for row, graph in graphs]
         search.notes[key] = [row[witness[1]] for row, witness in found if witness]
     return search.notes[key]

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from itertools import pairwise
 
-from flint import arb, ctx, fmpq
+from flint import arb, fmpq
 
 from riskproofs.formula import intervals
 from riskproofs.formula.balls import ball, compiled
 from riskproofs.formula.calculus import derivative
+from riskproofs.formula.precision import working_precision
 from riskproofs.formula.ranges import Range
 from riskproofs.formula.tree import PI, Expr, P, node, num, subterms
 from riskproofs.kernel.claims import Sign
@@ -39,7 +40,7 @@ def sign_changes(search: Search, term: Expr, line: Line, extra: tuple[arb, ...] 
     """The sign changes that the samples and some `extra` points reveal, in order."""
     samples = search.samples(line.over(NOWHERE))
     name, value = line.name, compiled(term)
-    with ctx.workprec(BITS):
+    with working_precision(BITS):
         xs = [point[name] for point in samples.points]
         if isinstance(line.lo, Expr) and isinstance(line.hi, Expr):
             lo, hi = ball(line.lo), ball(line.hi)
@@ -121,7 +122,7 @@ def lowest(
             else arb.pos_inf()
         )
 
-    with ctx.workprec(160):
+    with working_precision(160):
         xs = [(lo if share > 0 else hi) + (hi - lo) * share for share in _SCAN]
         xs = sorted(x.mid() for x in (*xs, *extra) if lo < x < hi)
         ys = [height(x) for x in xs]
@@ -143,5 +144,5 @@ def lowest(
 
 
 def approximately(place: Expr) -> fmpq:
-    with ctx.workprec(BITS):
+    with working_precision(BITS):
         return place.number if place.op == "num" else near(ball(place), fmpq(1, 10**50))

@@ -8,10 +8,11 @@ from itertools import islice, product
 from random import Random
 from typing import Any
 
-from flint import arb, ctx
+from flint import arb
 
 from riskproofs.formula import balls
 from riskproofs.formula.calculus import NoDerivativeError, derivative
+from riskproofs.formula.precision import working_precision
 from riskproofs.formula.program import Code
 from riskproofs.formula.ranges import Range
 from riskproofs.formula.tree import BINDERS, ZERO, Expr, operands
@@ -68,7 +69,7 @@ class Samples:
         self._columns: dict[Expr, list[Any]] = {}
         self.rows: list[list[Point]] = []
         if all(signs != NULL for _, signs in scope.facts):  # an equation is never met by chance
-            with ctx.workprec(BITS):
+            with working_precision(BITS):
                 self.rows = list(self._rows(along))
         self.points = [point for row in self.rows for point in row]
         spend(30 * len(self.points))
@@ -156,7 +157,7 @@ class Samples:
 
     def values(self, term: Expr) -> list[arb]:
         if term not in self._columns:
-            with ctx.workprec(BITS):
+            with working_precision(BITS):
                 self._column(term)
         return self._columns[term]
 
@@ -209,7 +210,7 @@ class Samples:
         if not ends:
             return False
         self._spend(300)
-        with ctx.workprec(8 * BITS):
+        with working_precision(8 * BITS):
             return sign_of(balls.compiled(term)({**point, **ends})) in (0, NULL)
 
     def patterns(self, term: Expr) -> set[str]:

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from flint import arb, ctx
+from flint import arb
 
 from riskproofs.formula import intervals
 from riskproofs.formula.calculus import NoDerivativeError
 from riskproofs.formula.intervals import Interval
+from riskproofs.formula.precision import working_precision
 from riskproofs.kernel.claims import Sign
 from riskproofs.kernel.enclosures import (
     MEAN_VALUE,
@@ -56,7 +57,7 @@ class Planner:
         self.cost = 40 + 3 * cost(claim.term, bits)
 
     def plan(self, boxes: int) -> tuple[str, ...]:
-        with ctx.workprec(self.bits):
+        with working_precision(self.bits):
             self.whole = box_of(self.scope)
             top: list = []
             waiting = [_Task(self.whole, dict.fromkeys(self.names, 0), top)]

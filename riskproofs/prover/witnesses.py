@@ -9,6 +9,7 @@ from flint import arb, ctx, fmpq
 
 from riskproofs.formula.balls import ball, compiled
 from riskproofs.formula.calculus import derivative
+from riskproofs.formula.precision import working_precision
 from riskproofs.formula.tree import ONE, ZERO, Expr, num, subterms
 from riskproofs.kernel.claims import Branch, Undefined, Value
 from riskproofs.kernel.domains import NOWHERE, Line
@@ -63,7 +64,7 @@ class Graph:
 
     def among(self, property: str, places: Iterable[fmpq]) -> Points | None:
         xs = sorted(x for x in {(int(x.p), int(x.q)): x for x in places}.values() if 0 <= x <= 1)
-        with ctx.workprec(_precision(xs)):
+        with working_precision(_precision(xs)):
             found = violation(property, [self.point(x) for x in xs])
         return tuple(xs[i] for i in found) if found else None
 
@@ -99,7 +100,7 @@ class Graph:
             knots = find_knots(self.search, self.formula, NOWHERE)
         except Stuck:
             knots = [ZERO, ONE]
-        with ctx.workprec(256):
+        with working_precision(256):
             places = [k.number if k.op == "num" else near(ball(k), fmpq(1, 10**50)) for k in knots]
         yield places
         for (lo, hi), ends in zip(pairwise(places), pairwise(knots), strict=True):
@@ -146,7 +147,7 @@ class Graph:
             if not self._program({"p": x}).is_finite() and isinstance(self.exact(x), Undefined):
                 return num(x)
         knots = find_knots(self.search, self.formula, NOWHERE)
-        with ctx.workprec(256):
+        with working_precision(256):
             ends = [rational(ball(knot)) for knot in knots]
         inner = [simplest((3 * a + b) / 4, (a + 3 * b) / 4) for a, b in pairwise(ends)]
         for place in [*map(num, inner), *sorted(knots, key=lambda knot: knot.op != "num")]:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 from itertools import islice
 from typing import Any, Literal, NamedTuple
 
@@ -13,6 +12,7 @@ from riskproofs.catalog.functional import PROPERTIES
 from riskproofs.display import Displayed
 from riskproofs.errors import InputError
 from riskproofs.formula.balls import ball
+from riskproofs.formula.precision import exclusive, exclusive_property
 from riskproofs.formula.printer import to_text
 from riskproofs.formula.tree import ONE, ZERO, Expr
 from riskproofs.kernel import certificates
@@ -118,7 +118,7 @@ class Checked(Displayed):
     def expr(self) -> Any:
         return self.functional.expr
 
-    @cached_property
+    @exclusive_property
     def certificate(self) -> dict[str, Any]:
         """For `json.dump`, and then for `riskproofs verify`."""
         return self.session.certificate()
@@ -142,6 +142,7 @@ class Checked(Displayed):
         }
 
 
+@exclusive
 def check(thing: object, /, *, effort: float = 1, **parameters: object) -> Checked:
     """Prove or refute each property of a functional, for every value of its parameters.
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import Any
 
 from flint import fmpq
@@ -12,6 +12,7 @@ from riskproofs.catalog import Functional
 from riskproofs.catalog import functional as load
 from riskproofs.display import Displayed
 from riskproofs.errors import InputError, UndecidedError
+from riskproofs.formula.precision import exclusive, exclusive_property
 from riskproofs.formula.tree import Expr, num, substitute
 from riskproofs.kernel.claims import Branch, Claim, Trends, Value, Which
 from riskproofs.kernel.domains import NOWHERE, Extended
@@ -53,6 +54,7 @@ def _certified(decider: Decider, claim: Claim, share: float = 1) -> Any:
     return step and Checker().check(claim, step).answer
 
 
+@exclusive
 def sign(constant: Expr) -> int | None:
     """The certified sign of a formula with no variables; None if it was not decided."""
     if constant.op == "num":
@@ -89,14 +91,14 @@ class Verified(Displayed):
     def proved(self, property: str) -> bool:
         return self.checked.properties[property].verdict == "proved"
 
-    @cached_property
+    @exclusive_property
     def tree(self) -> Expr:
         """The formula in p alone. It may be undefined at 0 or 1; the knots hold those values."""
         with self._decider.trying() as search:
             return closed_form(search, self._formula, NOWHERE)
         return self._formula
 
-    @cached_property
+    @exclusive_property
     def pieces(self) -> tuple[Piece, ...]:
         """The open intervals between the knots, from 0 to 1."""
         found = _certified(self._decider, Trends(self._formula, NOWHERE), 8)
@@ -113,7 +115,7 @@ class Verified(Displayed):
     def _meets(self, limit: Extended | None, value: Expr) -> bool:
         return isinstance(limit, Expr) and (self.proved("continuous") or sign(limit - value) == 0)
 
-    @cached_property
+    @exclusive_property
     def knots(self) -> tuple[Knot, ...]:
         return (self.pieces[0].lo, *[piece.hi for piece in self.pieces])
 
@@ -125,6 +127,7 @@ class Verified(Displayed):
                 return trend
         return 0
 
+    @exclusive
     def value(self, x: fmpq) -> Expr:
         """ρ(x) as an exact term."""
         if not 0 <= x <= 1:
@@ -134,7 +137,7 @@ class Verified(Displayed):
             raise self._undecided(f"its value at {x}")
         return found
 
-    @cached_property
+    @exclusive_property
     def holder(self) -> tuple[fmpq, fmpq]:
         """An exponent q and a constant L with |ρ(x) - ρ(y)| <= L |x - y|**q."""
         if not self.proved("continuous"):
@@ -154,6 +157,7 @@ def _verified(functional: Functional, effort: float) -> Verified:
     return Verified(functional, effort)
 
 
+@exclusive
 def verified(thing: object, /, *, effort: float = 1, **values: object) -> Verified:
     """Check a functional at one value of each parameter; defaults fill in for those left out."""
     if isinstance(thing, Verified) and not values:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 from flint import fmpq
@@ -14,6 +13,7 @@ from riskproofs.catalog import functional as load
 from riskproofs.catalog.functional import PROPERTIES
 from riskproofs.display import Displayed
 from riskproofs.errors import InputError
+from riskproofs.formula.precision import exclusive, exclusive_property
 from riskproofs.formula.printer import to_text
 from riskproofs.formula.ranges import Range
 from riskproofs.formula.tree import num
@@ -67,7 +67,7 @@ class Regions(Displayed):
             lines += [f"  {property}: {region.verdict} for {region}" for region in found]
         return "\n".join(lines)
 
-    @cached_property
+    @exclusive_property
     def certificate(self) -> dict[str, Any]:
         return self.session.certificate()
 
@@ -81,6 +81,7 @@ class Regions(Displayed):
         }
 
 
+@exclusive
 def regions(
     thing: object,
     properties: str | Iterable[str] = PROPERTIES,

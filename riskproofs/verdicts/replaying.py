@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from riskproofs.errors import InputError
 from riskproofs.files import read_text
+from riskproofs.formula.precision import exclusive
 from riskproofs.kernel import certificates
 from riskproofs.kernel.certificates import Established, Heading, establish
 from riskproofs.kernel.errors import Rejected
@@ -50,6 +51,7 @@ class Replay(NamedTuple):
         return {**about, "valid": bool(self), **outcome}
 
 
+@exclusive
 def verify(certificate: dict[str, Any] | str | os.PathLike[str]) -> Replay:
     """Replay a certificate, or the file that holds one. `InputError` if it is something else."""
     if isinstance(certificate, dict):

@@ -8,10 +8,11 @@ from enum import StrEnum
 from math import isnan
 from typing import Any, NoReturn
 
-from flint import arb, ctx, fmpq
+from flint import arb, fmpq
 
 from riskproofs.display import Displayed
 from riskproofs.formula.balls import ball
+from riskproofs.formula.precision import working_precision
 from riskproofs.formula.printer import to_text
 from riskproofs.formula.tree import Expr, subterms
 from riskproofs.kernel.certificates import Established
@@ -42,7 +43,7 @@ def has_closed_form(term: Expr) -> bool:
 
 def enclosure(constant: Expr) -> tuple[str, str]:
     """Decimals on either side of a constant."""
-    with ctx.workprec(256):
+    with working_precision(256):
         x = ball(constant)
         middle = rational(x)
         places = ENCLOSURE_DIGITS + max(0, len(str(middle.q)) - len(str(middle.p)))
@@ -72,7 +73,7 @@ def shown(value: Extended | None, digits: int = 15) -> str | None:
     integrated = any(part.op == "Integral" for part in subterms(value))  # digits are dear there
     for extra in (64, 256) if integrated else (64, 1024, 16_384):
         bits = 4 * digits + extra
-        with ctx.workprec(bits):
+        with working_precision(bits):
             x: arb = ball(value)
             if x.rel_accuracy_bits() > 3.4 * digits + 4:
                 return x.str(digits, radius=False)

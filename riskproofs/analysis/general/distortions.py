@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import cached_property, partial, reduce
 
 import numpy as np
-from flint import ctx, fmpq
+from flint import fmpq
 
 from riskproofs.analysis.arrays import rho_array
 from riskproofs.analysis.curves import BLOCK
@@ -24,6 +24,7 @@ from riskproofs.errors import UndecidedError
 from riskproofs.formula.balls import Program
 from riskproofs.formula.calculus import derivative
 from riskproofs.formula.floats import Floats, nearest_float, vectorised
+from riskproofs.formula.precision import working_precision
 from riskproofs.formula.tree import Expr
 from riskproofs.verdicts import Verified
 
@@ -102,7 +103,7 @@ class Distortion:
     def drop(self, v: float) -> float:
         """h(1 − v) − h(1) for a tiny v > 0, in as many digits as the cancellation needs."""
         numerator, denominator = v.as_integer_ratio()
-        with ctx.workprec(96 - 3 * int(np.log2(v))):
+        with working_precision(96 - 3 * int(np.log2(v))):
             ball = self._drop({"p": 1 - fmpq(numerator, denominator)})
             return 0.0 if ball.is_finite() and ball.contains(0) else float(ball)
 

@@ -1,0 +1,88 @@
+"""The working precision of ball arithmetic, which is set here and nowhere else.
+
+flint has one precision for all threads. So whoever sets it holds one re-entrant lock until it is
+put back, and threads take turns. The same lock guards all else that certified work shares: the
+recursion limit, a functional's search, and the caches of balls.
+"""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable
+from functools import wraps
+from threading import RLock
+from typing import Any, Generic, ParamSpec, TypeVar
+
+from flint import ctx
+
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
+
+DEFAULT_BITS = 53
+
+
+def _fork_safe_lock() -> RLock:
+    """A re-entrant lock. A fork waits for it, so that no child inherits half-finished work."""
+    lock = RLock()
+    if hasattr(os, "register_at_fork"):
+        os.register_at_fork(
+            before=lock.acquire, after_in_parent=lock.release, after_in_child=lock.release
+        )
+    return lock
+
+
+# A fork takes the newest lock first, and that must be the order in which they nest.
+interning = _fork_safe_lock()  # for the table of trees: held for a moment, so no parser waits long
+_turn = _fork_safe_lock()
+
+
+class working_precision:  # noqa: N801  (a class, since a generator would cost four times as much)
+    """A block in which balls have this many bits, and no other thread computes with them."""
+
+    __slots__ = ("_before", "_bits")
+
+    def __init__(self, bits: int = DEFAULT_BITS) -> None:
+        self._bits = bits
+
+    def __enter__(self) -> None:
+        _turn.acquire()
+        try:
+            self._before = ctx.prec
+            ctx.prec = self._bits
+        except BaseException:
+            _turn.release()
+            raise
+
+    def __exit__(self, *_: object) -> None:
+        ctx.prec = self._before
+        _turn.release()
+
+
+def exclusive(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+    """For a way into certified work: no other thread, nor the caller's precision, affects it."""
+
+    @wraps(function)
+    def in_turn(*args: Arguments.args, **keywords: Arguments.kwargs) -> Result:
+        with working_precision():
+            return function(*args, **keywords)
+
+    return in_turn
+
+
+class exclusive_property(Generic[Result]):  # noqa: N801
+    """A cached property that is computed as an `exclusive` function.
+
+    Python 3.11's `cached_property` has a lock of its own, which would deadlock with this one.
+    """
+
+    def __init__(self, compute: Callable[[Any], Result]) -> None:
+        self._compute, self._name, self.__doc__ = compute, compute.__name__, compute.__doc__
+
+    def __get__(self, instance: object, owner: type | None = None) -> Result:
+        if instance is None:
+            return self  # type: ignore[return-value]
+        with working_precision():
+            known = vars(instance)
+            if self._name not in known:
+                known[self._name] = self._compute(instance)
+            return known[self._name]  # type: ignore[no-any-return]
