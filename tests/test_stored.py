@@ -87,6 +87,10 @@ def test_a_policy_state_keeps_all_that_was_learned(path):
     problem = saved["policy"], saved["functional"], saved["arms"]
     loaded = riskproofs.make_policy(*problem, horizon=saved["horizon"], state=saved["state"])
     assert loaded.to_json()["generator"] == saved["state"]["generator"]
+    if path.stem == "rho-mts-finite":  # each arm's prior gains the values of the other arm
+        for seen in saved["state"]["state"]["rewards"]:
+            counts = dict(zip(seen["values"], seen["counts"], strict=True))
+            seen |= {"values": [3, 2, 1, 0], "counts": [counts.get(x, 1) for x in (3, 2, 1, 0)]}
     assert holds(loaded.to_json()["state"], saved["state"]["state"])
     assert loaded.select() == saved["next"]
 

@@ -76,13 +76,10 @@ class Case:
 
     name: str
     label: str
+    problem: Problem
     policy: Policy
     source: str | None  # a digest of the code of a user's own policy
     checkpoints: np.ndarray
-
-    @property
-    def problem(self) -> Problem:
-        return self.policy.problem
 
     def identity(self) -> dict[str, Any]:
         return {
@@ -172,24 +169,20 @@ class _Choice:
     def case(self, problem: Problem, checkpoints: np.ndarray) -> Case:
         name, kind, source = self.found or find_policy(default_policy(problem))
         with located(name):
-            return Case(
-                name, self._label(name), kind(problem, **self.settings), source, checkpoints
-            )
+            policy = kind(problem, **self.settings)
+        return Case(name, self._label(name), problem, policy, source, checkpoints)
 
 
 def default_policy(problem: Problem) -> str:
     """A policy that seeks a single arm only where a single arm is proved optimal."""
     if problem.means is not None:
         return "rho-ts" if problem.functional.proved("dominant") else "mixture-ts"
-    bounded = all(math.isfinite(end) for arm in problem.arms for end in arm.bounds)
+    bounded = all(map(math.isfinite, problem.bounds))
     if not (bounded and single_arm_optimal(problem.functional)):
         return "mixture-ts"
-    supports = [arm.support for arm in problem.arms if arm.support is not None]
-    finite = len(supports) == problem.n_arms
-    small = finite and len(np.unique(np.concatenate(supports))) <= MAX_SMALL_SUPPORT
-    if small:
+    if problem.support is not None and problem.support.size <= MAX_SMALL_SUPPORT:
         return "rho-mts"
-    # ρ-NPTS explores by adding the largest reward, which is no optimism unless more is better.
+    # ρ-NPTS is published, and known to do well, with the largest reward as its start.
     return "rho-npts" if problem.functional.proved("nondecreasing") else "mixture-ts"
 
 

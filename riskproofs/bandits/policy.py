@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import hashlib
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
 from math import isfinite
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar, cast
 
 import numpy as np
 from flint import fmpq
@@ -18,15 +20,24 @@ if TYPE_CHECKING:
     from riskproofs.analysis.general.arms import Arm
     from riskproofs.verdicts import Verified
 
-STATE_FORMAT = 1
+STATE_FORMAT = 2  # format 1 had no `told`, and is read through `Policy.upgrade`
+
+
+@dataclass(frozen=True, eq=False)
+class UnknownArm:
+    """An arm as a user's policy sees it: its support and bounds are those of all arms together."""
+
+    support: np.ndarray | None
+    bounds: tuple[float, float]
+    sample: Callable[[np.random.Generator, int], np.ndarray] = field(repr=False)  # for `run`
 
 
 @dataclass(frozen=True)
 class Problem:
     """A bandit, and the functional to maximise on it.
 
-    Decisions may use the arms' `support` and `bounds`. The arms' laws, `means` included, are there
-    for `Policy.run` to draw rewards from.
+    Decisions may use `support` and `bounds`, which say nothing of which arm is which. The arms'
+    laws, `means` included, are there for `Policy.run` to draw rewards from.
     """
 
     functional: Verified
@@ -38,17 +49,56 @@ class Problem:
     def n_arms(self) -> int:
         return len(self.arms)
 
+    @cached_property
+    def support(self) -> np.ndarray | None:
+        """Every reward that any arm states, in increasing order, if there are finitely many."""
+        if self.means is not None:
+            return np.array([0.0, 1.0])
+        stated = [arm.stated_support for arm in self.arms]
+        finite = [values for values in stated if values is not None]
+        return np.unique(np.concatenate(finite)) if len(finite) == self.n_arms else None
+
+    @cached_property
+    def bounds(self) -> tuple[float, float]:
+        """The least interval that holds the rewards of all the arms."""
+        if self.means is not None:
+            return 0.0, 1.0
+        ends = [end for arm in self.arms for end in arm.bounds]
+        for arm in self.arms:
+            if (stated := arm.stated_support) is not None:
+                ends += [stated.min(), stated.max()]
+        return float(min(ends)), float(max(ends))
+
     def check_pull(self, arm: int, reward: float) -> None:
-        """Refuse an arm that is not there, or a reward that it cannot give."""
+        """Refuse an arm that is not there, or a reward that no arm can give."""
         if not 0 <= arm < self.n_arms:
             raise InputError(f"there is no arm {arm}; the arms are 0 to {self.n_arms - 1}")
         if self.means is not None:
             if reward not in (0, 1):
                 raise InputError(f"a Bernoulli arm gives 0 or 1, not {reward}")
             return
-        lo, hi = self.arms[arm].bounds
+        lo, hi = self.bounds
         if not (isfinite(reward) and lo <= reward <= hi):
-            raise InputError(f"arm {arm} cannot give {reward}: its rewards lie in [{lo:g}, {hi:g}]")
+            raise InputError(f"arm {arm} cannot give {reward}: the rewards lie in [{lo:g}, {hi:g}]")
+
+
+class UnknownProblem:
+    """A problem as a user's policy sees it: without the arms' laws."""
+
+    def __init__(self, problem: Problem) -> None:
+        self.functional, self.horizon = problem.functional, problem.horizon
+        self.n_arms, self.support, self.bounds = problem.n_arms, problem.support, problem.bounds
+        self.arms = tuple(UnknownArm(self.support, self.bounds, arm.sample) for arm in problem.arms)
+        self.check_pull = problem.check_pull
+
+
+def digest(values: np.ndarray) -> str:
+    """A short name for an array of any length."""
+    return hashlib.sha256(values.astype("<f8").tobytes()).hexdigest()[:16]
+
+
+def unwatched(rounds: float) -> None:
+    """Nobody is timing this run."""
 
 
 class Settings(BaseModel):
@@ -65,10 +115,13 @@ class Policy(ABC):
 
     Settings: ClassVar[type[Settings]] = Settings
     remembers: ClassVar[tuple[str, ...]] = ()  # the attributes that `update` changes
+    _draws_from_laws: ClassVar[bool] = False  # a built-in `run` that needs more than samples
     rng: np.random.Generator
+    # A long `run` calls this with the rounds played so far, so that its pace can be judged.
+    reached: Callable[[float], None] = staticmethod(unwatched)
 
     def __init__(self, problem: Problem, /, **settings: Any) -> None:
-        self.problem = problem
+        self.problem = problem if self._draws_from_laws else cast(Problem, UnknownProblem(problem))
         try:
             self.settings: Any = self.Settings(**settings)
         except ValidationError as error:
@@ -109,6 +162,13 @@ class Policy(ABC):
         """Sentences that a reader of this policy's results should see."""
         return []
 
+    def told(self) -> dict[str, Any]:
+        """What decisions assume of the rewards, where it is not just what each arm's law gives.
+
+        It is saved with states and results, so runs under other assumptions are kept apart.
+        """
+        return {}
+
     def state(self) -> dict[str, Any]:
         """What has been learned, ready for JSON. By default, the attributes in `remembers`."""
         return {name: np.asarray(getattr(self, name)).tolist() for name in self.remembers}
@@ -121,6 +181,9 @@ class Policy(ABC):
                 saved = np.array(saved, dtype=fresh.dtype).reshape(fresh.shape)
             setattr(self, name, saved)
 
+    def upgrade(self) -> None:  # noqa: B027
+        """Called straight after `restore`, if the state was saved in format 1."""
+
     def to_json(self) -> dict[str, Any]:
         """Everything that later decisions depend on, the random generator included."""
         generator = dict(self.rng.bit_generator.state)
@@ -131,11 +194,16 @@ class Policy(ABC):
     def load_json(self, saved: Mapping[str, Any]) -> None:
         """Carry on from `to_json` of a policy that was built in the same way."""
         try:
-            for key, value in self._identity().items():
+            identity = self._identity()
+            if earlier := saved["format"] == 1:
+                saved = {**saved, "format": STATE_FORMAT, "told": identity["told"]}
+            for key, value in identity.items():
                 if saved[key] != value:
                     raise InputError(f"the saved state has {key} = {saved[key]}, not {value}")
             self.start()
             self.restore(saved["state"])
+            if earlier:
+                self.upgrade()
             words = {key: int(word) for key, word in saved["generator"]["state"].items()}
             self.rng.bit_generator.state = {**saved["generator"], "state": words}
         except InputError:
@@ -153,6 +221,7 @@ class Policy(ABC):
             "arms": self.problem.n_arms,
             "horizon": self.problem.horizon,
             "settings": self.settings.model_dump(mode="json"),
+            "told": self.told(),
         }
 
 

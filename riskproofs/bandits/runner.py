@@ -14,7 +14,6 @@ import numpy as np
 
 from riskproofs.analysis.general.arms import Arm
 from riskproofs.bandits.experiment import Case
-from riskproofs.bandits.policy import Policy
 from riskproofs.errors import InputError
 from riskproofs.parallel import cores, ordered_map
 
@@ -41,14 +40,14 @@ def play(case: Case, seed: int, runs: range) -> np.ndarray:
     for i, run in enumerate(runs):
         policy.start(np.random.default_rng(np.random.SeedSequence(seed, spawn_key=(run,))))
         whole = policy.run(checkpoints)
-        pulls[i] = _round_by_round(policy, checkpoints) if whole is None else whole
+        pulls[i] = _round_by_round(case) if whole is None else whole
     if (pulls.sum(axis=2) != checkpoints).any():
         raise InputError(f"{case.name}: the pulls that `run` returned do not add up to the rounds")
     return pulls
 
 
-def _round_by_round(policy: Policy, checkpoints: np.ndarray) -> list[list[int]]:
-    arms = policy.problem.arms
+def _round_by_round(case: Case) -> list[list[int]]:
+    policy, checkpoints, arms = case.policy, case.checkpoints, case.problem.arms
     rewards = [_rewards(*pair) for pair in zip(arms, policy.rng.spawn(len(arms)), strict=True)]
     counts, rows = [0] * len(arms), []
     for rounds in np.diff(checkpoints, prepend=0).tolist():

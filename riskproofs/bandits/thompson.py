@@ -33,6 +33,7 @@ class RhoTS(policy.Policy):
         prior: tuple[PriorWeight, PriorWeight] = (1.0, 1.0)
         method: Literal["skip", "step"] = "skip"
 
+    _draws_from_laws = True
     # These two affect speed, never the law of a run.
     plain_rounds_per_arm = 8
     wake_at = 0.3
@@ -73,6 +74,7 @@ class RhoTS(policy.Policy):
         given, self.rng = self.rng, self._generator
         self.rng.bit_generator.state = given.bit_generator.state
         while status := skipping.advance(self.rng, *tables, checkpoints, pulls, chosen):
+            self.reached(self.progress["t"][0])
             stuck = status == skipping.NEEDS_BALLS
             chosen = self._choose_by_balls(self.progress["drawn"][0]) if stuck else skipping.NO_ARM
         given.bit_generator.state, self.rng = self.rng.bit_generator.state, given

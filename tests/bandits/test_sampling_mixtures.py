@@ -62,17 +62,19 @@ def regret(functional, arms, horizon, runs, policy="mixture-ts", **parameters):
 @pytest.mark.parametrize(
     ("name", "arms", "prior"),
     [
-        ("rho-npts", "beta(2,2), beta(3,3), uniform(0.1,0.8)", [[1]] * 3),
-        ("rho-npts", DICE, [[3]] * 3),
-        ("rho-mts", DICE, [[0, 1, 3], [1, 2], [-1, 1, 2]]),
+        ("rho-npts", "beta(2,2), beta(3,3), uniform(0.1,0.8)", [0, 1]),
+        ("rho-npts", DICE, [-1, 3]),
+        ("rho-mts", DICE, [-1, 0, 1, 2, 3]),
     ],
 )
 def test_dirichlet_policies_make_the_literal_decisions(functional, name, arms, prior):
     policy = make_policy(name, functional, arms, horizon=500, seed=3)
+    if name == "rho-npts" and functional != "gini":  # a sure top reward is the best of all laws
+        prior = prior[-1:]
     rng, rewards, seen, expected = (
         np.random.default_rng(3),
         tapes(policy, 0),
-        [*map(list, prior)],
+        [list(prior) for _ in range(3)],
         [],
     )
     for _ in range(500):
@@ -185,7 +187,8 @@ def test_the_smallest_problems(name):
 
 @pytest.mark.parametrize("name", ["rs-etc-m", "mixture-ts", "rho-mts", "rho-npts"])
 def test_entropic_risk_on_rewards_in_money(name):
-    arms = "{2000: 1/2, 9000: 1/2}, {4000: 1/2, 5000: 1/2}, {3000: 1/2, 9000: 1/2}"
+    """Only the chance of the worst reward counts here, and every policy can learn that."""
+    arms = "{2000: 1/2, 9000: 1/2}, {2000: 1/50, 5000: 49/50}, {2000: 2/3, 8000: 1/3}"
     assert regret("entropic", arms, 1000, 3, name, theta=1).pulls[1] > 900
 
 
@@ -217,7 +220,7 @@ def test_unsuitable_arms_are_refused(name, functional, arms, message):
         ("rs-ucb-m", BETAS, -1, 0.5, "no arm -1"),
         ("rho-npts", BETAS, 0, 1.5, r"lie in \[0, 1\]"),
         ("mixture-ts", "norm(0, 1), 0.5", 0, np.nan, "cannot give nan"),
-        ("rho-mts", DICE, 0, 2, "not in the support"),
+        ("rho-mts", DICE, 0, 2.5, "not in the support"),
     ],
 )
 def test_impossible_pulls_are_refused(name, arms, arm, reward, message):

@@ -48,6 +48,11 @@ class Arm(ABC):
         return None if self.atoms is None else self.atoms[0]
 
     @property
+    def stated_support(self) -> Floats | None:
+        """`support`, with the values that were written down with the probability 0."""
+        return self.support
+
+    @property
     def probabilities(self) -> Floats | None:
         """The probability of each member of `support`."""
         return None if self.atoms is None else self.atoms[1] / self.atoms[1].sum()
@@ -101,6 +106,7 @@ class Finite(Arm):
         total = sum(chances, fmpq(0))
         if abs(total - 1) > fmpq(1, 10**9):  # floats such as 1/3 miss by a rounding error
             raise InputError(f"an arm's probabilities add up to {float(total):.12g}, not 1")
+        self._stated = points
         self.law: dict[fmpq, fmpq] = {}
         for point, chance in sorted(zip(points, chances, strict=True)):
             if chance:
@@ -115,6 +121,10 @@ class Finite(Arm):
     @cached_property
     def atoms(self) -> tuple[Floats, Floats]:
         return np.array([to_float(point) for point in self.law]), _masses([*self.law.values()])
+
+    @cached_property
+    def stated_support(self) -> Floats:
+        return np.unique([to_float(point) for point in self._stated])
 
     def __str__(self) -> str:
         pairs = [f"{to_float(x):.12g}: {float(chance):.6g}" for x, chance in self.law.items()]

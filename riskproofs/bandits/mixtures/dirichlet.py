@@ -9,7 +9,7 @@ outline at every few atoms, and is computed in full only if the enclosures canno
 from __future__ import annotations
 
 from math import isfinite
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -25,6 +25,8 @@ from riskproofs.bandits.mixtures.utility import (
     distorted_value,
     mean_of,
 )
+from riskproofs.bandits.optimism import optimistic_start
+from riskproofs.bandits.policy import digest
 from riskproofs.errors import InputError
 
 FIRST_BLOCKS, REFINEMENT = 16, 6
@@ -43,12 +45,12 @@ class DirichletTS(Stepwise):
     """Draw Dirichlet weights on each arm's atoms, and pull the arm whose draw has the largest U."""
 
     pooled = False
-    prior: list[np.ndarray]  # each arm starts with one count of each of these values
+    prior: np.ndarray  # each arm starts with one count of each of these values
 
     def reset(self) -> None:
         super().reset()
-        for arm, values in enumerate(self.prior):
-            self.history.add(arm, values)
+        for arm in range(self.problem.n_arms):
+            self.history.add(arm, self.prior)
 
     def play(self, rounds: int, tape: np.ndarray, used: np.ndarray) -> int:
         history, k = self.history, self.problem.n_arms
@@ -58,33 +60,45 @@ class DirichletTS(Stepwise):
         return _play(self.rng, self.utility.arrays, draw, *seen, rounds, tape, used)
 
     def seconds(self) -> float:
-        horizon, atoms = self.problem.horizon, sum(map(len, self.prior))
+        horizon, atoms = self.problem.horizon, self.problem.n_arms * self.prior.size
         atoms = max(atoms, distinct_rewards(self.problem, horizon) // 2)
         return horizon * (2e-7 * self.problem.n_arms + 5e-9 * atoms)
 
 
 class RhoMTS(DirichletTS):
-    """A Dirichlet(1, …, 1) prior on each arm's known, finite support."""
+    """A Dirichlet(1, …, 1) prior on one known, finite support, which all the arms share."""
 
     def prepare(self) -> None:
-        self.prior = []
-        for arm in self.problem.arms:
-            if arm.support is None:
-                raise InputError(
-                    f"rho-mts needs arms of finite support, and {arm} is not one; "
-                    "use rho-npts on bounded arms, or mixture-ts on any"
-                )
-            self.prior.append(arm.support)
+        if (support := self.problem.support) is None:
+            arm = next(arm for arm in self.problem.arms if arm.support is None)
+            raise InputError(
+                f"rho-mts needs arms of finite support, and {arm} is not one; "
+                "use rho-npts on bounded arms, or mixture-ts on any"
+            )
+        self.prior = support
+        check_memory(self.problem, support.size)
         super().prepare()
 
     def update(self, arm: int, reward: float) -> None:
-        if 0 <= arm < len(self.prior) and reward not in self.prior[arm]:
-            raise InputError(f"{reward} is not in the support of arm {arm}")
+        if reward not in self.prior:
+            raise InputError(f"{reward} is not in the support of the arms")
         super().update(arm, reward)
+
+    def told(self) -> dict[str, Any]:
+        shared = all(
+            np.array_equal(arm.atoms[0], self.prior) for arm in self.problem.arms if arm.atoms
+        )
+        return {} if shared else {"support": digest(self.prior)}
+
+    def upgrade(self) -> None:
+        """Format 1 had each arm's prior on its own values alone."""
+        for arm in range(self.problem.n_arms):
+            values, counts = self.history.of(arm)
+            self.history.add(arm, np.setdiff1d(self.prior, values[counts > 0]))
 
 
 class RhoNPTS(DirichletTS):
-    """Dirichlet(1, …, 1) weights on a history that starts as the support's upper bound."""
+    """Dirichlet(1, …, 1) weights on a history that starts with the best outcome."""
 
     def prepare(self) -> None:
         for arm in self.problem.arms:
@@ -93,17 +107,28 @@ class RhoNPTS(DirichletTS):
                     f"rho-npts needs rewards that are bounded above, and {arm} is not; "
                     "mixture-ts takes any arms"
                 )
-        bound = max(arm.bounds[1] for arm in self.problem.arms)
-        self.prior = [np.array([bound])] * self.problem.n_arms
+        self.prior = np.array(optimistic_start(self.problem))
+        self._largest = max(arm.bounds[1] for arm in self.problem.arms)  # of positive chance
         check_memory(self.problem, self.problem.horizon)
         super().prepare()
 
+    def told(self) -> dict[str, Any]:
+        return {} if self.prior.tolist() == [self._largest] else {"start": self.prior.tolist()}
+
+    def upgrade(self) -> None:
+        """Format 1 started each history with the largest reward."""
+        for arm in range(self.problem.n_arms):
+            self.history.add(arm, [self._largest], -1.0)
+            self.history.add(arm, self.prior)
+        self.restore(self.state())  # this drops a value that is left with no count
+
     def notes(self) -> list[str]:
-        if self.problem.functional.proved("nondecreasing"):
+        if self.prior.tolist() == [self.problem.bounds[1]]:
             return []
+        start = " and ".join(f"{reward:g}" for reward in self.prior)
         return [
-            "ρ-NPTS starts each history at the largest reward, which is optimistic only for a "
-            "non-decreasing functional; with this one it may never return to a good arm."
+            f"Each history starts with {start}. The published start, the largest reward alone, "
+            "is not optimistic for this functional."
         ]
 
 

@@ -139,6 +139,7 @@ def check_memory(problem: Problem, rounds: int) -> None:
 class Empirical(Policy):
     """A policy that values laws made from its `history`."""
 
+    _draws_from_laws = True
     pooled = True
     remembers: ClassVar[tuple[str, ...]] = ("pulls",)
 
@@ -147,9 +148,13 @@ class Empirical(Policy):
 
     def reset(self) -> None:
         self.pulls = np.zeros(self.problem.n_arms, dtype=np.int64)
-        self.history = History(self.utility, self.problem.n_arms, self.pooled)
+        self.history = self._blank_history()
+
+    def _blank_history(self) -> History:
+        history = History(self.utility, self.problem.n_arms, self.pooled)
         if self.pooled and self.problem.means is not None:
-            self.history.add(0, [0, 1], 0)  # ρ(0) need not be 0
+            history.add(0, [0, 1], 0)  # ρ(0) need not be 0
+        return history
 
     def update(self, arm: int, reward: float) -> None:
         self.problem.check_pull(arm, reward)
@@ -166,7 +171,7 @@ class Empirical(Policy):
 
     def restore(self, state: Mapping[str, Any]) -> None:
         super().restore(state)
-        self.history.atoms[:, 1 + self.utility.n_moments :] = 0  # the saved counts hold the prior
+        self.history = self._blank_history()  # the saved counts hold the prior
         for arm, seen in zip(range(self.problem.n_arms), state["rewards"], strict=True):
             self.history.add(arm, seen["values"], seen["counts"])
 
@@ -195,7 +200,7 @@ class Stepwise(Empirical):
         stretch = min(BLOCK, 1 + 0.2 * self.problem.horizon / self.seconds())
         table = []
         for checkpoint in checkpoints:
-            while rounds := int(min(stretch, checkpoint - self.pulls.sum())):
+            while rounds := int(min(stretch, left := checkpoint - self.pulls.sum())):
                 while used.max() > BLOCK:
                     i = used.argmax()
                     tape[i, :BLOCK] = tape[i, BLOCK:]
@@ -204,5 +209,6 @@ class Stepwise(Empirical):
                 self.history.reserve(rounds)
                 if self.play(rounds, tape, used) == UNDEFINED:
                     raise self.utility.undefined()
+                self.reached(checkpoint - left + rounds)
             table.append(self.pulls.copy())
         return np.array(table)

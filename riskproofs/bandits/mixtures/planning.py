@@ -34,7 +34,7 @@ class Planning(Empirical):
     def prepare(self) -> None:
         super().prepare()
         check_memory(self.problem, self.problem.horizon)
-        self.bounds = np.array([arm.bounds for arm in self.problem.arms])
+        self.bounds = np.array(self.problem.bounds)
 
     def reset(self) -> None:
         super().reset()
@@ -58,13 +58,14 @@ class Planning(Empirical):
             for i in np.flatnonzero(counts).tolist():
                 self.history.add(i, self.problem.arms[i].sample(streams[i], counts[i]))
             self.pulls += counts
+            self.reached(done + plan.size)
         return np.array(table)
 
     def _plan(self) -> np.ndarray:
         """The next few arms."""
         k, done = self.problem.n_arms, int(self.pulls.sum())
         # No prior can say what an unbounded arm has yet to show, so it is never quite given up.
-        unbounded = np.isinf(self.bounds).any(axis=1)
+        unbounded = np.isinf(self.bounds).any()
         neglected = np.flatnonzero(self.pulls < 1 + unbounded * 2 * done ** (1 / 3))
         if neglected.size:
             return neglected
@@ -79,7 +80,7 @@ class Planning(Empirical):
     def _draw(self) -> Laws:
         """A draw from each arm's posterior, and then the law of all the rewards so far.
 
-        The prior is a pseudo-reward at each end of an arm's range. Which end is the hopeful one
+        The prior is a pseudo-reward at each end of the arms' range. Which end is the hopeful one
         depends on the functional, so each is there only half the time. It weighs more on a
         neglected arm, which makes up for drawing once a plan rather than once a round.
         """
@@ -97,6 +98,11 @@ class Planning(Empirical):
         places, laws = np.searchsorted(-history.of(0)[0], -ends), history.blank_laws(k + 1)
         _fill_draws(self.rng, self.utility.arrays, history.atoms[0], places, prior, laws)
         return laws
+
+    def told(self) -> dict[str, Any]:
+        bounds = self.problem.bounds
+        shared = all(arm.bounds == bounds for arm in self.problem.arms)
+        return {} if shared else {"bounds": [*map(str, bounds)]}
 
     def state(self) -> dict[str, Any]:
         return super().state() | {"queue": list(self.queue)}

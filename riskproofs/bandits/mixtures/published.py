@@ -6,16 +6,18 @@ and Regret-efficient Algorithms", AISTATS 2025.
 
 from __future__ import annotations
 
+from contextlib import suppress
 from fractions import Fraction
 from functools import cached_property
-from math import ceil, e, log, log10, sqrt
-from typing import Annotated, Literal
+from math import ceil, e, isclose, log, log10, sqrt
+from typing import Annotated, Any, Literal
 
 import numpy as np
 from pydantic import BeforeValidator, Field
 
 from riskproofs.analysis.general.arms import exact
 from riskproofs.bandits import policy
+from riskproofs.bandits.holder import holder_on_range
 from riskproofs.bandits.jit import inner
 from riskproofs.bandits.mixtures.envelope import Envelope, blank_envelope
 from riskproofs.bandits.mixtures.grid import Grid, grid_size, maximise, new_grid
@@ -205,19 +207,33 @@ class RsUcbM(OnGrid, Stepwise):
         self._rule = (self.each, horizon * (settings.tracking == "horizon"), factor, radius, self.q)
 
     def _holder_pair(self) -> tuple[float, float]:
-        q, constant = self.settings.q, self.settings.L
+        problem, q, constant = self.problem, self.settings.q, self.settings.L
         if q is not None and constant is not None:
             return q, constant
         try:
-            exponent, certified = map(float, self.problem.functional.holder)
+            if problem.means is None and constant is None:
+                exponent, certified = holder_on_range(problem.functional, *problem.bounds)
+            else:
+                exponent, certified = map(float, problem.functional.holder)
         except UndecidedError as error:
-            raise InputError(f"rs-ucb-m needs the settings q and L here: {error}") from None
+            raise InputError(
+                f"rs-ucb-m needs the settings q and L here, as in 'rs-ucb-m(q=1, L=2)': {error}"
+            ) from None
         if q is not None and q > exponent:  # on [0, 1] the constant serves every smaller exponent
             raise InputError(
                 f"the certified constant L = {certified:g} holds for q ≤ {exponent:g}; "
                 f"give L as well as q = {q:g}"
             )
         return q or exponent, certified if constant is None else constant
+
+    def told(self) -> dict[str, Any]:
+        if self.problem.means is not None or self.settings.L is not None:
+            return {}
+        with suppress(UndecidedError):
+            q, constant = map(float, self.problem.functional.holder)
+            if self.q == (self.settings.q or q) and isclose(self.L, constant):
+                return {}  # the pair of ρ itself, as for a distortion on [0, 1]
+        return {"q": self.q, "L": float(f"{self.L:.12g}")}
 
     def reset(self) -> None:
         super().reset()
@@ -244,8 +260,6 @@ class RsUcbM(OnGrid, Stepwise):
                 "The published bonus outweighs the estimates at practical horizons, so the arms "
                 "are pulled almost in turn; a bonus_scale near 0.001 learns sooner."
             )
-        if self.problem.means is None and self.settings.L is None:
-            notes.append("L is certified on Bernoulli arms only.")
         return notes
 
 

@@ -51,6 +51,7 @@ def _continuous(knot: Knot) -> bool:
 
 
 class Steering(Policy):
+    _draws_from_laws = True
     remembers = ("pulls", "successes")
 
     def prepare(self) -> None:
@@ -84,6 +85,7 @@ class Steering(Policy):
         for checkpoint in checkpoints:
             while rounds := int(min(STRETCH // len(means), checkpoint - self.pulls.sum())):
                 _steer(*self._arguments(), means, rounds)
+                self.reached(self.pulls.sum())
             table.append(self.pulls.copy())
         return np.array(table)
 

@@ -20,6 +20,8 @@ class MixtureTS(Policy):
     It has no settings, and no regret theorem.
     """
 
+    _draws_from_laws = True
+
     def prepare(self) -> None:
         self.engine: Policy
         if self.problem.means is not None:
@@ -38,6 +40,7 @@ class MixtureTS(Policy):
         self.engine.update(arm, reward)
 
     def run(self, checkpoints: np.ndarray) -> np.ndarray | None:
+        self.engine.reached = self.reached
         return self.engine.run(checkpoints)
 
     def seconds(self) -> float:
@@ -45,6 +48,9 @@ class MixtureTS(Policy):
 
     def notes(self) -> list[str]:
         return ["This policy has no regret theorem."]
+
+    def told(self) -> dict[str, Any]:
+        return self.engine.told()
 
     def state(self) -> dict[str, Any]:
         return self.engine.state()
