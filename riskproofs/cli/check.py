@@ -139,7 +139,7 @@ def _details(checked: Checked) -> str:
     lines += ["", "Proved in both directions:", *exact.values()] if exact else []
     if checked.limit_ends:
         ends = " and ".join(map(str, checked.limit_ends))
-        lines += ["", f"Where the formula is undefined at p = {ends}, ρ takes its limit."]
+        lines += ["", checked.limit_note.format(ends=f"p = {ends}")]
     witness = checked.dominant.witness
     if witness and witness.bandit:
         (x, z), (first, second) = witness.bandit

@@ -11,7 +11,7 @@ import click
 from riskproofs.catalog import Functional
 from riskproofs.errors import InputError
 from riskproofs.files import ensure_writable, write_atomically
-from riskproofs.verdicts.checking import MAX_EFFORT
+from riskproofs.verdicts.session import MAX_EFFORT
 
 MARKS = {"proved": "yes", "refuted": "no", "unknown": "?"}
 _COLOURS = {"proved": "green", "refuted": "red", "unknown": "yellow"}

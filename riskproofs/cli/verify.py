@@ -58,7 +58,10 @@ def _print(row: dict[str, Any]) -> None:
         click.echo(f"{row['path']}: {marked('refuted', 'INVALID')}: {row['failure']}")
         return
     definition = f" (stated definition: {row['definition']})" if row["definition"] else ""
-    subject = " ".join(f"{row['formula']}{definition}".split())  # no line break may hide a part
+    blend = ", each term of which takes its own limits at the ends" if row["blend"] else ""
+    subject = " ".join(
+        f"{row['formula']}{definition}{blend}".split()
+    )  # no line break may hide a part
     click.echo(f"{row['path']}: {marked('proved', 'valid')}. For ρ(p) = {subject}:")
     for statement in row["statements"]:
         click.echo(f"  {statement}")

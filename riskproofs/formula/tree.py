@@ -4,6 +4,7 @@ A node's `op` is one of:
 
     num, sym, pi            leaves; `number` is an exact rational and `name` a variable
     add, mul                any number of arguments; -x is mul(-1, x), x/y is mul(x, pow(y, -1))
+    blend                   a sum of functionals; at an end, each term takes its own limit
     pow                     sqrt(x) is pow(x, 1/2)
     Min, Max, Abs
     Piecewise               value, condition, value, condition, ...

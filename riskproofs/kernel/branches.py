@@ -7,7 +7,7 @@ from math import isinf
 
 from riskproofs.formula.calculus import derivative
 from riskproofs.formula.functions import FUNCTIONS, Function
-from riskproofs.formula.tree import ONE, ZERO, Expr, P, fold, node, num, substitute, subterms
+from riskproofs.formula.tree import ONE, ZERO, Expr, P, add, fold, node, num, substitute, subterms
 from riskproofs.kernel.algebra import identical
 from riskproofs.kernel.claims import (
     Branch,
@@ -95,8 +95,8 @@ class Reader:
                     return self.term(value)
             raise _Fault("no condition holds", formula)
         args = [self.term(arg) for arg in formula.args]
-        if op in ("add", "mul"):
-            return fold(op, *args)
+        if op in ("add", "mul", "blend"):
+            return fold("add" if op == "blend" else op, *args)
         if op == "pow":
             return self._power(formula, *args)
         if op in ("Min", "Max", "Abs"):
@@ -162,6 +162,8 @@ class Reader:
             if end in (ZERO, ONE):
                 height = integrand.limits[end is ONE]
                 if not isinstance(height, Expr):
+                    if ends[0] is ends[1]:
+                        return ZERO
                     raise _Fault("the integral diverges", formula)
                 heights.append(height)
             else:
@@ -191,6 +193,16 @@ def _or_limit(value: Undefined, limit: Extended) -> Expr | Undefined:
     return value._replace(cause=f"{value.cause}, and {how}")
 
 
+def _termwise(blend: Expr, end: Expr, proof: Premises, scope: Domain) -> Expr | Undefined:
+    """At an end, each term of a blend has its own value or limit."""
+    values = []
+    for term in blend.args:
+        values.append(proof.require(Value(term, end, scope)))
+        if isinstance(values[-1], Undefined):
+            return values[-1]
+    return add(*values)
+
+
 @rule("by substitution")
 def substitution(claim: Value, proof: Premises) -> Expr | Undefined:
     value = _typed_value(claim.formula, claim.place, proof, claim.scope)
@@ -205,12 +217,21 @@ def extension(claim: Value, proof: Premises, inner: Expr) -> Expr | Undefined:
     value = _typed_value(claim.formula, claim.place, proof, claim.scope)
     if not isinstance(value, Undefined):
         raise Rejected("the formula is defined there")
+    if claim.formula.op == "blend":
+        return _termwise(claim.formula, claim.place, proof, claim.scope)
     upper, line = claim.place is ONE, Line()
     if inner not in (ZERO, ONE):
         proof.on_line(inner, line, claim.scope)
         line = line.halves(inner)[upper]
     term = branch_on(line, claim.formula, proof, claim.scope)
     return _or_limit(value, proof.require(Limit(term, upper, line, claim.scope)))
+
+
+def _may_jump(part: Expr) -> bool:
+    """Every other operation is continuous wherever it is defined."""
+    if part.op == "Integral":  # both bounds may close in on a pole, where its value is 0
+        return all("p" in bound.free for bound in part.args[2:])
+    return part.op == "Piecewise" and "p" in part.free
 
 
 @rule("piece by piece")
@@ -222,8 +243,7 @@ def cells(claim: Profile, proof: Premises, inner: tuple[Expr, ...]) -> Layout:
         proof.signed(hi - lo, POSITIVE, scope)
     lines = [Line(lo, hi) for lo, hi in pairwise(places)]
     terms = [branch_on(line, formula, proof, scope) for line in lines]
-    # Every operation but Piecewise is continuous wherever it is defined.
-    may_jump = any(part.op == "Piecewise" and "p" in part.free for part in subterms(formula))
+    may_jump = any(map(_may_jump, subterms(formula)))
     knots = []
     for i, place in enumerate(places):
         value = _typed_value(formula, place, proof, scope)
@@ -235,7 +255,9 @@ def cells(claim: Profile, proof: Premises, inner: tuple[Expr, ...]) -> Layout:
                 limits.append(proof.require(Limit(terms[j], upper, lines[j], scope)))
             else:
                 limits.append(value)
-        if isinstance(value, Undefined) and None in limits:
+        if isinstance(value, Undefined) and None in limits and formula.op == "blend":
+            value = _termwise(formula, place, proof, scope)
+        elif isinstance(value, Undefined) and None in limits:
             value = _or_limit(value, next(limit for limit in limits if limit is not None))
         knots.append(Knot(place, value, *limits))
     return Layout(tuple(knots), tuple(map(Cell, lines, terms)))

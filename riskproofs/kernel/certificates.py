@@ -20,13 +20,13 @@ from riskproofs.kernel.errors import Rejected, ensure
 from riskproofs.kernel.replay import REFUSALS, Checker, Step, Theorem, signature
 from riskproofs.kernel.statements import Statement, Subject
 
-FORMAT, VERSION = "riskproofs-certificate", 1
+FORMAT, VERSION = "riskproofs-certificate", 2
 MAX_CHARACTERS = 20_000_000
 MAX_DEPTH, MAX_TREE_SIZE, MAX_NUMBER_LENGTH = 500, 1_000_000, 30_000
 _ARITIES = {"pi": 0, "true": 0, "Abs": 1, "pow": 2, **dict.fromkeys(BINDERS, 4)}
 _ARITIES |= dict.fromkeys(("lt", "le", "eq", "ne"), 2)
 _ARITIES |= {name: len(function.domain) for name, function in FUNCTIONS.items()}
-_CHAINS = ("add", "mul", "Min", "Max", "and", "or", "Piecewise")
+_CHAINS = ("add", "blend", "mul", "Min", "Max", "and", "or", "Piecewise")
 
 
 class Proof(NamedTuple):
@@ -41,6 +41,7 @@ class Established(NamedTuple):
 
     statement: Statement
     theorem: Theorem
+    steps: tuple[Step, ...]
 
 
 @dataclass(frozen=True)
@@ -52,6 +53,7 @@ class Heading:
     ranges: Mapping[str, Range]
     where: str | None = None
     definition: str | None = None
+    blend: bool = False  # the formula's summands are functionals, each with its own end values
 
     @cached_property
     def subject(self) -> Subject:
@@ -62,7 +64,11 @@ class Heading:
             parse(self.definition, [*names, "X"], ("E", "Var")) if self.definition else None
         )
         where = parse_condition(self.where, names) if self.where else TRUE
-        return Subject(parse(self.formula, names), self.ranges, where, definition)
+        formula = parse(self.formula, names)
+        if self.blend:
+            ensure(formula.op == "add" and not definition, "a blend is a sum, with no definition")
+            formula = node("blend", *formula.args)
+        return Subject(formula, self.ranges, where, definition)
 
 
 def establish(subject: Subject, proof: Proof, checker: Checker | None = None) -> Established:
@@ -70,7 +76,7 @@ def establish(subject: Subject, proof: Proof, checker: Checker | None = None) ->
     checker, claims = checker or Checker(), proof.statement.claims(subject)
     ensure(len(claims) == len(proof.steps), "a claim has no proof")
     theorems = [checker.check(claim, step) for claim, step in zip(claims, proof.steps, strict=True)]
-    return Established(proof.statement, theorems[0])
+    return Established(proof.statement, theorems[0], proof.steps)
 
 
 class _Writer:
@@ -106,9 +112,9 @@ class _Writer:
         return self._numbers[step]
 
 
-def write(heading: Heading, proofs: Iterable[Proof]) -> dict[str, Any]:
+def write(heading: Heading, proofs: Iterable[Established]) -> dict[str, Any]:
     writer, statements = _Writer(), []
-    for statement, steps in proofs:
+    for statement, _, steps in proofs:
         optional = {
             "values": {name: str(x) for name, x in statement.values.items()},
             "ranges": {name: str(x) for name, x in statement.ranges.items()},
@@ -128,6 +134,7 @@ def write(heading: Heading, proofs: Iterable[Proof]) -> dict[str, Any]:
         "parameters": {name: str(span) for name, span in heading.ranges.items()},
         "where": heading.where,
         "definition": heading.definition,
+        "blend": heading.blend,
         "statements": statements,
         "terms": writer.terms,
         "steps": writer.steps,
@@ -202,8 +209,8 @@ def read(document: Any) -> tuple[Heading, list[Proof]]:
     """`InputError` if this is not a certificate; `Rejected` if it is a damaged one."""
     if not isinstance(document, dict) or document.get("format") != FORMAT:
         raise InputError("this is not a riskproofs certificate")
-    if document.get("version") != VERSION:
-        raise InputError(f"this release reads certificates of version {VERSION} only; upgrade it")
+    if document.get("version") not in (1, VERSION):
+        raise InputError(f"this release reads certificates up to version {VERSION}; upgrade it")
     try:
         terms, steps = _read_terms(document["terms"]), list[Step]()
         for rule, arguments, premises in _typed(document["steps"], list):
@@ -211,8 +218,13 @@ def read(document: Any) -> tuple[Heading, list[Proof]]:
             values = tuple(_read_argument(value, kind, terms) for value, kind in pairs)
             steps.append(Step(rule, values, tuple(_earlier(i, steps) for i in premises)))
         ranges = {name: parse_range(text) for name, text in document["parameters"].items()}
-        texts = [document[key] and _typed(document[key], str) for key in ("where", "definition")]
-        heading = Heading(_typed(document["id"], str), document["formula"], ranges, *texts)
+        where, definition = (
+            document[k] and _typed(document[k], str) for k in ("where", "definition")
+        )
+        blend = _typed(document.get("blend", False), bool)
+        heading = Heading(
+            _typed(document["id"], str), document["formula"], ranges, where, definition, blend
+        )
         ensure(heading.subject, "there is no formula")  # parsing it may fail
         return heading, [_read_statement(row, terms, steps) for row in document["statements"]]
     except (Rejected, InputError) as error:

@@ -15,6 +15,7 @@ from riskproofs.kernel.domains import NOWHERE, box
 from riskproofs.kernel.errors import ensure
 
 Values = Mapping[str, fmpq]
+Kind = Literal["holds", "fails", "fails at"]
 
 
 @dataclass(frozen=True)
@@ -45,7 +46,7 @@ class Statement:
     """
 
     property: str
-    kind: Literal["holds", "fails", "fails at"] = "holds"
+    kind: Kind = "holds"
     values: Values = field(default_factory=dict)
     ranges: Mapping[str, Range] = field(default_factory=dict)
     when: Expr = TRUE

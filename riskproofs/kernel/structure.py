@@ -49,7 +49,7 @@ def _of_parts(claim: Shape, property: str, parts: tuple[Expr, ...], proof: Premi
 @rule("as a sum of such functions")
 def summands(claim: Shape, proof: Premises) -> None:
     about(claim, True, *NEGATED)
-    ensure(claim.formula.op == "add", "not a sum")
+    ensure(claim.formula.op in ("add", "blend"), "not a sum")
     _of_parts(claim, claim.property, claim.formula.args, proof)
 
 

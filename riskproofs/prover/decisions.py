@@ -9,7 +9,7 @@ from itertools import islice
 from typing import Any
 
 from riskproofs.formula.ranges import Range
-from riskproofs.formula.tree import ONE, TRUE, Expr, substitute
+from riskproofs.formula.tree import TRUE, Expr, substitute
 from riskproofs.kernel.branches import Reader
 from riskproofs.kernel.certificates import Proof
 from riskproofs.kernel.claims import Claim
@@ -175,24 +175,16 @@ class Decider:
         self.search.spent += scratch.spent - before
         return not found
 
-    def holding_somewhere(self, property: str) -> Proof | None:
-        """A proof that the property holds at some simple parameter values."""
-        with self.trying():
-            for values in self.all_admitted():
-                point = {name: Range(x, x) for name, x in values.items()}
-                if found := self.prove(Statement(property, ranges=point), 0.1):
-                    return found
-        return None
+    def admitted_values(self) -> Iterator[Values]:
+        """Simple parameter values that seem to meet `where`, for as long as the budget lasts."""
+        values = self.all_admitted()
+        while True:
+            found = None
+            with self.trying():
+                found = next(values, None)
+            if found is None:
+                return
+            yield found
 
     def admitted(self) -> Values | None:
-        """Some simple parameter values that meet `where`."""
-        with self.trying():
-            return next(self.all_admitted(), None)
-        return None
-
-    def is_empty(self) -> bool:
-        """Whether `where` provably excludes every value: only then is the constant 1 zero."""
-        if self.subject.where is TRUE or self.admitted() is not None:
-            return False
-        nothing = Decider(replace(self.subject, formula=ONE), self.effort, self.search)
-        return bool(nothing.prove(Statement("zero"), 0.1))
+        return next(self.admitted_values(), None)

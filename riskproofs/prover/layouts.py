@@ -26,6 +26,7 @@ from riskproofs.kernel.claims import (
     Branch,
     Integrand,
     Limit,
+    Premises,
     Primitive,
     Profile,
     Regular,
@@ -34,6 +35,7 @@ from riskproofs.kernel.claims import (
 )
 from riskproofs.kernel.domains import NOWHERE, Domain, Line, relevant
 from riskproofs.kernel.enclosures import enclose
+from riskproofs.kernel.errors import Rejected
 from riskproofs.kernel.regularity import at, conditions
 from riskproofs.kernel.signs import (
     EACH,
@@ -245,7 +247,7 @@ def _joined(search: Search, terms: list[Expr], lines: list[Line], scope: Domain)
     return node("Piecewise", *parts, current, TRUE)
 
 
-def closed_form(search: Search, formula: Expr, scope: Domain) -> Expr:
+def closed_form(search: Premises, formula: Expr, scope: Domain) -> Expr:
     """The formula with its constants folded and its integrals done, for computing with."""
     done: dict[Expr, Expr] = {}
     for part in subterms(formula):
@@ -253,15 +255,16 @@ def closed_form(search: Search, formula: Expr, scope: Domain) -> Expr:
         if part.op == "Integral":
             done[part] = _integral(search, part, args, scope)
         else:
-            done[part] = fold(part.op, *args) if args and part.op != "root" else part
+            op = "add" if part.op == "blend" else part.op
+            done[part] = fold(op, *args) if args and op != "root" else part
     return done[formula]
 
 
-def _integral(search: Search, integral: Expr, ends: list[Expr], scope: Domain) -> Expr:
+def _integral(search: Premises, integral: Expr, ends: list[Expr], scope: Domain) -> Expr:
     body, variable = integral.args[:2]
     try:
         found: Integrand = search.require(Primitive(substitute(body, {variable.name: P}), scope))
-    except Stuck:
+    except Rejected:
         return integral
     if found.limits is None:
         return node("Integral", found.formula, P, *ends)

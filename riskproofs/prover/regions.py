@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from itertools import pairwise, product
 from typing import NamedTuple
@@ -37,7 +37,15 @@ class End(NamedTuple):
 class Mapper:
     """Guesses by looking for witnesses at single values, then proves each stretch or box."""
 
-    def __init__(self, decider: Decider, property: str, digits: int, depth: int) -> None:
+    def __init__(
+        self,
+        decider: Decider,
+        property: str,
+        digits: int,
+        depth: int,
+        is_empty: Callable[[Ranges], bool],
+    ) -> None:
+        self.is_empty = is_empty  # of a box that `where` rules out, which needs no tile
         self.decider, self.property, self.digits, self.depth = decider, property, digits, depth
         self._limit = decider.search.spent + WORK_SHARES * decider.work
 
@@ -51,7 +59,7 @@ class Mapper:
             return self._plane(box, free)
         if free:
             return list(self._line(box, free[0], MAX_HALVINGS))
-        if self.decider.within(box).is_empty():
+        if self.is_empty(box):
             return []
         found = self.decider.within(box).decide(self.property)
         return [Tile(box, found and Proof(replace(found.statement, ranges=box), found.steps))]
@@ -109,7 +117,7 @@ class Mapper:
             yield from self.tiles(part) if span.holds(span.value) else ()
         elif proof := self._proof(part, holds):
             yield Tile(part, proof)
-        elif self.decider.within(part).is_empty():
+        elif self.is_empty(part):
             return
         elif halvings and not self._spent:
             for half in _halves(span):
@@ -141,7 +149,7 @@ class Mapper:
         for spot in spots:
             if all(spot[n] not in box[n][:2] for n in names) and not {True, False} <= inner:
                 inner.add(self._seems(box, spot))
-        if inner == {None} and self.decider.within(box).is_empty():
+        if inner == {None} and self.is_empty(box):
             return []
         if len(inner - {None}) != 1:
             return None

@@ -15,8 +15,8 @@ from riskproofs.formula.calculus import NoDerivativeError, derivative
 from riskproofs.formula.precision import working_precision
 from riskproofs.formula.program import Code
 from riskproofs.formula.ranges import Range
-from riskproofs.formula.tree import BINDERS, ZERO, Expr, operands
-from riskproofs.kernel.domains import Domain, Fact
+from riskproofs.formula.tree import BINDERS, ZERO, Expr, operands, sym
+from riskproofs.kernel.domains import Domain, Fact, bounds
 from riskproofs.kernel.enclosures import COSTS
 from riskproofs.kernel.regularity import at
 from riskproofs.kernel.signs import NEGATIVE, NONZERO, NULL, POSITIVE, Signs
@@ -126,8 +126,10 @@ class Samples:
 
     def _extended(self, point: Point, name: str, shares: tuple[float, ...]) -> list[Point]:
         """Points with one more coordinate, between the bounds that the facts put on it."""
-        lo, hi = (None if end is None else arb(end) for end in self.scope.ranges[name][:2])
+        span = self.scope.ranges[name]
+        lo, hi = (None if end is None else arb(end) for end in span[:2])
         facts = [f for f in self.scope.facts if name in f[0].free and f[0].free <= {name, *point}]
+        open_ends = [gap for gap in bounds(sym(name), span) if facts and not gap[1] & NULL]
         unused = []
         for fact, signs in facts:
             line = linear_bound(fact, name)
@@ -141,8 +143,8 @@ class Samples:
                 hi = bound if hi is None or bound < hi else hi
         points: list[Point] = []
         for share in shares:
-            if share in (0, 1):  # a fact may leave its own bound out
-                x, checks = hi if share else lo, facts
+            if share in (0, 1):  # a fact or the range may leave this bound out
+                x, checks = hi if share else lo, facts + open_ends
             else:
                 roomy = lo is None or hi is None or lo < hi
                 x, checks = between(lo, hi, share).mid() if roomy else None, unused

@@ -137,7 +137,7 @@ def _by_structure(search: Search, claim: Shape) -> Attempts:
     def seem(name: str | None, *parts: Expr) -> bool:
         return name is not None and all(looks(search, name, t, claim.scope) for t in parts)
 
-    if formula.op == "add" and property in NEGATED and seem(property, *varying):
+    if formula.op in ("add", "blend") and property in NEGATED and seem(property, *varying):
         yield from _briefly(search, by("summands"))
     elif formula.op == "mul" and len(varying) == 1 and property in (*NEGATED, "dominant"):
         yield from _briefly(search, by("multiple", varying[0]))

@@ -131,11 +131,11 @@ class Graph:
         for i in [*range(len(xs))] * 2:
             lo, hi = xs[i - 1] if i else fmpq(0), xs[i + 1] if i + 1 < len(xs) else fmpq(1)
             room = max(xs[i] - lo, hi - xs[i])
-            for shrink in (1, 2, 4, 16, 256, 2**16, 2**32):
-                x = _plainest(max(lo, xs[i] - room / shrink), min(hi, xs[i] + room / shrink))
+            reaches = [room / shrink for shrink in (1, 2, 4, 16, 256, 2**16, 2**32)]
+            around = [_plainest(max(lo, xs[i] - r), min(hi, xs[i] + r)) for r in reaches]
+            beside = [x for step in _TINY for x in (lo + step, hi - step)]
+            for x in [x for x in around + beside if x.q < xs[i].q]:
                 trial = [*xs[:i], x, *xs[i + 1 :]]
-                if x.q >= xs[i].q:
-                    break
                 if all(a < b for a, b in pairwise(trial)) and self.among(property, trial):
                     xs = trial
                     break

@@ -13,8 +13,6 @@ from riskproofs.catalog import Functional
 from riskproofs.errors import InputError, UndecidedError
 from riskproofs.formula.ranges import Range
 from riskproofs.formula.tree import Expr
-from riskproofs.kernel import certificates
-from riskproofs.kernel.replay import working_conditions
 from riskproofs.verdicts import Checked, Regions, Verified, regions, verified
 
 MAP_DEPTH, MAP_DIGITS = 3, 6
@@ -63,7 +61,7 @@ class Findings:
         given = {name: self.functional.parameters[name].default for name in self.varying}
         if None not in given.values():
             return {name: x for name, x in given.items() if x is not None}
-        admitted = self.checked.session.decider.admitted() or {}
+        admitted = next(self.checked.session.members(), {})
         return {name: admitted[name] for name in self.varying if name in admitted}
 
     @cached_property
@@ -122,7 +120,7 @@ class Findings:
         if verdict != "refuted" or not self.varying:
             return verdict
         if (condition := self.condition(property)) is not None:
-            somewhere = self.checked.session.decider.within({}, condition).admitted() is not None
+            somewhere = next(self.checked.session.members(condition), None) is not None
         else:
             boxes = self.mapped[property] if self.mapped else []
             somewhere = any(box.verdict == "proved" for box in boxes)
@@ -132,11 +130,8 @@ class Findings:
     def certificates(self) -> dict[str, dict[str, Any]]:
         """By the suffix of the file's name."""
         found = {"": self.checked.certificate}
-        if self.mapped and self.mapped.session.proofs:
+        if self.mapped and self.mapped.session.established:
             found[".regions"] = self.mapped.certificate
         if self.rho and self.holder:
-            session = self.rho.checked.session
-            proofs = [x for x in session.proofs if x.statement.property == "holder"]
-            with working_conditions():
-                found[".holder"] = certificates.write(session.heading, proofs)
+            found[".holder"] = self.rho.checked.session.certificate(only="holder")
         return found

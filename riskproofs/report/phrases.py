@@ -126,7 +126,8 @@ def propositions(
     setting += (", where ", *scope, ".") if scope else (".",)
     if checked.limit_ends:
         ends = listed((Math(f"p = {end}", f"p = {end}") for end in checked.limit_ends), " or ")
-        setting += (" Where the formula is undefined at ", *ends, ", ρ takes its limit.")
+        before, after = checked.limit_note.split("{ends}")
+        setting += (f" {before}", *ends, after)
     everything = sorted(session.established, key=lambda x: not _is_verdict(x))
 
     def stated(
@@ -135,7 +136,7 @@ def propositions(
         statements: list[Words] = []
         proofs: list[Paragraph] = []
         for found, established in sessions:
-            subject = found.session.heading.subject
+            subject = found.session.subject
             statements += [(*statement_of(subject, x), ".") for x in established]
             for x, proof in zip(established, explain(subject, established), strict=True):
                 spent = sum(map(_steps, proofs))

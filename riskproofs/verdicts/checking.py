@@ -3,32 +3,31 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
-from itertools import islice
+from itertools import islice, product
 from typing import Any, Literal, NamedTuple
 
 from riskproofs.catalog import Functional
 from riskproofs.catalog import functional as load
 from riskproofs.catalog.functional import PROPERTIES
 from riskproofs.display import Displayed
-from riskproofs.errors import InputError
 from riskproofs.formula.balls import ball
 from riskproofs.formula.precision import exclusive, exclusive_property
 from riskproofs.formula.printer import to_text
-from riskproofs.formula.tree import ONE, ZERO, Expr
-from riskproofs.kernel import certificates
-from riskproofs.kernel.certificates import Established, Heading, Proof, establish
-from riskproofs.kernel.claims import Branch, Shape, Undefined
-from riskproofs.kernel.replay import Checker, Theorem, working_conditions
-from riskproofs.kernel.statements import Statement
+from riskproofs.formula.ranges import Range
+from riskproofs.formula.tree import ONE, ZERO, Expr, node, num, substitute
+from riskproofs.kernel.claims import Branch, Shape, Undefined, Value
+from riskproofs.kernel.domains import NOWHERE
+from riskproofs.kernel.replay import Theorem
+from riskproofs.kernel.statements import Statement, Values
 from riskproofs.prover.conditions import negation
-from riskproofs.prover.decisions import Decider
-from riskproofs.prover.layouts import closed_form
 from riskproofs.prover.search import Resistance
 from riskproofs.prover.turns import pivot_candidates
 from riskproofs.prover.witnesses import SIMPLE
-from riskproofs.verdicts.results import Result, Verdict, witness_of
+from riskproofs.verdicts.results import Result, Verdict, shown, witness_of
+from riskproofs.verdicts.session import Session
 
-MAX_EFFORT = 1000
+CONDITION_SHARE, POINT_SHARE = 2, 0.1  # of one question's budget
+DEFINITION_TRIES = 20  # parameter values at which to compare a definition with its formula
 Outcome = Literal["met", "failed", "unknown"]
 
 
@@ -40,46 +39,14 @@ class Expectation(NamedTuple):
     detail: str | None = None
 
 
-class Session:
-    """One functional's search, and the proofs that the kernel has accepted so far."""
-
-    def __init__(self, functional: Functional, effort: float = 1) -> None:
-        if not 0 < effort <= MAX_EFFORT:
-            raise InputError(f"effort must be above 0 and at most {MAX_EFFORT}")
-        ranges = {name: parameter.range for name, parameter in functional.parameters.items()}
-        self.heading = Heading(
-            functional.id, functional.formula, ranges, functional.where, functional.definition
-        )
-        self.decider = Decider(self.heading.subject, effort)
-        if self.decider.is_empty():  # everything would hold
-            raise InputError(f"{functional.id}: where = {functional.where!r} rules out every value")
-        self.checker = Checker()
-        self.proofs: list[Proof] = []
-        self.established: list[Established] = []
-
-    def accept(self, proof: Proof) -> Established:
-        self.established.append(establish(self.heading.subject, proof, self.checker))
-        self.proofs.append(proof)
-        return self.established[-1]
-
-    def show(self, statement: Statement, share: float = 1) -> Established | None:
-        proof = self.decider.prove(statement, share)
-        return self.accept(proof) if proof else None
-
-    def result(self, property: str) -> Result:
-        proof = self.decider.decide(property)
-        if proof is None:
-            return Result(property, Verdict.UNKNOWN, _reason(self.decider.resisted.get(property)))
-        established = self.accept(proof)
-        if established.statement.kind == "holds":
-            return Result(property, Verdict.PROVED, established=established)
-        return Result(
-            property, Verdict.REFUTED, None, witness_of(established), established=established
-        )
-
-    def certificate(self) -> dict[str, Any]:
-        with working_conditions():
-            return certificates.write(self.heading, self.proofs)
+def _result(session: Session, property: str) -> Result:
+    established = session.decide(property)
+    if established is None:
+        return Result(property, Verdict.UNKNOWN, _reason(session.decider.resisted.get(property)))
+    if established.statement.kind == "holds":
+        return Result(property, Verdict.PROVED, established=established)
+    witness = witness_of(established)
+    return Result(property, Verdict.REFUTED, witness=witness, established=established)
 
 
 def _reason(resisted: Resistance | None) -> str:
@@ -118,6 +85,13 @@ class Checked(Displayed):
     def expr(self) -> Any:
         return self.functional.expr
 
+    @property
+    def limit_note(self) -> str:
+        """What to say of the ends in `limit_ends`, which stand for {ends}."""
+        if self.session.heading.blend:
+            return "Where a term of the blend is undefined at {ends}, that term takes its limit."
+        return "Where the formula is undefined at {ends}, ρ takes its limit."
+
     @exclusive_property
     def certificate(self) -> dict[str, Any]:
         """For `json.dump`, and then for `riskproofs verify`."""
@@ -127,7 +101,7 @@ class Checked(Displayed):
         """The proofs, in words."""
         from riskproofs.verdicts.explanation import as_text, explain
 
-        return as_text(explain(self.session.heading.subject, self.session.established))
+        return as_text(explain(self.session.subject, self.session.established))
 
     def to_json(self) -> dict[str, Any]:
         functional = self.functional
@@ -136,6 +110,7 @@ class Checked(Displayed):
             "formula": functional.formula,
             "parameters": {name: str(x.range) for name, x in functional.parameters.items()},
             "where": functional.where,
+            "blend": self.session.heading.blend,
             "limit_taken_at": [str(end) for end in self.limit_ends],
             "properties": {name: result.to_json() for name, result in self.properties.items()},
             "expectations": {name: x._asdict() for name, x in self.expectations.items()},
@@ -152,7 +127,7 @@ def check(thing: object, /, *, effort: float = 1, **parameters: object) -> Check
     functional = load(thing, **parameters)
     session = Session(functional, effort)
     # The pivot rests on the others, so its proof comes last.
-    found = {name: session.result(name) for name in sorted(PROPERTIES, key="pivot".__eq__)}
+    found = {name: _result(session, name) for name in sorted(PROPERTIES, key="pivot".__eq__)}
     results = {name: found[name] for name in PROPERTIES}
     if results["pivot"].verdict == "proved":
         results["pivot"] = replace(results["pivot"], pivot=_pivot(session, results))
@@ -177,7 +152,7 @@ def _pivot(session: Session, results: dict[str, Result]) -> Expr | None:
     for name, end in (("nondecreasing", ZERO), ("nonincreasing", ONE)):
         if results[name].verdict == "proved":
             return end
-    (claim,) = Statement("dominant").claims(session.heading.subject)
+    (claim,) = Statement("dominant").claims(session.subject)
     with session.decider.trying(1.5) as search:
         for place in pivot_candidates(search, claim):
             if session.show(Statement("pivot_at", data=(place,)), 0.6):
@@ -185,36 +160,54 @@ def _pivot(session: Session, results: dict[str, Result]) -> Expr | None:
     return None
 
 
-def _expectation(session: Session, result: Result, claim: bool | Expr) -> Expectation:
-    if isinstance(claim, Expr) and all(
-        session.heading.ranges[n].value is not None for n in claim.free
-    ):
-        claim = not session.decider.within({}, claim).is_empty()
-    if isinstance(claim, bool):
-        agrees = (result.verdict == "proved") == claim
-        outcome: Outcome = (
-            "unknown" if result.verdict == "unknown" else "met" if agrees else "failed"
-        )
-        detail = {"met": None, "unknown": result.reason, "failed": f"it is {result.verdict}"}
-        return Expectation(str(claim).lower(), outcome, detail[outcome])
-    property, text, outside = result.property, to_text(claim), negation(claim)
-    shown = [
-        session.show(Statement(property, when=claim), 2),
-        session.show(Statement(property, "fails", when=outside), 2),
-    ]
-    if not shown[0] and (found := session.decider.within({}, claim).decide(property)):
-        statement = replace(found.statement, when=claim)
-        shown[0] = established = session.accept(Proof(statement, found.steps))
-        if statement.kind != "holds":
-            return Expectation(text, "failed", f"it is refuted there: {witness_of(established)}")
-    if not shown[1] and (found := session.decider.within({}, outside).holding_somewhere(property)):
-        session.accept(Proof(replace(found.statement, when=outside), found.steps))
-        values = ", ".join(f"{name} = {x}" for name, x in found.statement.ranges.items())
-        return Expectation(text, "failed", f"it is proved outside that too, for {values}")
-    if all(shown):
+def _expectation(session: Session, result: Result, expected: bool | Expr) -> Expectation:
+    if isinstance(expected, bool):
+        return _plain_expectation(result, expected)
+    fixed = {name: x.value for name, x in session.subject.ranges.items() if x.value is not None}
+    constant = substitute(expected, fixed)
+    if constant.free:
+        return _conditional_expectation(session, result.property, expected)
+    if (truth := session.truth(constant)) is None:
+        detail = "the condition itself is undefined, or could not be decided, at these values"
+        return Expectation(to_text(expected), "unknown", detail)
+    return _plain_expectation(result, truth)
+
+
+def _plain_expectation(result: Result, expected: bool) -> Expectation:
+    text = str(expected).lower()
+    if result.verdict == "unknown":
+        return Expectation(text, "unknown", result.reason)
+    if (result.verdict == "proved") == expected:
         return Expectation(text, "met")
-    side = "it fails at every other value" if shown[0] else "it holds there"
+    return Expectation(text, "failed", f"it is {result.verdict}")
+
+
+def _conditional_expectation(session: Session, property: str, condition: Expr) -> Expectation:
+    text, outside = to_text(condition), negation(condition)
+    holds = session.show(Statement(property, when=condition), CONDITION_SHARE)
+    fails = session.show(Statement(property, "fails", when=outside), CONDITION_SHARE)
+    holds = holds or session.decide(property, condition)
+    if holds and holds.statement.kind != "holds":
+        return Expectation(text, "failed", f"it is refuted there: {witness_of(holds)}")
+    if not fails and (values := _holding_somewhere(session, property, outside)):
+        return Expectation(text, "failed", f"it is proved outside that too, for {_listed(values)}")
+    if holds and fails:
+        return Expectation(text, "met")
+    side = "it fails at every other value" if holds else "it holds there"
     return Expectation(text, "unknown", f"no proof within the budget that {side}")
+
+
+def _holding_somewhere(session: Session, property: str, when: Expr) -> Values | None:
+    with session.decider.trying():
+        for values in session.members(when):
+            point = {name: Range(x, x) for name, x in values.items()}
+            if session.show(Statement(property, ranges=point, when=when), POINT_SHARE):
+                return values
+    return None
+
+
+def _listed(values: Values) -> str:
+    return ", ".join(f"{name} = {value}" for name, value in values.items())
 
 
 def _definition(session: Session) -> Expectation:
@@ -222,24 +215,20 @@ def _definition(session: Session) -> Expectation:
     expected = "a definition that reduces to the formula on Ber(p)"
     if session.show(Statement("definition")):
         return Expectation(expected, "met")
-    (claim,) = Statement("definition").claims(session.heading.subject)
+    (claim,) = Statement("definition").claims(session.subject)
     with session.decider.trying():
-        difference = closed_form(session.decider.search, claim.formula, claim.scope)
-        for values in islice(session.decider.all_admitted(), 20):
-            for x in SIMPLE[1]:
-                gap = ball(difference, {**values, "p": x})
-                if gap > 0 or gap < 0:
-                    place = ", ".join(f"{n} = {value}" for n, value in {"p": x, **values}.items())
-                    detail = f"they differ by {abs(gap).str(6, radius=False)} at {place}"
-                    return Expectation(expected, "failed", detail)
+        for values, x in product(islice(session.members(), DEFINITION_TRIES), SIMPLE[1]):
+            gap = session.answer(Value(substitute(claim.formula, values), num(x), NOWHERE))
+            if isinstance(gap, Expr) and abs(ball(gap)) > 0:
+                place = _listed({"p": x, **values})
+                detail = f"they differ by {shown(node('Abs', gap), 6)} at {place}"
+                return Expectation(expected, "failed", detail)
     return Expectation(expected, "unknown", "no proof within the budget")
 
 
 def _limit_ends(session: Session) -> tuple[int, ...]:
     """Where some part of the proof that ρ is defined had to take a limit."""
-    defined = session.decider.decide("defined")
-    if not defined or defined.statement.kind != "holds":
-        return ()
+    defined = session.checked(session.decider.decide("defined"), Statement("defined"))
     found: set[int] = set()
     seen: set[int] = set()
 
@@ -255,5 +244,6 @@ def _limit_ends(session: Session) -> tuple[int, ...]:
             for premise in theorem.premises:
                 visit(premise)
 
-    visit(establish(session.heading.subject, defined, session.checker).theorem)
+    if defined:
+        visit(defined.theorem)
     return tuple(sorted(found))

@@ -9,7 +9,7 @@ from math import isnan
 from typing import NamedTuple
 
 from riskproofs.formula.calculus import NoDerivativeError, derivative
-from riskproofs.formula.tree import Expr, subterms
+from riskproofs.formula.tree import Expr, node, subterms
 from riskproofs.kernel.certificates import Established
 from riskproofs.kernel.claims import (
     MEANINGS,
@@ -28,8 +28,9 @@ from riskproofs.kernel.claims import (
 from riskproofs.kernel.domains import Domain, Extended, Line
 from riskproofs.kernel.registry import RULES
 from riskproofs.kernel.replay import Theorem, working_conditions
-from riskproofs.kernel.signs import RELATIONS
+from riskproofs.kernel.signs import ANY, RELATIONS
 from riskproofs.kernel.statements import Subject
+from riskproofs.prover.conditions import relation
 from riskproofs.verdicts.results import witness_of
 from riskproofs.verdicts.wording import (
     Math,
@@ -104,6 +105,10 @@ def _is_vacuous(theorem: Theorem) -> bool:
     return theorem.step.rule in ("excluded", "impossible")
 
 
+def _as_sum(formula: Expr) -> Expr:
+    return node("add", *formula.args) if formula.op == "blend" else formula
+
+
 def _joined(*parts: Math) -> Math:
     return Math(" ".join(part.text for part in parts), " ".join(part.latex for part in parts))
 
@@ -157,7 +162,7 @@ class _Teller:
             template = template.replace("{0}", "not {0}")
         terms = step.arguments  # the search chose the form of a rewrite, which is the point of it
         if step.rule != "rewrite":
-            terms = tuple(tidy(x) if isinstance(x, Expr) else x for x in terms)
+            terms = tuple(tidy(_as_sum(x)) if isinstance(x, Expr) else x for x in terms)
         reason = (", ", *filled(template, terms))
         if step.rule == "subdivision":
             reason += (f" into {sum('<' not in move for move in step.arguments[1])} boxes",)
@@ -215,6 +220,8 @@ class _Teller:
             return self._paragraphs(theorem.premises[0], given)
         named = isinstance(claim, Sign) and claim.term in self.names
         repeated = claim in self.told and not isinstance(claim, Shape)
+        if isinstance(claim, Sign) and theorem.step.rule == "impossible":
+            return [self._empty_case(theorem, given)]
         if repeated or _is_vacuous(theorem) or (_is_routine(theorem) and not named):
             return []
         self.steps += 1
@@ -231,10 +238,17 @@ class _Teller:
         known = Domain(tuple(ranges.items()), given.facts + claim.scope.facts)
         return [self._justified(opening, theorem, known)]
 
+    def _empty_case(self, theorem: Theorem, given: Domain) -> Paragraph:
+        fact = theorem.step.arguments[0]
+        opposite = relation(fact, ANY ^ dict(theorem.claim.scope.facts)[fact])
+        case = listed(conditions_of(theorem.claim.scope, given))
+        opening = ("The case ", *case, " is empty") if case else ("This case is empty",)
+        return Paragraph((*opening, ", since it would give ", maths(opposite), "."))
+
     def _claim(self, theorem: Theorem) -> Sentence:
         claim = theorem.claim
         if isinstance(claim, Shape):
-            who = "ρ" if claim.formula in self.rho else maths(claim.formula)
+            who = "ρ" if claim.formula in self.rho else maths(_as_sum(claim.formula))
             verb = " is " if claim.holds else " is not "
             return (who, verb, *filled(MEANINGS[claim.property], claim.data))
         if isinstance(claim, Primitive):

@@ -14,15 +14,16 @@ from riskproofs.display import Displayed
 from riskproofs.errors import InputError, UndecidedError
 from riskproofs.formula.precision import exclusive, exclusive_property
 from riskproofs.formula.tree import Expr, num, substitute
-from riskproofs.kernel.claims import Branch, Claim, Trends, Value, Which
+from riskproofs.kernel.claims import Branch, Trends, Value, Which
 from riskproofs.kernel.domains import NOWHERE, Extended
-from riskproofs.kernel.replay import Checker
+from riskproofs.kernel.replay import working_conditions
 from riskproofs.kernel.signs import EACH, NEGATIVE, NULL, POSITIVE
 from riskproofs.kernel.statements import Statement, Subject
 from riskproofs.prover.decisions import Decider
 from riskproofs.prover.holder import holder_pair
 from riskproofs.prover.layouts import closed_form
 from riskproofs.verdicts.checking import Checked, check
+from riskproofs.verdicts.session import Questions
 
 
 @dataclass(frozen=True)
@@ -48,20 +49,14 @@ class Piece:
     branch: Expr
 
 
-def _certified(decider: Decider, claim: Claim, share: float = 1) -> Any:
-    """The kernel's answer to a question, or None."""
-    step = decider.step_for(claim, share)
-    return step and Checker().check(claim, step).answer
-
-
 @exclusive
 def sign(constant: Expr) -> int | None:
     """The certified sign of a formula with no variables; None if it was not decided."""
     if constant.op == "num":
         return (constant.number > 0) - (constant.number < 0)
-    decider = Decider(Subject(constant, {}))
-    term = _certified(decider, Branch(constant, NOWHERE))
-    found = _certified(decider, Which(term, EACH, NOWHERE)) if isinstance(term, Expr) else None
+    questions = Questions(Decider(Subject(constant, {})))
+    term = questions.answer(Branch(constant, NOWHERE))
+    found = questions.answer(Which(term, EACH, NOWHERE)) if isinstance(term, Expr) else None
     return {POSITIVE: 1, NULL: 0, NEGATIVE: -1}.get(found or 0)
 
 
@@ -71,12 +66,12 @@ class Verified(Displayed):
     def __init__(self, functional: Functional, effort: float = 1) -> None:
         self.functional, self.effort = functional, effort
         self.checked: Checked = check(replace(functional, expect={}), effort=effort)
-        self._decider = self.checked.session.decider
-        self._formula = substitute(functional.tree, functional.values)
+        self._session = session = self.checked.session
+        self._formula = substitute(session.subject.formula, functional.values)
         witness = self.checked.continuous.witness
         if witness and witness.cause:
             raise InputError(f"{functional.id} is not a real function on [0, 1]: {witness}")
-        if not self._decider.decide("defined"):
+        if not session.checked(session.decider.decide("defined"), Statement("defined")):
             raise self._undecided("that it is defined on all of [0, 1]")
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -94,14 +89,13 @@ class Verified(Displayed):
     @exclusive_property
     def tree(self) -> Expr:
         """The formula in p alone. It may be undefined at 0 or 1; the knots hold those values."""
-        with self._decider.trying() as search:
-            return closed_form(search, self._formula, NOWHERE)
-        return self._formula
+        with working_conditions():
+            return closed_form(self._session, self._formula, NOWHERE)
 
     @exclusive_property
     def pieces(self) -> tuple[Piece, ...]:
         """The open intervals between the knots, from 0 to 1."""
-        found = _certified(self._decider, Trends(self._formula, NOWHERE), 8)
+        found = self._session.answer(Trends(self._formula, NOWHERE), 8)
         if found is None:
             raise self._undecided("where it rises and falls")
         layout, trends = found
@@ -132,7 +126,7 @@ class Verified(Displayed):
         """ρ(x) as an exact term."""
         if not 0 <= x <= 1:
             raise InputError(f"p = {x} is outside [0, 1]")
-        found = _certified(self._decider, Value(self._formula, num(x), NOWHERE))
+        found = self._session.answer(Value(self._formula, num(x), NOWHERE))
         if not isinstance(found, Expr):
             raise self._undecided(f"its value at {x}")
         return found
@@ -145,9 +139,9 @@ class Verified(Displayed):
                 f"{self.functional.id} has no Hölder pair: it is not proved continuous"
             )
         pair = None
-        with self._decider.trying(4) as search:
+        with self._session.decider.trying(4) as search:
             pair = holder_pair(search, self._formula)
-        if not (pair and self.checked.session.show(Statement("holder", data=pair))):
+        if not (pair and self._session.show(Statement("holder", data=pair))):
             raise self._undecided("a Hölder pair; it may have none")
         return pair[0].number, pair[1].number
 

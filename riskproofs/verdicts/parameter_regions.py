@@ -17,9 +17,10 @@ from riskproofs.formula.precision import exclusive, exclusive_property
 from riskproofs.formula.printer import to_text
 from riskproofs.formula.ranges import Range
 from riskproofs.formula.tree import num
-from riskproofs.prover.regions import Mapper
-from riskproofs.verdicts.checking import Session
+from riskproofs.kernel.statements import Kind, Statement
+from riskproofs.prover.regions import Mapper, Tile
 from riskproofs.verdicts.results import Verdict
+from riskproofs.verdicts.session import Session
 
 MAX_DIGITS, MAX_DEPTH = 30, 10
 
@@ -112,18 +113,28 @@ def regions(
             f"{functional.id}: regions are drawn over one or two parameters, and "
             f"{', '.join(names)} vary; fix the others, as in --param {names[-1]}=VALUE"
         )
+
+    def is_empty(box: Mapping[str, Range]) -> bool:
+        return session.is_empty(session.subject.part(box))
+
     found = {}
     for property in wanted:
-        boxes = []
-        for tile in Mapper(session.decider, property, digits, depth).tiles(ranges):
-            verdict = Verdict.UNKNOWN
-            if tile.proof:
-                holds = session.accept(tile.proof).statement.kind == "holds"
-                verdict = Verdict.PROVED if holds else Verdict.REFUTED
-            boxes.append(Region({name: tile.ranges[name] for name in names}, verdict))
-        found[property] = _merged(boxes, names)
+        tiles = Mapper(session.decider, property, digits, depth, is_empty).tiles(ranges)
+        found[property] = _merged([_region(session, property, x, names) for x in tiles], names)
         progress()
     return Regions(functional, names, found, session)
+
+
+def _region(session: Session, property: str, tile: Tile, names: tuple[str, ...]) -> Region:
+    box = {**session.subject.ranges, **tile.ranges}
+    kinds: list[Kind] = ["holds", "fails"]
+    if all(span.value is not None for span in box.values()):
+        kinds.append("fails at")  # a witness speaks for all of a box only if that is one point
+    questions = [Statement(property, kind, ranges=box) for kind in kinds]
+    verdict = Verdict.UNKNOWN
+    if established := session.accept(tile.proof, *questions):
+        verdict = Verdict.PROVED if established.statement.kind == "holds" else Verdict.REFUTED
+    return Region({name: box[name] for name in names}, verdict)
 
 
 def window(spans: Iterable[Range]) -> tuple[fmpq, fmpq]:

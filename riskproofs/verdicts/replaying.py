@@ -43,7 +43,7 @@ class Replay(NamedTuple):
     def to_json(self) -> dict[str, Any]:
         heading = self.heading
         about = (
-            {"id": heading.id, "formula": heading.formula, "definition": heading.definition}
+            {key: getattr(heading, key) for key in ("id", "formula", "definition", "blend")}
             if heading
             else {}
         )

@@ -290,10 +290,10 @@ def test_folding_hides_no_fault(text):
     assert isinstance(theorem(Branch(typed(text), POINT), "reading").answer, Undefined)
 
 
-def test_an_integral_whose_ends_meet_at_a_pole_is_not_zero():
-    """This is log 2 for every p above 0."""
+def test_an_integral_jumps_where_its_ends_meet_at_a_pole():
+    """This is 0 at 0, and log 2 for every p above 0."""
     checked = check("Integral(1/t, (t, p/2, p))")
-    assert not (checked.continuous.verdict == "proved" and checked.convex.verdict == "refuted")
+    assert checked.continuous.verdict == "refuted" and checked.concave.verdict == "proved"
 
 
 @pytest.mark.parametrize("ranges", [{}, {"a": parse_range("1/2")}])

@@ -1,0 +1,130 @@
+"""The one door between the search and a verdict.
+
+The search is not trusted. Whatever it returns is checked by the kernel, and the theorem is then
+compared with the question that was asked. Anything else counts as no answer.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+from riskproofs.catalog import Functional
+from riskproofs.errors import InputError
+from riskproofs.formula.tree import ONE, TRUE, ZERO, Expr, node, substitute
+from riskproofs.kernel import certificates
+from riskproofs.kernel.certificates import Established, Heading, Proof, establish
+from riskproofs.kernel.claims import Branch, Claim, Premises
+from riskproofs.kernel.domains import NOWHERE
+from riskproofs.kernel.errors import Rejected
+from riskproofs.kernel.replay import Checker, working_conditions
+from riskproofs.kernel.statements import Statement, Subject, Values
+from riskproofs.prover.decisions import Decider
+
+MAX_EFFORT = 1000
+EMPTINESS_SHARE = 0.1  # of one question's budget
+
+
+class Questions(Premises):
+    """Puts claims to the search, and gives only the kernel's answers."""
+
+    def __init__(self, decider: Decider) -> None:
+        self.decider = decider
+
+    def answer(self, claim: Claim, share: float = 1) -> Any:
+        """None if there is no checked answer."""
+        try:
+            return self.require(claim, share)
+        except Rejected:
+            return None
+
+    def require(self, claim: Claim, share: float = 1) -> Any:
+        step = self.decider.step_for(claim, share)
+        if step is None:
+            raise Rejected("no proof was found")
+        return Checker().check(claim, step).answer
+
+    def truth(self, condition: Expr) -> bool | None:
+        """Of a condition with no variables; None if it is undecided or undefined."""
+        found = self.answer(Branch(node("Piecewise", ONE, condition, ZERO, TRUE), NOWHERE))
+        return {ONE: True, ZERO: False}.get(found)
+
+
+class Session(Questions):
+    """One functional's search, and the statements that the kernel has established so far."""
+
+    def __init__(self, functional: Functional, effort: float = 1) -> None:
+        if not 0 < effort <= MAX_EFFORT:
+            raise InputError(f"effort must be above 0 and at most {MAX_EFFORT}")
+        self.heading = Heading(
+            functional.id,
+            functional.formula,
+            {name: parameter.range for name, parameter in functional.parameters.items()},
+            functional.where,
+            functional.definition,
+            blend=len(functional.terms) > 1,
+        )
+        self.subject = self.heading.subject
+        super().__init__(Decider(self.subject, effort))
+        self._checker = Checker()
+        self.established: list[Established] = []
+        if self.is_empty(self.subject):  # everything would hold
+            raise InputError(f"{functional.id}: where = {functional.where!r} rules out every value")
+
+    def checked(self, proof: Proof | None, *questions: Statement) -> Established | None:
+        """The theorem, if the proof is valid and its statement is one of these.
+
+        A question of the kind "fails at" is answered by a witness at any values.
+        """
+        if proof is None:
+            return None
+        try:
+            established = establish(self.subject, proof, self._checker)
+        except Rejected:
+            return None
+        return established if replace(established.statement, values={}) in questions else None
+
+    def accept(self, proof: Proof | None, *questions: Statement) -> Established | None:
+        """The same, and it goes into the certificate."""
+        if established := self.checked(proof, *questions):
+            self.established.append(established)
+        return established
+
+    def show(self, statement: Statement, share: float = 1) -> Established | None:
+        return self.accept(self.decider.prove(statement, share), statement)
+
+    def decide(self, property: str, when: Expr = TRUE) -> Established | None:
+        """That the property holds wherever the condition does, or a witness among those values."""
+        decider = self.decider if when is TRUE else self.decider.within({}, when)
+        found = decider.decide(property)
+        return self.accept(
+            found and found._replace(statement=replace(found.statement, when=when)),
+            Statement(property, when=when),
+            Statement(property, "fails at", when=when),
+        )
+
+    def is_empty(self, part: Subject) -> bool:
+        """Whether `where` provably excludes every value: only then is the constant 1 zero."""
+        nothing = Decider(replace(part, formula=ONE), self.decider.effort, self.decider.search)
+        if part.where is TRUE or nothing.admitted() is not None:
+            return False
+        proof = nothing.prove(Statement("zero"), EMPTINESS_SHARE)
+        try:
+            return bool(proof and establish(nothing.subject, Proof(Statement("zero"), proof.steps)))
+        except Rejected:
+            return False
+
+    def members(self, when: Expr = TRUE) -> Iterator[Values]:
+        """Simple parameter values that provably meet `where` and the condition."""
+        part = self.subject.part({}, when)
+        for values in self.decider.within({}, when).admitted_values():
+            inside = all(span.holds(values[name]) for name, span in part.ranges.items())
+            if inside and self.truth(substitute(part.where, values)):
+                yield values
+
+    def certificate(self, only: str | None = None) -> dict[str, Any]:
+        """Of all that is established, or of one property."""
+        chosen = [x for x in self.established if only in (None, x.statement.property)]
+        with working_conditions():
+            return certificates.write(self.heading, chosen)
