@@ -1,23 +1,24 @@
 """The one point at which a strictly monotone piece of ρ crosses a level.
 
-mpmath runs Newton's method at doubling precision, on function values from balls. Nothing rests on
-that search: one interval Newton step then proves that a ball around its answer holds the point.
+mpmath's solver finds it. Nothing rests on that search: one interval Newton step, in Arb, then
+proves that a ball around its answer holds the point.
 Where either fails, as beside a peak or far out in a tail, certified bisection takes over.
 """
 
 from __future__ import annotations
 
 import math
-from bisect import bisect
 from fractions import Fraction
 from functools import lru_cache
+from typing import NamedTuple
 
 from flint import arb, ctx, fmpq
-from mpmath.libmp import from_float, mpf_sub
 
-from riskproofs.analysis.numbers import compare, enclose, raw_midpoint, rough
+from riskproofs.analysis.lowering import ball_operation, lowered
+from riskproofs.analysis.numbers import FIRST_EXTRA_BITS, compare, enclose, rough
+from riskproofs.analysis.solver import SLOPE_BITS, START_BITS, Solver
 from riskproofs.errors import UndecidedError
-from riskproofs.formula.balls import compiled, operation
+from riskproofs.formula.balls import NAN, compiled
 from riskproofs.formula.calculus import NoDerivativeError, derivative
 from riskproofs.formula.precision import exclusive_property, working_precision
 from riskproofs.formula.printer import to_text
@@ -25,9 +26,24 @@ from riskproofs.formula.program import Code
 from riskproofs.formula.tree import ZERO, Expr, fold, num, substitute
 from riskproofs.verdicts import Piece
 
-SAMPLES = 256  # of each piece, taken as needed, for a first guess
+SAMPLES = 128  # of each piece, taken as needed, for a first guess
 SEARCH_BITS = 128  # fewer would be no faster
+GUESS_BITS = 48  # that nearly every guess gets right
+# Beyond this, a little over 100 digits, mpmath's functions take ten times as long as Arb's.
+OWN_VALUES_BITS = 400
+MAX_CORRECTIONS = 12  # of a guess; nearly always one is enough
 MAX_BISECTIONS = 600  # at each precision
+
+
+class Sample(NamedTuple):
+    x: float
+    height: float
+    slope: float
+    place: arb  # x exactly
+    value: arb  # encloses ρ there
+
+
+Cell = tuple[Sample, Sample]
 
 
 class Branch:
@@ -36,7 +52,7 @@ class Branch:
     def __init__(self, formula: Expr, lo: Expr, hi: Expr, trend: int) -> None:
         self.formula, self.lo, self.hi, self.trend = formula, lo, hi, trend
         self.value = compiled(formula)
-        self._samples: dict[int, tuple[float, float, float]] = {}
+        self._samples = _Samples(self)
         try:
             self.derivative: Expr | None = derivative(formula)
         except NoDerivativeError:
@@ -57,8 +73,24 @@ class Branch:
         return arb.nan() if self.derivative is None else compiled(self.derivative)({"p": x})
 
     @exclusive_property
-    def with_slope(self) -> Code:
-        return Code(operation, self.formula, self.derivative or ZERO)
+    def _lowered(self) -> tuple[Expr, Expr]:
+        return lowered(self.formula), lowered(self.derivative or ZERO)
+
+    @exclusive_property
+    def solver(self) -> Solver:
+        return Solver(*self._lowered)
+
+    @exclusive_property
+    def lowered_value(self) -> Code:
+        return Code(ball_operation, self._lowered[0])
+
+    def near(self, x: arb, bits: int) -> tuple[arb, arb]:
+        """A ball with this many bits of x, and the slope on it: NaN if it is not inside the piece."""
+        with working_precision(bits + 32):
+            around = arb(x, min(x, 1 - x) * _power_of_two(-bits))
+            if not self.holds(around):
+                return around, arb.nan()
+            return around, self.solver.slope({"p": around})[0]
 
     def holds(self, x: arb) -> bool:
         """Whether all of the ball is inside the open piece."""
@@ -66,28 +98,60 @@ class Branch:
             x < rough(self.hi) or x < enclose(self.hi)
         )
 
-    def guess(self, level: float) -> float:
-        """Cubic Hermite interpolation of the inverse, between the samples on each side."""
-        i = bisect(range(SAMPLES), self.trend * level, 1, SAMPLES - 1, key=self._rise)
-        (x0, y0, slope0), (x1, y1, slope1) = self._sample(i - 1), self._sample(i)
-        if not (y0 != y1 and slope0 and slope1):
-            return (x0 + x1) / 2
-        t = min(max((level - y0) / (y1 - y0), 0), 1)
-        bend0, bend1 = (y1 - y0) / slope0 - (x1 - x0), (y1 - y0) / slope1 - (x1 - x0)
-        return x0 + t * (x1 - x0) + t * (1 - t) * ((1 - t) * bend0 - t * bend1)
+    def cell(self, level: float) -> Cell:
+        """The neighbouring samples between which ρ seems to reach the level."""
+        samples, lo, hi = self._samples, 0, SAMPLES - 1
+        while hi - lo > 1:
+            middle = (lo + hi) // 2
+            if self.trend * (level - samples[middle].height) < 0:
+                hi = middle
+            else:
+                lo = middle
+        return samples[lo], samples[hi]
 
-    def _rise(self, i: int) -> float:
-        return self.trend * self._sample(i)[1]
+    def guess(self, level: arb, cell: Cell) -> arb:
+        """Where the solver starts: a point of the cell, corrected to about a float's digits."""
+        near = _interpolated(float(level), *cell)
+        x, settled = arb(near), min(near, 1 - near) * 2.0 ** -(START_BITS // 2 - 1)
+        with working_precision(SLOPE_BITS):
+            for _ in range(MAX_CORRECTIONS):
+                value, slope = self.solver.value_and_slope({"p": x})
+                correction = (value - level) / slope
+                x = (x - correction).mid()
+                if not abs(float(correction)) > settled:
+                    break
+        return x
 
-    def _sample(self, i: int) -> tuple[float, float, float]:
-        """A place, with the value and the slope there. The places crowd towards the ends."""
-        if i not in self._samples:
-            lo, hi = float(rough(self.lo)), float(rough(self.hi))
-            x = lo + (hi - lo) * math.sin(math.pi / 2 * (i + 0.5) / SAMPLES) ** 2
-            with working_precision(SEARCH_BITS):
-                value, slope = self.with_slope({"p": arb(x)})
-            self._samples[i] = x, float(value), float(slope)
-        return self._samples[i]
+    def sample(self, i: int) -> Sample:
+        """The places crowd towards the ends."""
+        lo, hi = float(rough(self.lo)), float(rough(self.hi))
+        x = lo + (hi - lo) * math.sin(math.pi / 2 * (i + 0.5) / SAMPLES) ** 2
+        place = arb(x)
+        with working_precision(SEARCH_BITS):
+            value, slope = self.solver.value_and_slope({"p": place})
+            proved = value if self.holds(place) else arb.nan()
+        return Sample(x, float(value), float(slope), place, proved)
+
+
+class _Samples(dict[int, Sample]):
+    """Each is taken when it is first asked for."""
+
+    def __init__(self, branch: Branch) -> None:
+        self._branch = branch
+
+    def __missing__(self, i: int) -> Sample:
+        self[i] = self._branch.sample(i)
+        return self[i]
+
+
+def _interpolated(level: float, left: Sample, right: Sample) -> float:
+    """Cubic Hermite interpolation of the inverse."""
+    run, rise = right.x - left.x, right.height - left.height
+    if not (rise and left.slope and right.slope):
+        return left.x + run / 2
+    t = min(max((level - left.height) / rise, 0), 1)
+    bend_left, bend_right = rise / left.slope - run, rise / right.slope - run
+    return left.x + t * run + t * (1 - t) * ((1 - t) * bend_left - t * bend_right)
 
 
 _branch = lru_cache(maxsize=4096)(Branch)
@@ -106,7 +170,8 @@ class Crossing:
     def __init__(self, branch: Branch, level: Expr) -> None:
         self.branch, self.level = branch, level
         self.exact: Expr | None = None
-        self._ball, self._bits = arb.nan(), 0
+        self._cell = branch.cell(float(rough(level)))
+        self.known, self._bits = NAN, 0
         self._bracket: tuple[arb, arb] | None = None
 
     def ball(self) -> arb:
@@ -114,59 +179,53 @@ class Crossing:
         bits = ctx.prec
         if self.exact is None and bits > self._bits:
             found = None if self._bracket else self._newton(bits)
-            self._ball, self._bits = self._bisect(bits) if found is None else found, bits
-        return self._ball if self.exact is None else enclose(self.exact)
+            self.known, self._bits = self._bisect(bits) if found is None else found, bits
+        return self.known if self.exact is None else enclose(self.exact)
 
     def side_of(self, p: Expr) -> int:
         """The sign of p less this point, where p is rational."""
-        if self.exact is None and self._bits and not self._ball.overlaps(rough(p)):
-            return 1 if rough(p) > self._ball else -1
+        place, level, (left, right) = rough(p), rough(self.level), self._cell
+        rising = self.branch.trend > 0
+        if place < left.place and (left.value < level if rising else left.value > level):
+            return -1
+        if place > right.place and (right.value > level if rising else right.value < level):
+            return 1
+        if self.exact is None and self._bits and not self.known.overlaps(place):
+            return 1 if place > self.known else -1
         if order(p, self.branch.lo) <= 0:
             return -1
         if order(p, self.branch.hi) >= 0:
             return 1
         with working_precision(SEARCH_BITS):
-            height = self.branch.value({"p": rough(p)}) - rough(self.level)
+            height = self.branch.value({"p": place}) - level
         if height > 0 or height < 0:
             return self.branch.trend if height > 0 else -self.branch.trend
         return self.branch.trend * order(self.branch.at(p), self.level)
 
     def _newton(self, bits: int) -> arb | None:
-        middle = self._search(bits // 2 + 8)
+        """mpmath's answer, in a ball that is proved to hold the point; or None."""
+        branch, level = self.branch, enclose(self.level)
+        if branch.derivative is None:
+            return None
+        start, half = branch.guess(level, self._cell), bits // 2 + 8
+        if not (level.is_finite() and 0 < float(start) < 1):
+            return None
+        around = slope = NAN
+        if bits <= OWN_VALUES_BITS:
+            around, slope = branch.near(start, GUESS_BITS)
+            if not slope.is_finite():
+                return None
+            middle = branch.solver.on_own_values(level, start, slope, bits - FIRST_EXTRA_BITS)
+        else:  # the proof doubles the bits, and so does the dearest step's work anyway
+            middle = branch.solver.on_values_from_balls(level, start, half)
         if middle is None:
             return None
-        radius = min(middle, (1 - middle).mid()) * arb((1, -(bits // 2 + 2)))
-        around = arb(middle, radius)
-        with working_precision(bits // 2 + 16):
-            slope = self.branch.slope(around)
+        if not (slope.is_finite() and around.contains(middle)):
+            around, slope = branch.near(middle, half - 8)
         # By the mean value theorem, a step that stays inside the ball proves a crossing in it.
-        step = middle - self._height(middle) / slope
-        return step if around.contains(step) and self.branch.holds(around) else None
-
-    def _search(self, wanted: int) -> arb | None:
-        """An exact point that seems right to `wanted` bits, or None."""
-        near, known = self.branch.guess(float(rough(self.level))), 0.0
-        x, point = from_float(near), arb(near)
-        for _ in range(24):
-            # Each step doubles the bits that are known; the last should land on `wanted`.
-            aim = wanted
-            while aim > max(2 * known - 4, SEARCH_BITS - 16):
-                aim = aim // 2 + 4
-            with working_precision(aim + 16):
-                value, slope = self.branch.with_slope({"p": point})
-                step = (value - enclose(self.level)) / slope
-            if not step.is_finite():
-                return None
-            _, _, exponent, length = change = raw_midpoint(step)
-            negative, mantissa, scale, _ = x = mpf_sub(x, change, aim + 16)
-            point = arb((mantissa, scale))
-            if negative or not 0 < (near := float(point)) < 1:
-                return None
-            right = math.log2(min(near, 1 - near)) - exponent - length if length else aim
-            known = min(aim, 2 * right - 4)
-            if known >= wanted:
-                return point
-        return None
+        (value,) = branch.lowered_value({"p": middle})
+        step = middle - (value - level) / slope
+        return step if step.is_finite() and around.contains(step) else None
 
     def _height(self, x: arb) -> arb:
         return self.branch.value({"p": x}) - enclose(self.level)
@@ -216,6 +275,11 @@ class Crossing:
         if plausible and compare(self.branch.at(num(guess)), self.level) == 0:
             self.exact = num(guess)
         return self.exact is not None
+
+
+@lru_cache(maxsize=64)
+def _power_of_two(exponent: int) -> arb:
+    return arb((1, exponent))
 
 
 def _split(lo: arb, hi: arb) -> arb:

@@ -103,9 +103,9 @@ def kinf(
     p, r, digits = read_probability("p", p), read_number("r", r), read_digits(digits)
     rho, start, side = verified(functional, **parameters), num(p), -1 if below else 1
     level = Level(rho, num(r))
-    open_set, closed_set = level.closure(side, strict=True), level.closure(side, strict=False)
+    open_set = level.closure(side, strict=True)
     strict = nonstrict = infimum(start, nearest(open_set, start), digits)
-    if closed_set != open_set:
+    if level.is_touched and (closed_set := level.closure(side, strict=False)) != open_set:
         nonstrict = infimum(start, nearest(closed_set, start), digits)
     return Kinf(rho, p, r, below, strict, nonstrict)
 
@@ -141,8 +141,10 @@ def least_divergence(p: Expr, candidates: list[Point]) -> arb:
 
 
 def _kl(p: fmpq, q: arb) -> arb:
-    if p == 0:
+    if not p:
         return -(-q).log1p()
-    if p == 1:
+    rest = 1 - p
+    if not rest:
         return -q.log()
-    return p * (p / q).log() + (1 - p) * ((1 - p) / (1 - q)).log()
+    heads, tails = arb(p), arb(rest)
+    return heads * (heads / q).log() + tails * (tails / (1 - q)).log()

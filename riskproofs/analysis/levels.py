@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from flint import arb, fmpq
 
 from riskproofs.analysis.crossing import Crossing, cross, order
-from riskproofs.analysis.numbers import Certified, certify, certify_constant, enclose
+from riskproofs.analysis.numbers import Certified, certify, certify_constant, enclose, is_narrow
 from riskproofs.formula.tree import Expr, fold, num, substitute
 from riskproofs.verdicts import Piece, Verified
 
@@ -35,6 +35,11 @@ class Level:
             if start * end < 0:
                 place = next((x for x in known if is_inside(x, piece)), None)
                 self._crossings[i] = place or cross(piece, r)
+
+    @property
+    def is_touched(self) -> bool:
+        """If not, ρ meets the level only by crossing it, and > and ≥ give the same closure."""
+        return 0 in self._at_knots or (0, 0) in self._at_limits
 
     def closure(self, side: int, strict: bool) -> list[Span]:
         """The closure of {side·(ρ - r) > 0}, or of ≥, as disjoint intervals from left to right."""
@@ -102,4 +107,6 @@ def certify_point(point: Point, digits: int) -> Certified:
         return certify_constant(point, digits, "the minimiser")
     if point.exact is not None:
         return certify_point(point.exact, digits)
+    if is_narrow(point.known, digits):
+        return Certified(point.known, digits)
     return certify(point.ball, digits, "the minimiser")

@@ -17,13 +17,16 @@ from riskproofs.catalog.parameters import as_number, located
 from riskproofs.errors import InputError, UndecidedError
 from riskproofs.formula.balls import compiled
 from riskproofs.formula.precision import working_precision
-from riskproofs.formula.tree import Expr
+from riskproofs.formula.tree import ONE, ZERO, Expr
 from riskproofs.verdicts import Verified, sign
+
+Raw = tuple[int, int, int, int]  # as mpmath holds a number: sign, mantissa, exponent, length
 
 DIGITS = 30
 MAX_DIGITS = 10_000
 MAX_ARMS = 100_000
 GUARD_BITS = 16  # so a printed number is off by hardly more than half a unit in its last place
+FIRST_EXTRA_BITS = 24  # for what cancels, at the first try
 MAX_EXTRA_BITS = 2**17  # how much may cancel before a result is given up
 _PLAIN_DECIMAL = re.compile(r"(-?[0-9])\.([0-9]{1,50})")
 
@@ -117,13 +120,19 @@ def _restored(middle: tuple, radius: tuple, digits: int, exact: fmpq | None) -> 
     return Certified(arb(mp.make_mpf(middle), mp.make_mpf(radius)), digits, exact)
 
 
-def raw_midpoint(ball: arb) -> tuple:
+def from_raw(x: Raw) -> arb:
+    negative, mantissa, exponent, _ = x
+    return arb((int(-mantissa if negative else mantissa), exponent))
+
+
+def raw_midpoint(ball: arb) -> Raw:
     """A finite ball's midpoint as mpmath holds a number, with no rounding."""
     mantissa, exponent = ball.mid().man_exp()  # Arb, like mpmath, keeps the mantissa odd
-    size = MPZ(abs(int(mantissa)))
-    return int(mantissa < 0), size, int(exponent), size.bit_length()
+    signed = MPZ(int(mantissa))
+    return (1 if signed < 0 else 0), abs(signed), int(exponent), signed.bit_length()
 
 
+@lru_cache(maxsize=64)
 def bits_for(digits: int) -> int:
     return math.ceil(digits * math.log2(10)) + GUARD_BITS
 
@@ -139,7 +148,7 @@ def rational(value: fmpq, digits: int) -> Certified:
 
 def precisions(digits: int, what: str) -> Iterator[int]:
     """Rising working precisions, for a loop that ends once its balls are narrow enough."""
-    extra = 24
+    extra = FIRST_EXTRA_BITS
     while extra <= MAX_EXTRA_BITS:
         yield bits_for(digits) + extra
         extra *= 4
@@ -216,7 +225,7 @@ def read_number(name: str, given: object) -> fmpq:
 
 def read_probability(name: str, given: object) -> fmpq:
     value = read_number(name, given)
-    if not 0 <= value <= 1:
+    if not ZERO.number <= value <= ONE.number:
         raise InputError(f"{name}: {written(value)[:60]} is outside [0, 1]; write a probability")
     return value
 

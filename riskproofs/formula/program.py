@@ -12,6 +12,8 @@ from riskproofs.formula.tree import BINDERS, Expr, operands, subterms
 # Gives the function that computes a node from its operands' values. A binder's function takes
 # the variables' values first, since its body needs them.
 Arithmetic = Callable[[Expr], Callable[..., Any]]
+# A function; how many operands it has; the slots of the first, of the last, and of all of them.
+Instruction = tuple[Callable[..., Any], int, int, int, list[int]]
 
 
 class Code:
@@ -21,9 +23,10 @@ class Code:
         order = sorted(subterms(*terms), key=lambda term: (bool(term.free), term.op != "sym"))
         slot = {term: i for i, term in enumerate(order, start=1)}  # slot 0 holds the variables
 
-        def instruction(term: Expr) -> tuple[Callable[..., Any], list[int]]:
-            slots = [slot[arg] for arg in operands(term)]
-            return arithmetic(term), [0, *slots] if term.op in BINDERS else slots
+        def instruction(term: Expr) -> Instruction:
+            args = [0] * (term.op in BINDERS) + [slot[arg] for arg in operands(term)]
+            first, last = (args[0], args[-1]) if args else (0, 0)
+            return arithmetic(term), len(args), first, last, args
 
         self.size = len(order)
         self._names = [term.name for term in order if term.op == "sym"]
@@ -36,15 +39,22 @@ class Code:
         constants = self._constants.get(ctx.prec)
         if constants is None:
             constants = self._constants[ctx.prec] = _run(self._fixed, [{}])[1:]
-        slots = _run(self._varying, [values, *constants, *[values[name] for name in self._names]])
-        return [slots[i] for i in self._outputs]
+        slots = [values, *constants]
+        for name in self._names:  # plain loops, since this is the innermost call of every search
+            slots.append(values[name])
+        _run(self._varying, slots)
+        found = []
+        for i in self._outputs:
+            found.append(slots[i])  # noqa: PERF401
+        return found
 
 
-def _run(instructions: list[tuple[Callable[..., Any], list[int]]], slots: list[Any]) -> list[Any]:
-    push = slots.append
-    for function, args in instructions:
-        if len(args) == 2:
-            push(function(slots[args[0]], slots[args[1]]))
+def _run(instructions: list[Instruction], slots: list[Any]) -> list[Any]:
+    for function, count, first, last, args in instructions:
+        if count == 2:
+            slots.append(function(slots[first], slots[last]))
+        elif count == 1:
+            slots.append(function(slots[first]))
         else:
-            push(function(*[slots[i] for i in args]))
+            slots.append(function(*map(slots.__getitem__, args)))
     return slots

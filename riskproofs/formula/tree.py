@@ -92,27 +92,39 @@ _interned: WeakValueDictionary[tuple[Any, ...], Expr] = WeakValueDictionary()
 _CLOSED: frozenset[str] = frozenset()
 
 
-def _create(
-    key: tuple[Any, ...], args: tuple[Expr, ...], free: frozenset[str], **leaf: Any
-) -> Expr:
-    """The node is whole before another thread can see it, and the first one made is kept."""
+def _blank(op: str, args: tuple[Expr, ...], free: frozenset[str]) -> Expr:
     made = Expr()
-    made.op, made.args, made.free = key[0], args, free
-    made.depth = 1 + max([arg.depth for arg in args], default=0)
-    for name, value in leaf.items():
-        setattr(made, name, value)
+    made.op, made.args, made.free = op, args, free
+    made.depth = 1 + max([arg.depth for arg in args]) if args else 1
+    return made
+
+
+def _intern(key: tuple[Any, ...], made: Expr) -> Expr:
+    """Only a finished node is shown to other threads, and the first one made is kept."""
     with interning:
         return _interned.setdefault(key, made)
 
 
 def num(value: fmpq | int, denominator: int = 1) -> Expr:
-    number = fmpq(value) if denominator == 1 else fmpq(value) / denominator
+    number = value if isinstance(value, fmpq) else fmpq(value)
+    if denominator != 1:
+        number = number / denominator
     key = ("num", int(number.p), int(number.q))
-    return _interned.get(key) or _create(key, (), _CLOSED, number=number)
+    made = _interned.get(key)
+    if made is None:
+        made = _blank("num", (), _CLOSED)
+        made.number = number
+        return _intern(key, made)
+    return made
 
 
 def sym(name: str) -> Expr:
-    return _interned.get(("sym", name)) or _create(("sym", name), (), frozenset([name]), name=name)
+    made = _interned.get(("sym", name))
+    if made is None:
+        made = _blank("sym", (), frozenset([name]))
+        made.name = name
+        return _intern(("sym", name), made)
+    return made
 
 
 def node(op: str, *args: Expr) -> Expr:
@@ -123,8 +135,8 @@ def node(op: str, *args: Expr) -> Expr:
         return made
     if op in BINDERS:
         body, variable, lower, upper = args
-        return _create(key, args, (body.free - variable.free) | lower.free | upper.free)
-    return _create(key, args, _CLOSED.union(*[arg.free for arg in args]))
+        return _intern(key, _blank(op, args, (body.free - variable.free) | lower.free | upper.free))
+    return _intern(key, _blank(op, args, _CLOSED.union(*[arg.free for arg in args])))
 
 
 ZERO, ONE, MINUS_ONE, HALF = num(0), num(1), num(-1), num(1, 2)
