@@ -13,6 +13,7 @@ from riskproofs.analysis.levels import Level, Point, nearest, values_at
 from riskproofs.analysis.numbers import (
     DIGITS,
     Certified,
+    agreement,
     certify,
     certify_constant,
     enclose,
@@ -91,7 +92,9 @@ def bound(functional: object, /, arms: object, *, digits: int = DIGITS, **parame
     level = Level(rho, values[best[0]], known=[num(means[i]) for i in best])
     sets = level.closure(1, strict=True), level.closure(1, strict=False)
 
-    rows, differing, tied = [], [], set(best)
+    rows, tied = [], set(best)
+    differing: list[int] = []
+    open_ties: list[int] = []
     terms: tuple[list[_Term], list[_Term]] = [], []
     for i, (mean, value) in enumerate(zip(means, values, strict=True)):
         shown = certify_constant(value, digits, f"the value of arm {i + 1}")
@@ -103,7 +106,8 @@ def bound(functional: object, /, arms: object, *, digits: int = DIGITS, **parame
         if sets[0] != sets[1]:
             nonstrict = _Term(p, gap, reachable(p, nearest(sets[1], p)), digits)
             if not nonstrict.is_attained_in(strict):
-                differing.append(i + 1)
+                apart = nonstrict.kinf.upper < strict.kinf.lower
+                (differing if apart else open_ties).append(i + 1)
         terms[0].append(strict)
         terms[1].append(nonstrict)
         shown_gap = certify_constant(gap, digits, f"the gap of arm {i + 1}")
@@ -112,9 +116,11 @@ def bound(functional: object, /, arms: object, *, digits: int = DIGITS, **parame
     failures = [unproved(rho, "continuous", "dominant")]
     if differing:
         failures.append(f"the strict and the non-strict K_inf differ on {_listed(differing)}")
+    if open_ties:
+        failures.append(f"the two K_inf are not proved equal on {_listed(open_ties)}")
     reason = "; ".join(filter(None, failures)) or None
     constant = _total(terms[0], digits)
-    nonstrict_constant = _total(terms[1], digits) if differing else constant
+    nonstrict_constant = _total(terms[1], digits) if differing or open_ties else constant
     return Bound(rho, constant, nonstrict_constant, reason is None, reason, tuple(rows))
 
 
@@ -147,8 +153,10 @@ def best_arms(values: Sequence[Expr]) -> list[int]:
     """The arms that tie exactly for the greatest value."""
     best, doubtful = greatest(values)
     if doubtful:
+        first, second = best[0], doubtful[0]
         raise UndecidedError(
-            f"{_listed([best[0] + 1, doubtful[0] + 1])} agree in value to every digit tried, "
+            f"the values of {_listed([first + 1, second + 1])} "
+            f"{agreement(values[first], values[second])}, "
             "and no exact proof was found that they tie"
         )
     return best

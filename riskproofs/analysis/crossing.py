@@ -15,13 +15,12 @@ from typing import NamedTuple
 from flint import arb, ctx, fmpq
 
 from riskproofs.analysis.lowering import ball_operation, lowered
-from riskproofs.analysis.numbers import FIRST_EXTRA_BITS, compare, enclose, rough
+from riskproofs.analysis.numbers import FIRST_EXTRA_BITS, agreement, brief, compare, enclose, rough
 from riskproofs.analysis.solver import SLOPE_BITS, START_BITS, Solver
 from riskproofs.errors import UndecidedError
 from riskproofs.formula.balls import NAN, compiled
 from riskproofs.formula.calculus import NoDerivativeError, derivative
 from riskproofs.formula.precision import exclusive_property, working_precision
-from riskproofs.formula.printer import to_text
 from riskproofs.formula.program import Code
 from riskproofs.formula.tree import ZERO, Expr, fold, num, substitute
 from riskproofs.verdicts import Piece
@@ -85,7 +84,7 @@ class Branch:
         return Code(ball_operation, self._lowered[0])
 
     def near(self, x: arb, bits: int) -> tuple[arb, arb]:
-        """A ball with this many bits of x, and the slope on it: NaN if it is not inside the piece."""
+        """A ball with this many bits of x, and the slope on it: NaN if it leaves the piece."""
         with working_precision(bits + 32):
             around = arb(x, min(x, 1 - x) * _power_of_two(-bits))
             if not self.holds(around):
@@ -297,7 +296,7 @@ def order(x: Expr | float, y: Expr) -> int:
     if found is None:
         assert isinstance(x, Expr)
         raise UndecidedError(
-            f"the result depends on whether {to_text(x)[:200]} equals {to_text(y)[:200]}; "
-            "they agree to every digit tried, and no exact proof was found"
+            f"the result depends on whether {brief(x)} equals {brief(y)}; "
+            f"they {agreement(x, y)}, and no exact proof was found"
         )
     return found

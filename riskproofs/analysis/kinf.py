@@ -17,7 +17,6 @@ from riskproofs.analysis.numbers import (
     DIGITS,
     Certified,
     infinity,
-    is_narrow,
     precisions,
     rational,
     read_digits,
@@ -27,6 +26,7 @@ from riskproofs.analysis.numbers import (
     written,
 )
 from riskproofs.display import Displayed
+from riskproofs.formula.decimals import is_narrow
 from riskproofs.formula.precision import exclusive, working_precision
 from riskproofs.formula.tree import ONE, ZERO, Expr, num
 from riskproofs.verdicts import Verified, verified
@@ -121,7 +121,8 @@ def infimum(p: Expr, candidates: list[Point], digits: int) -> Infimum:
         with working_precision(bits):
             balls = [_kl(p.number, ball_of(point)) for point in candidates]
             least = reduce(arb.min, balls)
-        if is_narrow(least, digits):
+        # A wide ball would pass for a rival.
+        if is_narrow(least, digits) and all(x > least or is_narrow(x, digits) for x in balls):
             break
     places = [x for x, ball in zip(candidates, balls, strict=True) if not ball > least]
     return Infimum(Certified(least, digits), *[certify_point(x, digits) for x in places])

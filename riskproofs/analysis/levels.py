@@ -8,7 +8,8 @@ from collections.abc import Iterable, Sequence
 from flint import arb, fmpq
 
 from riskproofs.analysis.crossing import Crossing, cross, order
-from riskproofs.analysis.numbers import Certified, certify, certify_constant, enclose, is_narrow
+from riskproofs.analysis.numbers import Certified, certify, certify_constant, enclose
+from riskproofs.formula.decimals import is_narrow
 from riskproofs.formula.tree import Expr, fold, num, substitute
 from riskproofs.verdicts import Piece, Verified
 

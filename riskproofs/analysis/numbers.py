@@ -2,22 +2,24 @@
 
 from __future__ import annotations
 
-import math
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from decimal import Decimal
 from functools import lru_cache
 from numbers import Integral
 from typing import Any
 
-from flint import arb, fmpq, fmpz
+from flint import arb, fmpq
 from mpmath import mp
 from mpmath.libmp import MPZ, finf, fninf
 
 from riskproofs.catalog.parameters import as_number, located
 from riskproofs.errors import InputError, UndecidedError
 from riskproofs.formula.balls import compiled
-from riskproofs.formula.precision import working_precision
-from riskproofs.formula.tree import ONE, ZERO, Expr
+from riskproofs.formula.decimals import Rounding, bits_for, exact_figures, is_narrow, rounded
+from riskproofs.formula.precision import exclusive, working_precision
+from riskproofs.formula.printer import to_text
+from riskproofs.formula.tree import ONE, ZERO, Expr, subterms
 from riskproofs.verdicts import Verified, sign
 
 Raw = tuple[int, int, int, int]  # as mpmath holds a number: sign, mantissa, exponent, length
@@ -25,9 +27,9 @@ Raw = tuple[int, int, int, int]  # as mpmath holds a number: sign, mantissa, exp
 DIGITS = 30
 MAX_DIGITS = 10_000
 MAX_ARMS = 100_000
-GUARD_BITS = 16  # so a printed number is off by hardly more than half a unit in its last place
 FIRST_EXTRA_BITS = 24  # for what cancels, at the first try
 MAX_EXTRA_BITS = 2**17  # how much may cancel before a result is given up
+LOOKS = (320, 4096)  # the precisions at which a comparison without a proof is tried
 _PLAIN_DECIMAL = re.compile(r"(-?[0-9])\.([0-9]{1,50})")
 
 
@@ -46,7 +48,12 @@ class Certified(mp.mpf):  # type: ignore[name-defined]
     def __new__(cls, ball: arb, digits: int, exact: fmpq | None = None) -> Certified:
         self = object.__new__(cls)
         self._ball, self.digits, self.exact = ball, digits, exact
-        self._mpf_ = raw_midpoint(ball) if ball.is_finite() else finf if ball > 0 else fninf
+        if ball.is_finite():
+            self._mpf_ = raw_midpoint(ball)
+        elif ball > 0 or ball < 0:
+            self._mpf_ = finf if ball > 0 else fninf
+        else:
+            raise UndecidedError("a number could not be enclosed")
         return self
 
     @property
@@ -59,59 +66,35 @@ class Certified(mp.mpf):  # type: ignore[name-defined]
 
     def enclosure(self) -> tuple[str, str]:
         """`lower` and `upper` in decimal, rounded outwards."""
-        return self._decimal(-1), self._decimal(1)
+        return self._decimal("down"), self._decimal("up")
 
     def __str__(self) -> str:
-        return self._decimal(0)
+        return self._decimal("nearest")
 
     __repr__ = __str__
 
     def __format__(self, spec: str) -> str:
-        return format(float(self), spec) if spec else str(self)
+        """A float's formats, without its range and its rounding where they would show."""
+        if not spec:
+            return str(self)
+        if not self._ball.is_finite():
+            return format(float(self), spec)
+        text, as_float = format(Decimal(str(self)), spec), format(float(self), spec)
+        return as_float if _reading(as_float) == _reading(text) else text
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _restored, (self._mpf_, raw_midpoint(self._ball.rad()), self.digits, self.exact)
 
-    def _decimal(self, direction: int) -> str:
-        if not self._ball.is_finite():
-            return "inf" if self._ball > 0 else "-inf"
-        if self._ball.is_zero():
-            return "0"
-        with working_precision(bits_for(self.digits) + 64 + 2 * abs(self._mpf_[2]).bit_length()):
-            # The power of ten of the leading digit, which a second look puts right.
-            point = _floor(abs(self._ball).mid().log() / arb.const_log10()) - 1
-            while True:
-                units, whole = self._scaled(self.digits - 1 - point, direction)
-                figures = str(abs(units))
-                if len(figures) <= self.digits:
-                    break
-                point += 1
-        figures = figures.rstrip("0") if whole else figures
-        return ("-" if units < 0 else "") + _with_point(figures, point, whole)
-
-    def _scaled(self, places: int, direction: int) -> tuple[fmpz, bool]:
-        """The number times 10^places, rounded down, up or to nearest, and whether that is exact."""
-        if self.exact is not None:
-            x = self.exact * fmpq(10) ** places
-            return {-1: x.floor, 0: (x + fmpq(1, 2)).floor, 1: x.ceil}[direction](), x.q == 1
-        y = self._ball * arb(10) ** places
-        if direction:
-            return -direction * fmpz(_floor((-direction * y).lower())), False
-        return fmpz(_floor(y.mid() + 0.5)), False
+    def _decimal(self, rounding: Rounding) -> str:
+        if self._mpf_ in (finf, fninf):
+            return "inf" if self._mpf_ == finf else "-inf"
+        return rounded(self._ball if self.exact is None else self.exact, self.digits, rounding)
 
 
-def _floor(x: arb) -> int:
-    mantissa, exponent = map(int, x.mid().man_exp())
-    return mantissa << exponent if exponent >= 0 else mantissa >> -exponent
-
-
-def _with_point(figures: str, point: int, whole: bool) -> str:
-    """The figures, of which the first counts 10^point. Only a `whole` number is padded."""
-    if -5 <= point < 0:
-        return "0." + "0" * (-point - 1) + figures
-    if 0 <= point < (max(len(figures), 16) if whole else len(figures)):
-        return f"{figures[: point + 1]:0<{point + 1}}.{figures[point + 1 :]}".rstrip(".")
-    return f"{figures[0]}.{figures[1:]}".rstrip(".") + f"e{point}"
+def _reading(text: str) -> Decimal | None:
+    """The number in a formatted text."""
+    found = re.search(r"\d+\.?\d*(e[-+]?\d+)?", text.replace(",", ""), re.IGNORECASE)
+    return found and Decimal(found[0])
 
 
 def _restored(middle: tuple, radius: tuple, digits: int, exact: fmpq | None) -> Certified:
@@ -130,11 +113,6 @@ def raw_midpoint(ball: arb) -> Raw:
     mantissa, exponent = ball.mid().man_exp()  # Arb, like mpmath, keeps the mantissa odd
     signed = MPZ(int(mantissa))
     return (1 if signed < 0 else 0), abs(signed), int(exponent), signed.bit_length()
-
-
-@lru_cache(maxsize=64)
-def bits_for(digits: int) -> int:
-    return math.ceil(digits * math.log2(10)) + GUARD_BITS
 
 
 def infinity(digits: int, side: int = 1) -> Certified:
@@ -156,10 +134,6 @@ def precisions(digits: int, what: str) -> Iterator[int]:
         f"{what} cannot be certified to {digits} digits: "
         f"{(bits_for(digits) + extra // 4):,} bits of working precision are not enough"
     )
-
-
-def is_narrow(ball: arb, digits: int) -> bool:
-    return ball.rel_accuracy_bits() >= bits_for(digits)
 
 
 def certify(enclose: Callable[[], arb], digits: int, what: str) -> Certified:
@@ -200,7 +174,46 @@ def compare(x: Expr | float, y: Expr) -> int | None:
     if x.op == y.op == "num":
         return 1 if x.number > y.number else -1
     left, right = rough(x), rough(y)
-    return 1 if left > right else -1 if left < right else sign(x - y)
+    if left > right or left < right:
+        return 1 if left > right else -1
+    if (proved := sign(x - y)) is not None:
+        return proved
+    gap = _closest_look(x - y)
+    if gap > 0 or gap < 0:
+        return 1 if gap > 0 else -1
+    return None
+
+
+@lru_cache(maxsize=64)
+def _closest_look(constant: Expr) -> arb:
+    """A ball that excludes zero, or else the last one that is worth the time."""
+    dear = any(part.op == "Integral" for part in subterms(constant))
+    for bits in LOOKS[:1] if dear else LOOKS:
+        with working_precision(bits):
+            ball = enclose(constant)
+        if not ball.contains(0):
+            break
+    return ball
+
+
+@exclusive
+def agreement(x: Expr, y: Expr) -> str:
+    """In words, how close two constants are that `compare` left open.
+
+    If their balls are too wide to say that they are close, that is the reason, and it is raised.
+    """
+    distance, sizes = abs(_closest_look(x - y)), [abs(_closest_look(z)) for z in (x, y)]
+    scale = max(size.lower() for size in sizes)
+    if not distance < (scale if scale > 0 else 1) * arb(10) ** -DIGITS:
+        raise UndecidedError(
+            f"the result depends on how {brief(x)} compares with {brief(y)}, "
+            "which cannot be computed accurately enough to tell"
+        )
+    return f"differ by at most {rounded(distance, 1, 'up')}"
+
+
+def brief(constant: Expr) -> str:
+    return to_text(constant)[:200]
 
 
 def greatest(values: Sequence[Expr]) -> tuple[list[int], list[int]]:
@@ -213,7 +226,10 @@ def greatest(values: Sequence[Expr]) -> tuple[list[int], list[int]]:
         if compare(values[i], values[best]) == 1:
             best = i
     signs = {i: compare(values[i], values[best]) for i in contenders}
-    return [i for i in signs if signs[i] == 0], [i for i in signs if signs[i] in (None, 1)]
+    doubtful = [i for i in signs if signs[i] in (None, 1)]
+    for i in doubtful:
+        agreement(values[i], values[best])  # so that a wide ball never passes for a tie
+    return [i for i in signs if signs[i] == 0], doubtful
 
 
 def read_number(name: str, given: object) -> fmpq:
@@ -252,10 +268,7 @@ def read_arms(given: object) -> list[fmpq]:
 
 def written(value: fmpq) -> str:
     """An exact rational: a decimal where that ends, else a fraction."""
-    places = value.q.bit_length()
-    if fmpz(10) ** places % value.q:
-        return str(value)
-    return str(rational(value, places + len(str(value.p))))
+    return str(exact_figures(value) or value)
 
 
 def subject(rho: Verified) -> dict[str, Any]:

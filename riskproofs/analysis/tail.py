@@ -16,7 +16,6 @@ from typing import Any
 
 from flint import arb, ctx, fmpq
 
-from riskproofs.analysis.beta import beta_tails
 from riskproofs.analysis.bound import unproved
 from riskproofs.analysis.kinf import least_divergence
 from riskproofs.analysis.levels import Level, Point, ball_of, nearest
@@ -31,11 +30,11 @@ from riskproofs.analysis.numbers import (
 )
 from riskproofs.display import Displayed
 from riskproofs.errors import InputError
+from riskproofs.formula.beta import MAX_COUNT, beta_tails
 from riskproofs.formula.precision import exclusive
 from riskproofs.formula.tree import num
 from riskproofs.verdicts import Verified, verified
 
-MAX_COUNT = 10**8  # of α + β
 MIN_SHAPE = fmpq(1, 10**100)  # of α and of β
 
 

@@ -9,6 +9,7 @@ from typing import Any
 
 from flint import arb, fmpq
 
+from riskproofs.formula.beta import incomplete_beta
 from riskproofs.formula.tree import HALF, ONE, PI, ZERO, Expr, add, node, num
 
 Ends = tuple[float, float]
@@ -16,7 +17,6 @@ LINE: Ends = (-inf, inf)
 POSITIVE: Ends = (0, inf)
 UNIT: Ends = (0, 1)
 MAX_EXPANDED_DEGREE = 40
-MAX_BETA_SHAPE = 10_000
 
 
 @dataclass(frozen=True)
@@ -96,11 +96,6 @@ def _exact_betainc(a: Expr, b: Expr, x: Expr) -> Expr | None:
     return None
 
 
-def _incomplete_beta(a: arb, b: arb, x: arb) -> arb:
-    # Arb's series can take minutes beyond this.
-    return x.beta_lower(a, b, regularized=True) if a + b < MAX_BETA_SHAPE else arb.nan()
-
-
 def _normal_quantile(x: arb) -> arb:
     # Through the nearer tail, so that no digits are lost there.
     if x > 0.5:
@@ -146,7 +141,7 @@ Beta = Function(
     domain=(POSITIVE, POSITIVE), directions=(-1, -1), image=POSITIVE, exact=_exact_beta,
     public=False)
 betainc = Function(  # typed as betainc_regularized(a, b, 0, x); the node holds a, b, x
-    "betainc_regularized", "I", _incomplete_beta,
+    "betainc_regularized", "I", incomplete_beta,
     "scipy.special:betainc", lambda s, a, b, x: s.betainc_regularized(a, b, 0, x),
     slope=lambda a, b, x: x ** (a - 1) * (1 - x) ** (b - 1) / Beta(a, b),
     domain=(POSITIVE, POSITIVE, UNIT), closed=True, directions=(-1, 1, 1), image=UNIT,

@@ -7,8 +7,9 @@ from enum import IntEnum
 from itertools import pairwise
 from typing import NamedTuple
 
-from flint import fmpq, fmpz
+from flint import fmpq
 
+from riskproofs.formula.decimals import exact_figures
 from riskproofs.formula.tokens import plain_name
 from riskproofs.formula.tree import BINDERS, HALF, MINUS_ONE, ZERO, Expr, node, num, subterms
 
@@ -63,19 +64,11 @@ def _as_fraction(expr: Expr) -> tuple[fmpq, list[Expr], list[Expr]]:
 
 def _decimal(x: fmpq) -> str | None:
     """x > 0 as an exact decimal, where that is the easier to read: 0.61 and 1e-9, not 0.5."""
-    places = x.q.bit_length()
-    scaled = x * fmpz(10) ** places
-    if scaled.q != 1 or (x.q < 100 and x.p < 10**6):
+    figures = exact_figures(x)
+    if figures is None or (x.q < 100 and x.p < 10**6):
         return None
-    padded = str(scaled.p)
-    digits = padded.rstrip("0")
-    point = len(padded) - places  # how many digits stand before the point
-    if point < -3 or point > len(digits) + 5:
-        text = f"{digits[0]}.{digits[1:]}".rstrip(".") + f"e{point - 1}"
-    elif point <= 0:
-        text = f"0.{'0' * -point}{digits}"
-    else:
-        text = f"{padded[:point]}.{digits[point:]}".rstrip(".")
+    padding = max(-figures.power - 1, figures.power - len(figures.digits) - 1)  # in zeros
+    text = figures.scientific() if padding > 3 else figures.plain()
     return text if len(text) < len(str(x)) else None
 
 

@@ -38,7 +38,7 @@ from riskproofs.report.document import (
 from riskproofs.report.drawing import Plot
 from riskproofs.report.findings import Findings, kind_of
 from riskproofs.verdicts import Checked, Witness
-from riskproofs.verdicts.wording import listed, maths, value_at
+from riskproofs.verdicts.wording import constant, listed, maths, value_at
 
 _CERTIFICATES = {"": "the verdicts", ".regions": "the regions", ".holder": "the Hölder pair"}
 
@@ -168,6 +168,9 @@ def bandit(witness: Witness) -> Iterator[Block]:
         for name, (i, *weights) in (choices | {"The mixture": (y, first, second)}).items()
     ]
     yield Table([["Play"], ["Weights"], ["Mean"], ["Value"]], rows)
+    if witness.stated_gaps:
+        first_gain, second_gain = (constant(gap.size) for gap in witness.stated_gaps)
+        yield Text(("The mixture beats the arms by ", first_gain, " and ", second_gain, "."))
 
 
 def _naming(functional: Functional, values: Mapping[str, fmpq]) -> list[str]:

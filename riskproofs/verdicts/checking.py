@@ -11,6 +11,7 @@ from riskproofs.catalog import functional as load
 from riskproofs.catalog.functional import PROPERTIES
 from riskproofs.display import Displayed
 from riskproofs.formula.balls import ball
+from riskproofs.formula.decimals import rounded
 from riskproofs.formula.precision import exclusive, exclusive_property
 from riskproofs.formula.printer import to_text
 from riskproofs.formula.ranges import Range
@@ -50,9 +51,7 @@ def _result(session: Session, property: str) -> Result:
 
 
 def _reason(resisted: Resistance | None) -> str:
-    lo, hi = (
-        (resisted.lo.str(8, radius=False), resisted.hi.str(8, radius=False)) if resisted else (0, 1)
-    )
+    lo, hi = (rounded(resisted.lo.mid(), 8), rounded(resisted.hi.mid(), 8)) if resisted else (0, 1)
     place = f"near p = {lo}" if lo == hi else f"for p in [{lo}, {hi}]"
     return f"no proof or witness in the budget: a sign resisted {place}; more effort may settle it"
 

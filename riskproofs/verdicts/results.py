@@ -5,24 +5,29 @@ from __future__ import annotations
 from contextlib import suppress
 from dataclasses import dataclass, field
 from enum import StrEnum
-from math import isnan
-from typing import Any, NoReturn
+from functools import lru_cache
+from itertools import product
+from typing import Any, NamedTuple, NoReturn
 
 from flint import arb, fmpq
 
 from riskproofs.display import Displayed
 from riskproofs.formula.balls import ball
-from riskproofs.formula.precision import working_precision
+from riskproofs.formula.decimals import bits_for, is_narrow, rounded
+from riskproofs.formula.precision import exclusive, exclusive_property, working_precision
 from riskproofs.formula.printer import to_text
-from riskproofs.formula.tree import Expr, subterms
+from riskproofs.formula.tree import Expr, node, subterms, sym
 from riskproofs.kernel.certificates import Established
 from riskproofs.kernel.claims import Knot, Profile, Undefined, Value
 from riskproofs.kernel.domains import Extended
+from riskproofs.kernel.refutations import margins
 from riskproofs.kernel.replay import REFUSALS, Theorem
+from riskproofs.kernel.shapes import CURVED
 from riskproofs.prover.forms import simplified
-from riskproofs.prover.solving import rational
 
 ENCLOSURE_DIGITS = 20
+# The digits of a witness's values. Past the most, the differences say it better.
+TEXT_DIGITS, MOST_TEXT_DIGITS, JSON_DIGITS, MOST_JSON_DIGITS, DIGITS_STEP = 6, 18, 15, 45, 3
 
 
 class Verdict(StrEnum):
@@ -45,39 +50,65 @@ def enclosure(constant: Expr) -> tuple[str, str]:
     """Decimals on either side of a constant."""
     with working_precision(256):
         x = ball(constant)
-        middle = rational(x)
-        places = ENCLOSURE_DIGITS + max(0, len(str(middle.q)) - len(str(middle.p)))
-        ends = rational((x * 10**places).lower().floor()), rational((x * 10**places).upper().ceil())
-    lo, hi = (decimal(end / 10**places, places) for end in ends)
-    return lo, hi
+    return rounded(x, ENCLOSURE_DIGITS, "down"), rounded(x, ENCLOSURE_DIGITS, "up")
 
 
-def decimal(x: fmpq, places: int) -> str:
-    """A number that has at most this many decimal places, written out."""
-    digits = str(abs((x * 10**places).floor())).rjust(places + 1, "0")
-    text = f"{digits[: len(digits) - places]}.{digits[len(digits) - places :]}".rstrip("0").rstrip(
-        "."
-    )
-    return "-" * (x < 0) + text
+@lru_cache(maxsize=1024)
+@exclusive
+def _evaluated(constant: Expr, digits: int) -> fmpq | arb:
+    """A rational; or a ball that is narrow enough for these digits, if one can be had."""
+    forms = [constant]
+    with suppress(*REFUSALS):  # in the simpler form, less may cancel
+        forms.append(constant if constant.op == "num" else simplified(constant))
+    if forms[-1].op == "num":
+        return forms[-1].number
+    integrated = any(part.op == "Integral" for part in subterms(constant))  # digits are dear there
+    balls = []
+    extras = (64, 256) if integrated else (64, 1024, 16_384)
+    for extra, form in product(extras, dict.fromkeys(forms)):
+        with working_precision(4 * digits + extra):
+            balls.append(ball(form))
+        if is_narrow(balls[-1], digits):
+            return balls[-1]
+    return min(filter(arb.is_finite, balls), key=arb.rad, default=arb.nan())
 
 
-def shown(value: Extended | None, digits: int = 15) -> str | None:
-    """A value exactly if that is short, else to as many digits as are certain."""
+def _is_short(x: fmpq | arb, digits: int) -> bool:
+    return isinstance(x, fmpq) and len(str(x)) <= 2 * digits
+
+
+@exclusive
+def shown(value: Extended | None, digits: int = JSON_DIGITS) -> str | None:
+    """A value exactly if that is short, else to this many digits, else as a formula.
+
+    One that may be zero, and is so to at least 40 decimal places, is written as in 0e-40.
+    """
     if not isinstance(value, Expr):
-        return None if value is None else "none" if isnan(value) else str(value)
-    if value.op == "num" and len(str(value.number)) <= 2 * digits:
-        return str(value.number)
-    with suppress(*REFUSALS):
-        if (short := simplified(value)).op == "num" and short is not value:
-            return shown(short, digits)
-    integrated = any(part.op == "Integral" for part in subterms(value))  # digits are dear there
-    for extra in (64, 256) if integrated else (64, 1024, 16_384):
-        bits = 4 * digits + extra
-        with working_precision(bits):
-            x: arb = ball(value)
-            if x.rel_accuracy_bits() > 3.4 * digits + 4:
-                return x.str(digits, radius=False)
-    return "0" if x.contains(0) and abs(x) < 1e-40 else to_text(value)
+        return None if value is None else str(value).replace("nan", "none")
+    x = _evaluated(value, digits)
+    if _is_short(x, digits):
+        return str(x)
+    if isinstance(x, fmpq) or is_narrow(x, digits):
+        return rounded(x, digits)
+    if x.contains(0) and abs(x) < 1e-41:
+        _, power = rounded(abs(x), 1, "up").split("e")
+        return f"0e{int(power) + 1}"
+    return to_text(value)
+
+
+def _as_printed(value: Expr, digits: int) -> arb:
+    """All that a reader of the printed digits can take a value to be."""
+    x = _evaluated(value, digits)
+    doubt = 0 if _is_short(x, digits) else abs(arb(x)) / 10 ** (digits - 1)
+    return arb(x) + arb(0, 1) * doubt
+
+
+class Gap(NamedTuple):
+    """A positive amount by which a witness violates its property, and the words around it."""
+
+    before: str
+    size: Expr
+    after: str = ""
 
 
 @dataclass(frozen=True)
@@ -89,7 +120,7 @@ class Witness:
     values: tuple[Expr, ...] = ()  # of ρ at the places, where it has them
     limits: tuple[Extended | None, Extended | None] | None = None  # at a jump: left, right
     cause: str | None = None  # why the formula is undefined
-    hill: bool = False  # the middle value is above the other two
+    refutes: str | None = None  # the property that the values at two or three places violate
 
     @property
     def points(self) -> tuple[fmpq, ...]:
@@ -99,30 +130,77 @@ class Witness:
     @property
     def bandit(self) -> tuple[tuple[fmpq, fmpq], tuple[fmpq, fmpq]] | None:
         """Two arms, and the weights of a mixture that beats both."""
-        if not self.hill:
+        if self.refutes != "dominant" or len(self.points) < len(self.places):
             return None
         x, y, z = self.points
         return (x, z), ((z - y) / (z - x), (y - x) / (z - x))
 
+    @exclusive_property
+    def gaps(self) -> list[Gap]:
+        """The violation, as differences."""
+        if self.limits:
+            sides = zip(("left", "right"), self.limits, strict=True)
+            return [gap for side, x in sides if (gap := _jump(self.values[0], side, x))]
+        if not self.refutes:
+            return []
+        sizes = margins(self.refutes, self.places, list(self.values))
+        if self.refutes == "dominant":
+            ends = zip(sizes, ("first", "last"), strict=True)
+            return [Gap("the middle value is ", size, f" above the {end}") for size, end in ends]
+        if self.refutes in CURVED:
+            where = " above the chord" if self.refutes == "convex" else " below the chord"
+            width = self.places[-1] - self.places[0]
+            return [Gap("the middle value is ", sizes[0] / width, where)]
+        return [Gap("a fall of " if self.refutes == "nondecreasing" else "a rise of ", sizes[0])]
+
+    def _digits_that_show(self, least: int, most: int) -> int | None:
+        """The fewest with which a reader can check the violation, whatever was rounded off."""
+        if self.refutes in CURVED and len(self.points) < len(self.places):
+            return None  # the places are rounded too
+        numbers = [x for x in (*self.values, *(self.limits or ())) if isinstance(x, Expr)]
+        names = {x: sym(f"_value{i}") for i, x in enumerate(numbers)}
+        if self.limits:
+            (value,) = self.values
+            apart = [x for x in self.limits if isinstance(x, Expr) and _jump(value, "", x)]
+            tests = [node("Abs", names[x] - names[value]) for x in apart]
+        elif self.refutes:
+            tests = margins(self.refutes, self.places, [names[x] for x in self.values])
+        else:
+            return least
+        for digits in range(least, most + 1, DIGITS_STEP):
+            with working_precision(bits_for(digits) + 64):
+                printed = {name.name: _as_printed(x, digits) for x, name in names.items()}
+                if all(ball(test, printed) > 0 for test in tests):
+                    return digits
+        return None
+
+    @exclusive_property
+    def _text_digits(self) -> int | None:
+        return self._digits_that_show(TEXT_DIGITS, MOST_TEXT_DIGITS)
+
     @property
     def digits(self) -> int:
-        """Enough to check the witness from the printed values."""
-        finest = max((len(str(x.q)) for x in self.points), default=1)
-        for digits in range(min(6 + 3 * (finest - 1), 1999), 2000, 6):
-            if len({shown(value, digits - 2) for value in self.values}) >= min(len(self.values), 2):
-                break
-        return digits
+        """Of the values in a text. Where no few would show the violation, `stated_gaps` do."""
+        return self._text_digits or TEXT_DIGITS
 
+    @property
+    def stated_gaps(self) -> list[Gap]:
+        return [] if self._text_digits else self.gaps
+
+    @exclusive
     def to_json(self) -> dict[str, Any]:
         found: dict[str, Any] = {"points": [str(x) for x in self.points]}
         if not self.points:
             found = {"enclosure": list(enclosure(self.places[0]))}
         found["parameters"] = {name: str(x) for name, x in self.parameters.items()}
+        digits = self._digits_that_show(JSON_DIGITS, MOST_JSON_DIGITS) or JSON_DIGITS
         if self.values:
-            digits = max(self.digits, 15)
             found["values"] = [shown(value, digits) for value in self.values]
         if self.limits:
-            found["limits"] = dict(zip(("left", "right"), map(shown, self.limits), strict=True))
+            left, right = (shown(limit, digits) for limit in self.limits)
+            found["limits"] = {"left": left, "right": right}
+        if self.gaps:
+            found["gaps"] = [shown(gap.size) for gap in self.gaps]
         if self.cause:
             found["cause"] = self.cause
         if self.bandit:
@@ -147,7 +225,19 @@ class Witness:
             text += "".join(
                 f", limit from the {s} {shown(x, digits)}" for s, x in sides if x is not None
             )
-        return text
+        return text + "".join(
+            f"; {gap.before}{shown(gap.size, TEXT_DIGITS)}{gap.after}" for gap in self.stated_gaps
+        )
+
+
+def _jump(value: Expr, side: str, limit: Extended | None) -> Gap | None:
+    """None unless the limit is finite and is seen to differ from the value."""
+    if not isinstance(limit, Expr) or limit is value:
+        return None
+    rise, opening = _evaluated(limit - value, TEXT_DIGITS), f"the limit from the {side} is "
+    if rise > 0:
+        return Gap(opening, limit - value, " higher")
+    return Gap(opening, value - limit, " lower") if rise < 0 else None
 
 
 def _place(place: Expr) -> str:
@@ -168,8 +258,7 @@ def witness_of(established: Established) -> Witness | None:
         return Witness((found[0][0],), parameters, cause=f"{fault.cause}, in {_brief(fault.part)}")
     if rule == "witness":
         places, values = zip(*found, strict=True)
-        rational = all(place.op == "num" for place in places)
-        return Witness(places, parameters, values, hill=property == "dominant" and rational)
+        return Witness(places, parameters, values, refutes=property)
     if rule == "stretch":
         return Witness(theorem.step.arguments[0], parameters)
     if rule == "jump":

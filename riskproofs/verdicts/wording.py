@@ -148,7 +148,8 @@ def constant(value: Extended, digits: int = 6) -> Math:
 
 
 def value_at(place: Expr, value: Expr, digits: int = 6) -> Math:
-    x, y = constant(place), constant(value, digits)
+    x = maths(place) if place.op == "num" else constant(place)  # a witness's points are exact
+    y = constant(value, digits)
     sign = "=" if y == maths(tidy(value)) else r"\approx"
     return Math(f"ρ({x.text}) = {y.text}", rf"\rho({x.latex}) {sign} {y.latex}")
 
@@ -164,4 +165,10 @@ def evidence_of(witness: Witness) -> Sentence:
             words += (f"; from the {side} it has no limit",)
         elif limit is not None:
             words += (f"; from the {side} it tends to ", constant(limit, witness.digits))
-    return words
+    return words + stated_gaps(witness)
+
+
+def stated_gaps(witness: Witness) -> Sentence:
+    """The differences, where the printed values are too close to show them."""
+    clauses = [(f"; {gap.before}", constant(gap.size), gap.after) for gap in witness.stated_gaps]
+    return tuple(word for clause in clauses for word in clause if word)

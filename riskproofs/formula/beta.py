@@ -13,8 +13,21 @@ from flint import acb, arb, ctx, fmpq
 
 from riskproofs.formula.precision import working_precision
 
+MAX_COUNT = 10**8  # of a + b
+ARB_COUNT = 200  # of a + b; beyond it Arb's own function loses its digits, and then its speed
+Count = arb | fmpq
 
-def beta_tails(a: fmpq, b: fmpq, x: arb) -> tuple[arb, arb]:
+
+def incomplete_beta(a: arb, b: arb, x: arb) -> arb:
+    """I_x(a, b), or NaN."""
+    if a + b < ARB_COUNT:
+        return x.beta_lower(a, b, regularized=True)
+    if not (a > 0 and b > 0 and a + b <= MAX_COUNT and 0 <= x <= 1):
+        return arb.nan()
+    return beta_tails(a, b, x)[0]
+
+
+def beta_tails(a: Count, b: Count, x: arb) -> tuple[arb, arb]:
     """P(X ≤ x) and P(X ≥ x) for X ~ Beta(a, b)."""
     if x.is_zero() or x == 1:
         return x, 1 - x
@@ -34,20 +47,22 @@ def beta_tails(a: fmpq, b: fmpq, x: arb) -> tuple[arb, arb]:
         lower = 1 - upper
     else:
         cancelled = -float(_weight(a, b, middle).log()) / math.log(2) if overshoot > 0 else 0
+        if not math.isfinite(cancelled):
+            return arb(0).union(1), arb(0).union(1)
         with working_precision(ctx.prec + 32 + max(0, int(cancelled))):
             lower = _series(a, b, middle)
             upper = 1 - lower
     return lower + drift, upper + drift
 
 
-def _weight(a: fmpq, b: fmpq, x: arb) -> arb:
+def _weight(a: Count, b: Count, x: arb) -> arb:
     """x^a (1-x)^b / B(a, b)."""
     with working_precision(ctx.prec + 40):
         log_beta = arb(a).lgamma() + arb(b).lgamma() - arb(a + b).lgamma()
         return (a * x.log() + b * (-x).log1p() - log_beta).exp()
 
 
-def _series(a: fmpq, b: fmpq, x: arb) -> arb:
+def _series(a: Count, b: Count, x: arb) -> arb:
     terms = _terms_needed(float(a), float(b), float(x), ctx.prec * math.log(2))
     total = acb(x).hypgeom([a + b, 1], [a + 1], n=terms).real
     return _weight(a, b, x) * total / a
