@@ -61,7 +61,7 @@ def _product(args: list[Expr]) -> Expr:
 def _power(base: Expr, exponent: Expr) -> Expr:
     if exponent.op != "num" or exponent.number.q > MAX_ROOT:
         return node("pow", base, exponent)
-    times, degree = exponent.number.p, exponent.number.q
+    times, degree = int(exponent.number.p), int(exponent.number.q)
     root = base if degree == 1 else node("radical", base, num(degree))
     size = root if abs(times) == 1 else node("pow", root, num(abs(times)))
     return node("div", ONE, size) if times < 0 else size

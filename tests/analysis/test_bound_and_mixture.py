@@ -53,8 +53,8 @@ def test_ties_are_exact():
 def test_an_undecided_tie_is_never_guessed(monkeypatch):
     rho = verified("exp(p)")
     monkeypatch.setattr(numbers, "sign", lambda _: None)
-    with pytest.raises(UndecidedError, match="arms 1, 2 agree"):
-        bound(rho, ["0.5", "0.5 + 1e-60"])
+    with pytest.raises(UndecidedError, match="arms 1, 2 differ by at most"):
+        bound(rho, ["0.5", "0.5 + 1e-1000**2"])
 
 
 def test_each_hypothesis_is_named_when_it_fails():

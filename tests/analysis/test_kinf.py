@@ -121,7 +121,7 @@ def test_an_undecided_tie_is_never_guessed(monkeypatch):
     rho = riskproofs.verified("p**2 - p**4")
     monkeypatch.setattr(numbers, "sign", lambda _: None)
     with pytest.raises(UndecidedError, match="depends on whether"):
-        kinf(rho, 0.1, "1/4 + 1e-60")
+        kinf(rho, 0.1, "1/4 + 1e-1000**2")
 
 
 @pytest.mark.parametrize("digits", [1, 2, 1000, 10_000])
