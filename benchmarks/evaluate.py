@@ -46,7 +46,7 @@ def main():
                 report(what, ours / numpy, most=TARGET)
         script = f"import numpy as np; np.sort(np.loadtxt({str(path)!r}, skiprows=1))"
         numpy = least(python, "-c", script)
-        ours = least(command, "evaluate", "cvar", "--data", path)
+        ours = least(command, "evaluate", "cvar", "--param", "alpha=1/20", "--data", path)
         what = f"whole command, with start-up and proofs: {ours:.2f} s; times a NumPy script"
         report(what, ours / numpy, most=TARGET)
 

@@ -24,7 +24,7 @@ _EXPORTS = {
     "tail": "analysis.tail",
     "evaluate": "analysis.general.evaluate",
     "best_mixture": "analysis.general.evaluate",
-    "read_data": "analysis.general.data",
+    "read_data": "io.tables",
     "Bernoulli": "analysis.general.arms",
     "Column": "analysis.general.arms",
     "Distribution": "analysis.general.arms",
@@ -45,7 +45,6 @@ if TYPE_CHECKING:
     from riskproofs.analysis.general.arms import Column as Column
     from riskproofs.analysis.general.arms import Distribution as Distribution
     from riskproofs.analysis.general.arms import Finite as Finite
-    from riskproofs.analysis.general.data import read_data as read_data
     from riskproofs.analysis.general.evaluate import best_mixture as best_mixture
     from riskproofs.analysis.general.evaluate import evaluate as evaluate
     from riskproofs.analysis.kinf import kinf as kinf
@@ -60,6 +59,7 @@ if TYPE_CHECKING:
     from riskproofs.catalog import functional as functional
     from riskproofs.errors import InputError as InputError
     from riskproofs.errors import UndecidedError as UndecidedError
+    from riskproofs.io.tables import read_data as read_data
     from riskproofs.report.build import write_report as write_report
     from riskproofs.verdicts import check as check
     from riskproofs.verdicts import regions as regions

@@ -12,8 +12,11 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from charset_normalizer import from_bytes
+
 from riskproofs.errors import InputError
 
+ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 MAX_TOML_BYTES = 200_000
 MAX_KEY_PARTS = 50  # of a.b.c, on which tomllib's time and memory grow as the square
 _KEY_PART = r"""(?:[\w-]++|"(?:\\.|[^"\\\n])*+"|'[^'\n]*+')"""
@@ -35,21 +38,25 @@ def caret_under(line: str, column: int) -> str:
 
 
 def read_text(path: str | os.PathLike[str], limit: int | None = None) -> str:
-    """A UTF-8 file, refused unread past `limit` bytes."""
-    most, text = math.inf if limit is None else limit, ""
+    """A file in UTF-8, UTF-16 or Windows-1252, refused unread past `limit` bytes."""
+    most, content = math.inf if limit is None else limit, b""
     try:
-        with open(path, encoding="utf-8-sig") as file:
+        with open(path, "rb") as file:
             size = os.fstat(file.fileno()).st_size
             if size <= most:  # a pipe has size 0; asking a file for `limit` would allocate it
-                text = file.read(-1 if size or limit is None else limit + 1)
+                content = file.read(-1 if size or limit is None else limit + 1)
     except OSError as error:
         raise InputError(f"{path}: cannot read it: {error.strerror}") from None
-    except UnicodeDecodeError:
-        fix = 'save it as UTF-8, which a spreadsheet calls "CSV UTF-8"'
-        raise InputError(f"{path}: this is not UTF-8 text; {fix}") from None
-    if max(size, len(text)) > most:
+    if max(size, len(content)) > most:
         raise InputError(f"{path}: too large; the limit is {limit:,} bytes")
-    return text
+    # A sample of one byte turns the library's statistics off: the first encoding that fits is it.
+    decoded = from_bytes(
+        content, steps=1, chunk_size=1, cp_isolation=ENCODINGS, preemptive_behaviour=False
+    ).best()
+    if decoded is None or "\0" in (text := str(decoded)):
+        fix = 'save it as UTF-8, which a spreadsheet calls "CSV UTF-8"'
+        raise InputError(f"{path}: this is not text in UTF-8, UTF-16 or Windows-1252; {fix}")
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
 def read_toml(

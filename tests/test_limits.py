@@ -8,6 +8,7 @@ import os
 import resource
 import subprocess
 import sys
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -79,6 +80,13 @@ def with_parameters(count, value):
     return file("a.toml", "\n".join(['formula = "p"', "[parameters]", *lines]))
 
 
+def swollen_workbook():
+    with zipfile.ZipFile("a.xlsx", "w") as book:
+        book.writestr("sheet.xml", "")
+        book.getinfo("sheet.xml").file_size = 200_000_001
+    return "a.xlsx"
+
+
 def saved_results():
     return str(Path(file("saved/results.json", size=500_000_001)()).parent)
 
@@ -133,6 +141,7 @@ REFUSED = [
     ("α and β", [*TAIL, "1e8"], "100,000,000"),
     ("α and β", [*TAIL, "1e-101"], "1e-100"),
     ("a data file", evaluate(file("a.csv", size=2**30 + 1)), "1,073,741,824 bytes"),
+    ("a workbook", evaluate(swollen_workbook), "200,000,000 bytes"),
     ("columns", evaluate(file("a.csv", f"{many('x', 2001)}\n{many('1', 2001)}\n")), "limit is 2"),
     ("column names", evaluate(file("a.csv", "a note\n" * 101 + "x\n1\n")), "100 rows"),
     ("general arms", ["mixture", "gini", "--arms", many("{0: 1/2, 2: 1/2}", 201)], "200"),

@@ -48,6 +48,7 @@ _TERM_KEYS: _Keys = {"weight": _FORMULA, "functional": _TEXT, "parameters": _TAB
 _PARAMETER_KEYS: _Keys = {
     "range": (str, 'a range in quotes, such as "(0, 1]"'),
     "default": ((str, int, Decimal), 'a number, such as 0.5 or "1/3"'),
+    "level": (bool, "true or false, without quotes"),
 }
 _EXPECT_KEYS: _Keys = dict.fromkeys(
     PROPERTIES, ((bool, str), 'true, false or a condition such as "a >= 0"')
@@ -165,7 +166,8 @@ def _parameter(given: object) -> Parameter:
     if "range" not in given:
         raise InputError('there is no range; write { range = "(0, 1]", default = "1/2" } or "1/2"')
     default = as_number(given["default"]) if "default" in given else None
-    return Parameter.declared(as_range(given["range"]), default)
+    parameter = Parameter.declared(as_range(given["range"]), default)
+    return parameter._replace(level=given.get("level", False))
 
 
 def _condition(text: str, names: Collection[str]) -> Expr:

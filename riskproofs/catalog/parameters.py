@@ -21,6 +21,7 @@ class Parameter(NamedTuple):
     range: Range
     default: fmpq | None = None
     allowed: Range | None = None  # the range as first declared; None for a bare value
+    level: bool = False  # no default may stand for it on data, as for the level of a quantile
 
     @classmethod
     def declared(cls, span: Range, default: fmpq | None = None) -> Parameter:
@@ -34,7 +35,7 @@ class Parameter(NamedTuple):
             fault = "reaches outside" if span.value is None else "is outside"
             raise InputError(f"{span} {fault} its range {self.allowed}; write a value inside it")
         kept = self.default if self.default is not None and span.holds(self.default) else None
-        return Parameter(span, kept if span.value is None else span.value, self.allowed)
+        return self._replace(range=span, default=kept if span.value is None else span.value)
 
 
 @contextmanager

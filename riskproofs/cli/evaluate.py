@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 from functools import wraps
+from math import isclose
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -18,55 +19,67 @@ if TYPE_CHECKING:
     from riskproofs.analysis.general.arms import Arm
     from riskproofs.catalog import Functional
 
+_READING = ("columns", "weights", "sheet", "separator", "decimal", "header", "skip", "all_rows")
+
 
 @dataclass(frozen=True)
 class Source:
     """The options that say where the arms come from, and how to take them."""
 
     data: str | None
-    columns: tuple[str, ...]
-    decimal: str | None
-    header: int | None
     negate: bool
     distortion: bool
-
-    @property
-    def _about_a_file(self) -> bool:
-        return bool(self.columns or self.decimal or self.negate) or self.header is not None
+    reading: dict[str, Any]  # the options of `read_data` that were given
 
     def is_general(self, arms: str | None) -> bool:
         """Whether anything is asked beyond a list of Bernoulli means."""
         named = re.search(r"[{]|[A-Za-z][A-Za-z(]", arms or "")
-        return self.data is not None or self._about_a_file or bool(named)
+        return self.data is not None or bool(self.reading or self.negate or named)
 
     def load(
-        self, functional: Functional, arms: str | None
+        self, functional: Functional, arms: str | None, *, rivals: bool = True
     ) -> tuple[Functional, list[Arm], list[str]]:
         """The functional, the arms, and notes on what the file held besides."""
-        from riskproofs.analysis.general.arms import Column
+        from riskproofs.analysis.general.data import column_arms
         from riskproofs.analysis.general.evaluate import declared
         from riskproofs.analysis.general.notation import parse_arms
 
         if (self.data is None) == (arms is None):
             raise InputError("give either --data FILE.csv or --arms, such as --arms 0.4,0.9")
         if self.data is None:
-            if self._about_a_file:
-                raise InputError("--column, --decimal, --header and --negate go with --data")
-            loaded = parse_arms(arms)
-            return declared(functional, self.distortion, {}), loaded, []
-        from riskproofs.analysis.general.data import read_data
+            if self.reading or self.negate:
+                raise InputError("--negate and the options for reading a file go with --data")
+            loaded, notes = parse_arms(arms), []
+        else:
+            from riskproofs.io.tables import read_data
 
-        data = read_data(self.data, columns=self.columns, decimal=self.decimal, header=self.header)
-        loaded = [Column(-x if self.negate else x, name) for name, x in data.columns.items()]
-        return declared(functional, self.distortion, {}), loaded, data.notes
+            data = read_data(self.data, **self.reading)
+            loaded = [*column_arms(data, negate=self.negate, rivals=rivals).values()]
+            notes = data.notes
+        given = click.get_current_context().params["params"]  # so that a range is refused
+        return declared(functional, self.distortion, given, loaded), loaded, notes
+
+
+def _line_numbers(_ctx: click.Context, _option: click.Parameter, texts: list[str]) -> list[int]:
+    parts = [part.strip() for text in texts for part in text.split(",")]
+    if not all(re.fullmatch(r"[0-9]{1,12}", part) for part in parts):
+        raise InputError("--skip takes line numbers, as in --skip 4,7")
+    return [*map(int, parts)]
 
 
 def source_options(command: Command) -> Command:
     """Add --data and its companions. The command receives `source`."""
 
-    @click.option("--data", metavar="FILE.csv", help="Each numeric column is an arm.")
+    @click.option("--data", metavar="FILE", help="CSV or .xlsx. Each numeric column is an arm.")
     @click.option(
         "--column", "columns", metavar="NAME", multiple=True, help="Only this. May be repeated."
+    )
+    @click.option("--weights", metavar="COLUMN", help="The rows' probabilities or counts, or none.")
+    @click.option("--sheet", metavar="NAME", help="The sheet, if a workbook has several.")
+    @click.option(
+        "--separator",
+        type=click.Choice(["comma", "semicolon", "tab", "bar", "space", "none"]),
+        help="What stands between cells, if the file leaves it open.",
     )
     @click.option(
         "--decimal",
@@ -79,11 +92,19 @@ def source_options(command: Command) -> Command:
         metavar="LINE",
         help="The line of column names (0 for none), if the file leaves it open.",
     )
+    @click.option(
+        "--skip", metavar="LINE,...", multiple=True, callback=_line_numbers, help="Leave these out."
+    )
+    @click.option("--all-rows", is_flag=True, default=None, help="No row is a total.")
     @click.option("--negate", is_flag=True, help="The data are losses: score the reward -X.")
     @click.option("--distortion", is_flag=True, help="The formula is a distortion h.")
     @wraps(command)
     def collecting(**options: Any) -> Any:
-        source = Source(*[options.pop(name) for name in Source.__dataclass_fields__])
+        given = {name: options.pop(name) for name in _READING}
+        reading = {name: x for name, x in given.items() if x not in (None, (), [])}
+        source = Source(
+            options.pop("data"), options.pop("negate"), options.pop("distortion"), reading
+        )
         return command(source=source, **options)
 
     return collecting
@@ -99,9 +120,25 @@ def _describe(functional: Functional, source: Source) -> list[str]:
     lines = [f"{functional.id}: {what}" + (f", {functional.scope}" if functional.scope else "")]
     if source.negate:
         lines.append("X is minus each column: a loss counts as a negative reward.")
-    elif source.data:
-        lines.append("X is each column as it stands; --negate turns losses into rewards.")
+    elif source.data and _scores_rewards(functional):
+        lines.append("X is each column as it stands, a reward; if it holds losses, pass --negate.")
     return lines
+
+
+def _scores_rewards(functional: Functional) -> bool:
+    """Whether risk lowers the value, as in a score for rewards. It raises a premium on losses."""
+    import numpy as np
+
+    from riskproofs.analysis.general.arms import Column
+    from riskproofs.analysis.general.value import arm_value
+
+    try:
+        safer, riskier = (
+            arm_value(functional, Column(np.linspace(-x, x, 101) + 1)) for x in (1, 2)
+        )
+    except InputError:
+        return False
+    return riskier.value < safer.value and not isclose(riskier.value, safer.value)
 
 
 def _names(arms: list[Arm]) -> list[str]:
@@ -158,7 +195,7 @@ def print_best_mixture(
 @source_options
 @json_option
 def command(functional: Functional, arms: str | None, source: Source, as_json: bool) -> None:
-    """Evaluate a functional on each numeric column of a CSV file, or on distributions.
+    """Evaluate a functional on each numeric column of a data file, or on distributions.
 
     Values are taken as they stand. On a column of losses, a concave distortion such as cvar or
     wang weights the large losses and gives a premium.
@@ -168,13 +205,14 @@ def command(functional: Functional, arms: str | None, source: Source, as_json: b
       riskproofs evaluate --expr 'sqrt(p)' --distortion --arms 'pareto(3)'
     """
     from riskproofs.analysis.general.arms import Column
+    from riskproofs.analysis.general.data import WeightedColumn
     from riskproofs.analysis.general.value import arm_value
 
-    functional, loaded, notes = source.load(functional, arms)
+    functional, loaded, notes = source.load(functional, arms, rivals=False)
     values = {
         name: arm_value(functional, x) for name, x in zip(_names(loaded), loaded, strict=True)
     }
-    counts = {arm.name: arm.values.size for arm in loaded if isinstance(arm, Column)}
+    counts = {x.name: x.values.size for x in loaded if isinstance(x, Column | WeightedColumn)}
     document = {
         "values": {name: estimate.value for name, estimate in values.items()},
         "errors": {name: estimate.error for name, estimate in values.items()},

@@ -177,8 +177,9 @@ def test_nested_expectations(defined):
 def test_a_mixture_of_columns_is_their_pool(name):
     rng = np.random.default_rng(5)
     columns = [rng.normal(size=n).round(1) for n in (5, 20, 50)]
-    value = MixtureValue(functional(name).fixed(), [Column(x) for x in columns])
-    pooled = [evaluate(name, np.concatenate(columns)), evaluate(name, columns[1])]
+    fixed = functional(name).fixed()
+    value = MixtureValue(fixed, [Column(x) for x in columns])
+    pooled = [evaluate(fixed, np.concatenate(columns)), evaluate(fixed, columns[1])]
     assert value([[5, 20, 50], [0, 1, 0]]) == pytest.approx(pooled, rel=1e-12)
     assert pickle.loads(pickle.dumps(value))([5, 20, 50]) == pytest.approx(pooled[0])
 

@@ -53,8 +53,10 @@ def test_a_file_from_windows_reads_the_same(entry):
     text = SCALED + '[parameters]\na = "(0, 1]"\n'
     clean = functional(entry(text))
     assert functional(entry(text.replace("\n", "\r\n"), encoding="utf-8-sig")) == clean
+    assert functional(entry(text, encoding="utf-16")) == clean
+    assert functional(entry('title = "Bühlmann"\n' + text, encoding="cp1252")).title == "Bühlmann"
     with pytest.raises(InputError, match="save it as UTF-8"):
-        functional(entry(text, encoding="utf-16"))
+        functional(entry(text, encoding="utf-16-le"))  # with no byte-order mark
 
 
 @pytest.mark.parametrize(

@@ -20,7 +20,11 @@ def test_values_are_json_numbers_and_notes_stay_off_standard_output(run):
 
 
 def test_the_sign_convention_is_stated_and_can_be_turned(run):
-    assert "as it stands" in run("evaluate mean --data x.csv").stdout
+    for score in ("mean-variance", "entropic", "sharpe", "cvar-lower --param alpha=0.1"):
+        assert "--negate" in run(f"evaluate {score} --data x.csv --column risky").stdout
+    for premium in ("mean", "wang", "gini", "esscher", "value-at-risk --param alpha=0.5"):
+        result = run(f"evaluate {premium} --data x.csv")
+        assert result.exit_code == 0 and "--negate" not in result.stdout
     result = run("evaluate cvar-lower --param alpha=1/4 --data x.csv --negate --json")
     assert json.loads(result.stdout)["values"] == {"safe": -1, "risky": -2}
 
@@ -50,6 +54,12 @@ def test_the_least_premium(run):
     [
         ("evaluate --expr p**2 --data x.csv", "--distortion"),
         ("evaluate mean", "--data"),
+        ("evaluate cvar --data x.csv", "needs its level alpha"),
+        ("evaluate value-at-risk --arms x.csv:risky", "--param alpha=VALUE"),
+        ("mixture cvar --data x.csv --minimise", "needs its level alpha"),
+        ("evaluate cvar --param alpha=[0,1) --data x.csv", "not the range"),
+        ("evaluate wang --param sigma=(0,1) --arms norm(0,1)", "not the range"),
+        ("evaluate mean --data x.csv --skip two", "line numbers"),
         ("evaluate mean --data x.csv --arms 0.4", "either"),
         ("evaluate mean --arms 0.4 --negate", "go with --data"),
         ("evaluate mean --data absent.csv", "absent.csv"),

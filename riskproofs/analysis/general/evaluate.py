@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import os
-import warnings
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
 from riskproofs.analysis.general.arms import Arm, Column
+from riskproofs.analysis.general.data import IN_PYTHON, WeightedColumn, one_arm, table_arms
 from riskproofs.analysis.general.notation import DATA_FILE, parse_arm, parse_arms
 from riskproofs.analysis.general.value import arm_value
 from riskproofs.catalog import Functional, functional
@@ -24,40 +26,65 @@ class Value(float):
     error: float = 0.0
 
 
-def evaluate(thing: Any, data: Any, /, *, distortion: bool = False, **parameters: Any) -> Any:
-    """U(F) for one arm, or a dict of values for a CSV file, a dict or a data frame of columns.
+def evaluate(
+    thing: Any,
+    data: Any,
+    /,
+    *,
+    distortion: bool = False,
+    weights: str | None = None,
+    **parameters: Any,
+) -> Any:
+    """U(F) for one arm, or a dict of values for a file, a dict, a data frame or a 2-D array.
 
     An arm is a list of observations, a scipy.stats distribution, a Bernoulli probability, or text
-    such as "beta(1, 3)". `distortion=True` declares that the formula is a distortion h.
+    such as "beta(1, 3)". `distortion=True` declares that the formula is a distortion h. `weights`
+    names a table's column of probabilities or counts.
     """
-    entry = declared(thing, distortion, parameters)
-
-    def value(arm: Arm) -> Value:
+    named = named_arms(data, weights, rivals=False)
+    arms = [parse_arm(data)] if named is None else [*named.values()]
+    entry = declared(thing, distortion, parameters, arms)
+    values = []
+    for arm in arms:
         estimate = arm_value(entry, arm)
-        made = Value(estimate.value)
-        made.error = estimate.error
-        return made
-
-    columns = named_arms(data)
-    if columns is None:
-        return value(parse_arm(data))
-    return {name: value(arm) for name, arm in columns.items()}
+        values.append(Value(estimate.value))
+        values[-1].error = estimate.error
+    return values[0] if named is None else dict(zip(named, values, strict=True))
 
 
 def best_mixture(
-    thing: Any, arms: Any, /, *, minimise: bool = False, distortion: bool = False, **parameters: Any
+    thing: Any,
+    arms: Any,
+    /,
+    *,
+    minimise: bool = False,
+    distortion: bool = False,
+    weights: str | None = None,
+    **parameters: Any,
 ) -> BestMixture:
     """The best mixture of a list of arms, or of the columns of a file or a table."""
     from riskproofs.analysis.general import optimum  # `evaluate` starts sooner without it
 
-    columns = named_arms(arms)
-    arms = parse_arms(arms) if columns is None else [*columns.values()]
-    return optimum.best_mixture(declared(thing, distortion, parameters), arms, minimise=minimise)
+    named = named_arms(arms, weights, rivals=True)
+    arms = parse_arms(arms) if named is None else [*named.values()]
+    entry = declared(thing, distortion, parameters, arms)
+    return optimum.best_mixture(entry, arms, minimise=minimise)
 
 
-def declared(thing: Any, distortion: bool, parameters: Mapping[str, Any]) -> Functional:
+def declared(
+    thing: Any, distortion: bool, parameters: Mapping[str, Any], arms: Sequence[Arm] = ()
+) -> Functional:
     """With its parameters fixed, and as a distortion if the user says that it is one."""
-    entry = functional(getattr(thing, "functional", thing), **parameters).fixed()
+    entry = functional(getattr(thing, "functional", thing), **parameters)
+    if any(isinstance(arm, Column | WeightedColumn) for arm in arms):
+        for name, parameter in entry.parameters.items():
+            if parameter.level and parameter.range.value is None and name not in parameters:
+                raise InputError(
+                    f"{entry.id} on data needs its level {name}, in {parameter.range}; give it "
+                    f"with --param {name}=VALUE, or {name}=VALUE in Python"
+                    + (f". {entry.convention}" if entry.convention else "")
+                )
+    entry = entry.fixed(**parameters)
     if not distortion or entry.distortion:
         return entry
     if entry.definition or entry.terms:
@@ -68,21 +95,28 @@ def declared(thing: Any, distortion: bool, parameters: Mapping[str, Any]) -> Fun
     return replace(entry, distortion=True)
 
 
-def named_arms(data: Any) -> dict[str, Arm] | None:
-    """The columns of a file or a table; None if `data` is neither."""
-    if isinstance(data, os.PathLike) or (isinstance(data, str) and DATA_FILE.fullmatch(data)):
-        from riskproofs.analysis.general.data import read_data
+def named_arms(data: Any, weights: str | None, *, rivals: bool) -> dict[Any, Arm] | None:
+    """The columns of a file or a table, or a dict's arms; None if `data` is none of these."""
+    file = isinstance(data, os.PathLike) or (isinstance(data, str) and DATA_FILE.fullmatch(data))
+    columns = isinstance(data, Mapping) and all(map(_is_column, data.values()))
+    if file or columns or hasattr(data, "columns") or _is_table(data):
+        reading = {} if weights is None else {"weights": weights}
+        arms = table_arms(data, rivals=rivals, how=IN_PYTHON, **reading)
+        own = data if columns else getattr(data, "columns", ())
+        keys = {" ".join(str(key).split()): key for key in own}  # which need not be text
+        return {keys.get(name, name): arm for name, arm in arms.items()}
+    if weights is not None:
+        raise InputError("weights names a column, so it goes with a file, a dict or a data frame")
+    if isinstance(data, Mapping):
+        return {
+            name: one_arm({name: x}) if _is_column(x) else parse_arm(x) for name, x in data.items()
+        }
+    return None
 
-        data = read_data(data)
-        for note in data.notes:
-            warnings.warn(note, stacklevel=3)
-    if isinstance(columns := getattr(data, "columns", data), Mapping):
-        data = columns
-    elif columns is data:
-        return None
-    return {name: _named(data[name], str(name)) for name in columns}
+
+def _is_column(spec: Any) -> bool:
+    return hasattr(spec, "__len__") and not isinstance(spec, str | Mapping)
 
 
-def _named(spec: Any, name: str) -> Arm:
-    sequence = hasattr(spec, "__len__") and not isinstance(spec, str | Mapping)
-    return Column(spec, name) if sequence else parse_arm(spec)
+def _is_table(array: Any) -> bool:
+    return isinstance(array, np.ndarray) and (array.ndim == 2 or bool(array.dtype.names))

@@ -14,16 +14,16 @@ from flint import fmpq
 from riskproofs.analysis.general.arms import (
     Arm,
     Bernoulli,
-    Column,
     Distribution,
     Finite,
     exact,
     to_float,
 )
+from riskproofs.analysis.general.data import READING, one_arm
 from riskproofs.errors import InputError
 from riskproofs.formula.parser import parse_number
 
-DATA_FILE = re.compile(r".+?\.(?:csv|tsv|txt)", re.IGNORECASE)
+DATA_FILE = re.compile(r".+?\.(?:csv|tsv|txt|xlsx|xlsm)", re.IGNORECASE)
 FORMS = "0.4, beta(1, 3), {0: 1/4, 2: 3/4} or FILE.csv:COLUMN"
 
 
@@ -40,7 +40,7 @@ def parse_arm(spec: Any, folder: str | Path = ".") -> Arm:
 
     Text is `0.4`, `beta(1, 3)`, `norm(loc=1, scale=2)`, `{0: 1/4, 2: 3/4}` or `FILE.csv:COLUMN`.
     A table has the keys `p`; or `values` and `probabilities`; or `distribution` and its
-    parameters by name; or `data` and `column`, with `decimal` and `header` if need be.
+    parameters by name; or `data` and `column`, with the options of `read_data` if need be.
     Files are relative to `folder`.
     """
     if isinstance(spec, Arm):
@@ -53,14 +53,14 @@ def parse_arm(spec: Any, folder: str | Path = ".") -> Arm:
         return Bernoulli(spec)
     if hasattr(spec, "cdf"):
         return Distribution(spec)
-    if hasattr(spec, "__len__"):
-        return Column(spec)
+    if hasattr(spec, "__len__") or hasattr(spec, "columns"):
+        return one_arm(spec)
     raise InputError(f"{spec!r} is not an arm; write one as {FORMS}")
 
 
 def _from_text(text: str, folder: Path) -> Arm:
     if file := re.fullmatch(rf"({DATA_FILE.pattern})(?::(.+))?", text, re.IGNORECASE):
-        return _from_file(folder / file[1], file[2])
+        return one_arm(folder / file[1], file[2])
     if text.startswith("{") and text.endswith("}"):
         pairs = [pair.split(":") for pair in split_arms(text[1:-1])]
         if any(len(pair) != 2 for pair in pairs):
@@ -91,8 +91,8 @@ def _from_table(table: dict[str, Any], folder: Path) -> Arm:
         if not all(isinstance(entry, list | tuple | np.ndarray) for entry in table.values()):
             raise InputError("an arm's `values` and `probabilities` are lists of numbers")
         return Finite(**table)
-    if "data" in table and table.keys() <= {"data", "column", "decimal", "header"}:
-        return _from_file(folder / str(table.pop("data")), **table)
+    if "data" in table and table.keys() <= {"data", "column", *READING}:
+        return one_arm(folder / str(table.pop("data")), **table)
     raise InputError(
         f"an arm has the keys {', '.join(map(str, table)) or '(none)'}; give `p`, or `values` and "
         "`probabilities`, or `distribution` and its parameters, or `data` and `column`"
@@ -125,16 +125,6 @@ def _from_name(name: str, positional: list[Any], named: dict[str, Any]) -> Arm:
         scale = ["scale=1"] if isinstance(family, scipy.stats.rv_continuous) else []
         signature = ", ".join([*filter(None, [family.shapes]), "loc=0", *scale])
         raise InputError(f"the arm {name} is written {family.name}({signature})") from None
-
-
-def _from_file(path: Path, column: str | None = None, **reading: Any) -> Column:
-    from riskproofs.analysis.general.data import read_data
-
-    table = read_data(path, columns=() if column is None else [str(column)], **reading)
-    if len(table.columns) > 1:
-        raise InputError(f"{path} has the columns {', '.join(table.columns)}; name one of them")
-    [(name, values)] = table.columns.items()
-    return Column(values, name)
 
 
 def split_arms(text: str) -> list[str]:

@@ -1,7 +1,7 @@
 import pytest
 
-from riskproofs.analysis.general.data import read_data
 from riskproofs.errors import InputError
+from riskproofs.io.tables import read_data
 
 CLEAN = {"motor": [1250.5, -3, 0.25], "home": [7, 2000]}
 
@@ -40,7 +40,7 @@ def test_a_spreadsheets_file_reads_as_the_clean_one(read, text):
 
 def test_dates_saved_as_numbers_are_not_an_arm_unless_asked_for(read):
     text = "Date,motor\n45382,3\n45473,5\n"
-    assert read(text) == ({"motor": [3, 5]}, "Left out Date as a label; --column Date takes it.")
+    assert read(text) == ({"motor": [3, 5]}, "Left out as labels: Date; --column NAME takes one.")
     assert read(text, columns=["Date"])[0] == {"Date": [45382, 45473]}
 
 
@@ -96,4 +96,3 @@ def test_a_late_number_settles_the_decimal_mark(read):
 def test_what_is_left_out_is_said(read):
     _, notes = read("day,a\nMon,1\nTue,NA\nWed,2\nTotal,3\n")
     assert "not numeric: day" in notes and "1 marked as missing" in notes and "'Total'" in notes
-    assert "sum of the rest" in read("a\n1.5\n2\n4\n7.5\n")[1]

@@ -1,0 +1,1 @@
+"""Users' tables: files, arrays and data frames, as columns of numbers."""
