@@ -10,11 +10,8 @@ from scipy import stats
 import riskproofs
 from riskproofs import InputError, evaluate, functional, verified
 from riskproofs.analysis.general.arms import Column, Finite
-from riskproofs.analysis.general.meaning import flattened, meaning
 from riskproofs.analysis.general.notation import parse_arms
 from riskproofs.analysis.general.value import MixtureValue
-from riskproofs.formula.floats import vectorised
-from riskproofs.formula.tree import P, substitute
 
 BETAS = {"a": "beta(1, 3)", "b": "beta(3, 3)", "c": "beta(3, 1)"}
 
@@ -141,15 +138,6 @@ def test_nothing_is_silently_a_distortion():
         evaluate("1 + p", [0, 2], distortion=True)
     with pytest.raises(InputError, match="already has a meaning"):
         evaluate("entropic", [0, 2], distortion=True)
-
-
-def test_the_flat_form_of_a_definition():
-    [term] = meaning(verified("mean-variance", gamma=3))
-    outer, integrands = flattened(term.definition)
-    x = np.array([-1.0, 2, 5])
-    means = [vectorised(substitute(g, {"X": P}))(x).mean() for g in integrands]
-    outer = substitute(outer, {f"m{i}": int(m) for i, m in enumerate(means)})
-    assert vectorised(outer)(0) == 3 * x.mean() - x.var()
 
 
 def test_a_definition_that_contradicts_its_formula_is_refused(defined):

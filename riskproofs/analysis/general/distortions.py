@@ -11,6 +11,9 @@ from flint import fmpq
 from riskproofs.analysis.arrays import rho_array
 from riskproofs.analysis.curves import BLOCK
 from riskproofs.analysis.general.laws import Atoms, Continuous, Law
+from riskproofs.analysis.general.meaning import jumps_of
+from riskproofs.analysis.general.moments import EPSILON, sum_rounding
+from riskproofs.analysis.general.precise import SNAP
 from riskproofs.analysis.general.quadrature import (
     FIXED_PANELS,
     Estimate,
@@ -29,7 +32,7 @@ from riskproofs.formula.tree import Expr
 from riskproofs.verdicts import Verified
 
 NEAR_ONE = 1e-7  # closer than this, 1 − v has lost too many of v's digits
-SNAP = 1e-12  # a sum of probabilities this close to a jump of h is on it
+H_ERROR = 1e-14  # relative, allowed for h in floats
 
 
 class Distortion:
@@ -39,15 +42,19 @@ class Distortion:
         self.verified, self.h = verified, partial(rho_array, verified)
         self.top = float(self.h(np.ones(1))[0])
 
-    def of_sample(self, values: Floats) -> float:
+    def of_sample(self, values: Floats) -> Estimate:
         """For equally likely values."""
         x, n = np.sort(values), values.size
-        total = self.top * x[0]
+        total = size = 0.0
         for start in range(0, n - 1, BLOCK):
             gaps = np.diff(x[start : start + BLOCK + 1])
             above = np.arange(n - 1.0 - start, n - 1 - start - gaps.size, -1)
-            total += np.einsum("i,i", gaps, self.h(above / n))
-        return float(total)
+            heights = self.h(above / n)
+            total += np.einsum("i,i", gaps, heights)
+            size += np.einsum("i,i", gaps, np.abs(heights, out=heights))
+        base = self.top * x[0]
+        error = (H_ERROR + sum_rounding(min(n, BLOCK))) * size + EPSILON * abs(base)
+        return Estimate(float(base + total), float(error))
 
     def of_mixture(self, laws: Sequence[Law], weights: Sequence[float]) -> Estimate:
         curve = _Curve(self, laws, weights)
@@ -56,7 +63,9 @@ class Distortion:
             total = integrate(curve, edges, size=abs(self.top) * max(spreads))
         else:
             parts = np.diff(edges) * curve((edges[:-1] + edges[1:]) / 2)
-            total = Estimate(float(parts.sum()), 0.0, float(abs(parts).sum()))
+            size = float(abs(parts).sum())
+            reach = size + abs(self.top) * (curve.centre - edges[0])
+            total = Estimate(float(parts.sum()), (H_ERROR + sum_rounding(parts.size)) * reach, size)
         for law in laws:
             for end in law.ends:
                 if end in curve.extent:
@@ -76,14 +85,10 @@ class Distortion:
     @cached_property
     def jumps(self) -> dict[float, float]:
         """The places inside (0, 1) where h is discontinuous, and how far it rises across each."""
-        if self.verified.proved("continuous"):
-            return {}
         return {
-            float(nearest_float(knot.place)): nearest_float(knot.right - knot.left)
-            for knot in self.verified.knots[1:-1]
-            if isinstance(knot.left, Expr)
-            and isinstance(knot.right, Expr)
-            and not knot.left is knot.value is knot.right
+            float(nearest_float(place)): nearest_float(knot.right - knot.left)
+            for place, knot in jumps_of(self.verified).items()
+            if isinstance(knot.left, Expr) and isinstance(knot.right, Expr)
         }
 
     def of_sums(self, u: Floats) -> Floats:
@@ -199,7 +204,7 @@ class DistortionGrid:
         if self.smooth:
             for place, rise in self.distortion.jumps.items():
                 values += rise * self._shift(u, place, rise)
-        return values + self.distortion.top * self.centre
+        return values
 
     def _shift(self, u: Floats, level: float, rise: float) -> Floats:
         """How far the crossing of a level lies from where the sum puts it."""

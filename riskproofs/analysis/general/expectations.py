@@ -1,129 +1,193 @@
-"""A definition in terms of E and Var, on an arm or on a mixture of arms.
-
-A variance is taken about the mean, and log E(exp(·)) relative to its largest part, so that losses
-in the millions neither cancel nor overflow.
-"""
+"""A definition's `Form` under NumPy, on an arm or on mixtures of fixed arms."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from itertools import compress
-from typing import Any
+from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from riskproofs.analysis.general.laws import FLOOR, Law
-from riskproofs.analysis.general.meaning import MOMENTS, log_mean_exponent
-from riskproofs.analysis.general.quadrature import Estimate, Function
+from riskproofs.analysis.general.form import Moment, form_of
+from riskproofs.analysis.general.integrated import integrated_moment
+from riskproofs.analysis.general.laws import Law
+from riskproofs.analysis.general.moments import (
+    EPSILON,
+    VARIANCE,
+    moment,
+    moment_error,
+    pooled,
+    sum_rounding,
+)
+from riskproofs.analysis.general.precise import Number, as_stored, as_written, at, settled
+from riskproofs.analysis.general.quadrature import Estimate
 from riskproofs.formula.floats import Floats, as_typed
-from riskproofs.formula.tree import Expr, node, sym
+from riskproofs.formula.tree import Expr, subterms
+
+PROBES = 9  # points at which a formula's floats are compared with balls
+TRUSTED = 1e-12  # the relative error beyond which floats give way
+MAX_REPAIRS = 10_000  # points of one array at which an overflow is mended
+Variables = Mapping[str, Any]
 
 
-def _split(tree: Expr) -> tuple[Callable[..., Any], list[Expr]]:
-    """The outermost moments, and the tree as a function of their values and of X."""
-    names: dict[Expr, Expr] = {}
+class Extent(NamedTuple):
+    """An integrand, as `moment_error` needs it."""
 
-    def visit(term: Expr) -> Expr:
-        if term.op in MOMENTS or log_mean_exponent(term):
-            return names.setdefault(term, sym(f"m{len(names)}"))
-        return node(term.op, *map(visit, term.args)) if term.args else term
+    lo: float
+    hi: float
+    relative: float
+    absolute: float
 
-    outer = visit(tree)
 
-    def function(moments: Sequence[Any], x: Any = 0.0) -> Any:
-        variables = {f"m{i}": value for i, value in enumerate(moments)} | {"X": x}
+class Formula:
+    """A tree over arrays: in floats, unless they fail at the probes, and else in balls."""
+
+    def __init__(self, tree: Expr, probes: Variables) -> None:
+        self.tree, self.in_floats, self.slip = tree, True, 0.0
+        self.rounding = EPSILON * sum(bool(term.args) for term in subterms(tree))
+        if tree.args:
+            rough = self._typed(probes)
+            true = [self._precise(probes, read) for read in (as_written, as_stored)]
+            slips, sizes = np.fmin(*abs(rough - true)), abs(true[0])
+            if (seen := np.isfinite(slips)).any():
+                slips, sizes = slips[seen], sizes[seen]
+                self.in_floats = bool((slips <= TRUSTED * (sizes + np.median(sizes))).all())
+                self.slip = self.in_floats * slips.max(
+                    where=slips > self.rounding * sizes, initial=0
+                )
+
+    def _typed(self, variables: Variables) -> Floats:
         shape = np.broadcast_shapes(*map(np.shape, variables.values()))
-        return np.broadcast_to(as_typed(outer, variables), shape)
+        return np.broadcast_to(as_typed(self.tree, dict(variables)), shape)
 
-    return function, list(names)
+    def _precise(self, variables: Variables, read: Callable[[float], Number]) -> Floats:
+        def value(*point: float) -> float:
+            exact = dict(zip(variables, map(read, point), strict=True))
+            return settled(lambda: at(self.tree, exact)).value
+
+        return np.vectorize(value, otypes=[float])(*variables.values())
+
+    def __call__(self, variables: Variables) -> Floats:
+        values = self._typed(variables)
+        failed = ~np.isfinite(values) if self.in_floats else np.ones(values.shape, bool)
+        if not failed.any() or (self.in_floats and failed.sum() > MAX_REPAIRS):
+            return values
+        where = {name: np.broadcast_to(x, values.shape)[failed] for name, x in variables.items()}
+        values, precise = values.copy(), self._precise(where, as_written)
+        values[failed] = np.where(np.isnan(precise), values[failed], precise)
+        return values
+
+    def extent(self, values: Floats) -> Extent:
+        return Extent(values.min(), values.max(), self.rounding, self.slip)
 
 
-def _log_mean_exp(law: Law, exponent: Function) -> Estimate:
-    x = law.edges
-    if law.ends or law.continuous:
-        parts = exponent(x) + np.log(np.minimum(law.sf(x), law.cdf(x)).clip(FLOOR))
-    else:
-        parts = exponent(x)
-    shift = parts.max(where=np.isfinite(parts), initial=-np.inf)
-    mean = law.mean(lambda x: np.exp(exponent(x) - shift))
-    return Estimate(shift + np.log(mean.value), np.divide(mean.error, mean.value))
-
-
-def _on_arm(law: Law, op: str, g: Function) -> tuple[float, float, float]:
-    """The moment, its error, and for a variance the mean."""
-    first = _log_mean_exp(law, g) if op == "log" else law.mean(g)
-    moment = law.mean(lambda x: (g(x) - first.value) ** 2) if op == "Var" else first
-    return moment.value, moment.error, first.value
-
-
-def _pool(op: str, weights: Floats, values: Floats, means: Floats) -> Floats:
-    """A mixture's moment from those of its arms, along the last axis."""
-    if op == "log":
-        return np.logaddexp.reduce(np.log(weights) + values, axis=-1)
-    if op == "Var":  # the law of total variance
-        values = values + (means - (weights * means).sum(axis=-1, keepdims=True)) ** 2
-    return (weights * values).sum(axis=-1)
+def _on_arm(law: Law, each: Moment, inner: Variables, anchor: Estimate) -> Estimate:
+    """One arm's moment, given the values of the moments that are nested in it."""
+    probes = law.edges[np.linspace(0, law.edges.size - 1, PROBES).astype(int)]
+    body = Formula(each.body, {**inner, "X": probes})
+    shared = each.exponent is each.body
+    exponent = body if shared else Formula(each.exponent, {**inner, "X": probes})
+    if law.continuous or law.ends:
+        return integrated_moment(
+            law,
+            each.kind,
+            lambda x: body({**inner, "X": x}),
+            lambda x: exponent({**inner, "X": x}),
+            anchor,
+        )
+    points, masses = law.nodes
+    g = body({**inner, "X": points})
+    a = g if shared else exponent({**inner, "X": points})
+    [value] = moment(each.kind, g, a, anchor.value, masses)
+    extents = body.extent(g), exponent.extent(a)
+    return Estimate(value, moment_error(each.kind, value, points.size, *extents))
 
 
 class Definition:
     """A tree in X, E and Var over fixed arms."""
 
     def __init__(self, tree: Expr, laws: Sequence[Law]) -> None:
-        self.function, moments = _split(tree)
-        self.moments = [_Moment(moment, laws) for moment in moments]
-        self.cost: int = len(laws) + sum(moment.cost for moment in self.moments)
+        self.laws, self.form = laws, form_of(tree)
+        origin = min((law.centre for law in laws), key=abs) if self.form.slope else 0.0
+        self.form, self.constant = self.form.about(origin)
+        self.on_arms: dict[int, list[Estimate]] = {}  # the moments that no mixture changes
+        for k, each in enumerate(self.form.moments):
+            if not each.nested:
+                anchors = self.on_arms.get(each.anchor, [Estimate(0.0)] * len(laws))
+                self.on_arms[k] = [
+                    _on_arm(law, each, {}, x) for law, x in zip(laws, anchors, strict=True)
+                ]
+        nested = len(self.form.moments) - len(self.on_arms)
+        self.cost = len(laws) * (1 + len(self.form.moments))
+        self.cost += nested and nested * sum(law.nodes[0].size for law in laws)
+
+    def _moments(self, weights: Floats) -> dict[str, Floats]:
+        """For rows of weights. A nested moment is summed over each arm's fixed rule."""
+        known: dict[str, Floats] = {}
+        on_arms: list[Floats] = []
+        for k, each in enumerate(self.form.moments):
+            on_arms.append(np.zeros(weights.shape))
+            if not each.nested:
+                on_arms[k] += [estimate.value for estimate in self.on_arms[k]]
+            for i, law in enumerate(self.laws if each.nested else ()):
+                points, masses = law.nodes
+                g, a = (as_typed(x, known | {"X": points}) for x in (each.body, each.exponent))
+                anchor = on_arms[each.anchor][:, [i]]
+                on_arms[k][:, [i]] = moment(each.kind, g, a, anchor, masses)
+            anchor = known.get(self.form.moments[each.anchor].name)
+            known[each.name] = pooled(each.kind, on_arms[k], on_arms[each.anchor], anchor, weights)
+        return known
+
+    @cached_property
+    def _outer(self) -> Formula:
+        corners = np.eye(len(self.laws))[:PROBES]
+        return Formula(self.form.outer, self._moments(np.r_[corners, corners + 1]))
 
     def __call__(self, weights: Floats) -> Floats:
-        """For rows of weights."""
-        return self.function([moment(weights) for moment in self.moments], weights[:, 0])
+        """For rows of weights, and less a constant."""
+        if not self.form.moments:
+            return np.zeros(len(weights))
+        return self._outer(self._moments(weights))[:, 0]
 
     def estimate(self, weights: Floats) -> Estimate:
-        moments = [moment.estimate(weights) for moment in self.moments]
-        values = np.array([moment.value for moment in moments])
-        value = float(self.function(values))
-        nudged = values + np.diag([moment.error for moment in moments])
-        return Estimate(value, float(sum(abs(self.function(row) - value) for row in nudged)))
+        """For one weight vector. The error is what each moment's own error does to the value."""
+        used = np.flatnonzero(weights)
+        values: dict[str, float] = {}
+        errors: dict[str, float] = {}
+        on_arms: list[list[Estimate]] = []
+        for k, each in enumerate(self.form.moments):
+            on_arms.append([Estimate(0.0)] * used.size)
+            on_arms[k] = [
+                _on_arm(self.laws[i], each, values, anchor) if each.nested else self.on_arms[k][i]
+                for i, anchor in zip(used, on_arms[each.anchor], strict=True)
+            ]
+            own, anchors = (np.array([x.value for x in on_arms[j]]) for j in (k, each.anchor))
+            anchor_name = self.form.moments[each.anchor].name
+            value, error = own[0], max(x.error for x in on_arms[k])
+            if used.size > 1:
+                [value] = pooled(each.kind, own, anchors, values.get(anchor_name), weights[used])
+                error += sum_rounding(used.size) * abs(own).max()
+                if each.anchor != k:
+                    reach = np.ptp(anchors if each.kind == VARIANCE else own)
+                    error += 2 * reach * errors[anchor_name]
+            values[each.name], errors[each.name] = value, error
+        return self._with_error(values, errors)
+
+    def _with_error(self, values: dict[str, float], errors: dict[str, float]) -> Estimate:
+        tree, exact = self.form.outer, {name: as_stored(x) for name, x in values.items()}
+        found = settled(lambda: at(tree + self.constant, exact))
+        if np.isnan(found.value):  # floats tell a pole from 0/0
+            rough = float(as_typed(tree, {name: np.float64(x) for name, x in values.items()}))
+            return Estimate(rough if np.isinf(rough) else np.nan)
+
+        def change(name: str) -> float:
+            moved = exact | {name: exact[name] + as_stored(errors[name])}
+            return abs(settled(lambda: at(tree, moved) - at(tree, exact)).value)
+
+        return found + Estimate(0.0, sum(map(change, values)))
 
     def gradient(self, weights: Floats) -> Floats:
         """Along the simplex: one-sided differences of second order, towards each arm."""
         step, towards = 1e-6, np.eye(weights.size) - weights
         near, far = (self(weights + k * step * towards) for k in (1, 2))
         return (4 * near - far - 3 * self(weights[None])) / (2 * step)
-
-
-class _Moment:
-    def __init__(self, moment: Expr, laws: Sequence[Law]) -> None:
-        self.op, self.laws = moment.op, laws
-        self.body = Definition(log_mean_exponent(moment) or moment.args[0], laws)
-        self.cost = self.body.cost
-        if self.body.moments:  # it depends on the mixture, so the arms are summed afresh each time
-            self.cost += sum(law.nodes[0].size for law in laws)
-        else:
-            self.on_arms = self._on_arms(laws, [])
-
-    def _on_arms(self, laws: Sequence[Law], inner: Sequence[float]) -> Floats:
-        rows = [_on_arm(law, self.op, lambda x: self.body.function(inner, x)) for law in laws]
-        return np.array(rows).T
-
-    def __call__(self, weights: Floats) -> Floats:
-        if not self.body.moments:
-            return _pool(self.op, weights, self.on_arms[0], self.on_arms[2])
-        inner = [moment(weights)[:, None] for moment in self.body.moments]
-        values, means = np.empty((2, *weights.shape))
-        for i, law in enumerate(self.laws):
-            x, masses = law.nodes
-            g = self.body.function(inner, x)
-            means[:, i] = values[:, i] = g @ masses
-            if self.op == "Var":
-                values[:, i] = (g - means[:, i, None]) ** 2 @ masses
-        return _pool(self.op, weights, *np.where(weights > 0, [values, means], 0))
-
-    def estimate(self, weights: Floats) -> Estimate:
-        used = weights > 0
-        if self.body.moments:
-            inner = [moment.estimate(weights).value for moment in self.body.moments]
-            values, errors, means = self._on_arms([*compress(self.laws, used)], inner)
-        else:
-            values, errors, means = self.on_arms[:, used]
-        value = _pool(self.op, weights[used], values, means)
-        return Estimate(float(value), float(errors.max()))

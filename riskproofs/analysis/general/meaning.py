@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from flint import fmpq
 
 from riskproofs.catalog import Functional
-from riskproofs.errors import InputError
+from riskproofs.errors import InputError, UndecidedError
 from riskproofs.formula.floats import nearest_float
 from riskproofs.formula.printer import to_text
-from riskproofs.formula.tree import ONE, Expr, node, substitute, sym
-from riskproofs.verdicts import Verified, check, sign, verified
+from riskproofs.formula.tree import ONE, Expr, add, substitute
+from riskproofs.verdicts import Knot, Verified, check, sign, verified
 
 MOMENTS = ("E", "Var")
 # A Functional here has its parameters fixed. It need not be a real function of p: the Sharpe ratio
@@ -38,40 +39,41 @@ class DistortionTerm(Term):
 
     h: Verified
 
+    @property
+    def jumps(self) -> dict[Expr, Knot]:
+        """The places inside (0, 1) where h is discontinuous."""
+        return jumps_of(self.h)
+
+    def at(self, place: Expr) -> Expr:
+        """The exact value of h at an end, or at a jump of this term or another."""
+        if place.op == "num":
+            return self.h.value(place.number)
+        knot = self.jumps.get(place)
+        return knot.value if knot else substitute(self.h.tree, {"p": place})
+
+
+def jumps_of(h: Verified) -> dict[Expr, Knot]:
+    if h.proved("continuous"):
+        return {}
+    try:
+        return {
+            knot.place: knot for knot in h.knots[1:-1] if not knot.left is knot.value is knot.right
+        }
+    except UndecidedError:  # the formula itself still says what h is
+        return {}
+
 
 @dataclass(frozen=True)
 class ExpectationTerm(Term):
     definition: Expr  # in X, E and Var, with the parameters' values put in
 
 
-def flattened(definition: Expr) -> tuple[Expr, tuple[Expr, ...]]:
-    """The definition as a tree in m0, m1, …, and the integrands of which those are the means.
-
-    An integrand is a tree in X and, where moments are nested, in the earlier m's.
-    """
-    names: dict[Expr, Expr] = {}
-
-    def mean(integrand: Expr) -> Expr:
-        return names.setdefault(integrand, sym(f"m{len(names)}"))
-
-    def visit(term: Expr) -> Expr:
-        args = [visit(arg) for arg in term.args]
-        if term.op == "E":
-            return mean(args[0])
-        if term.op == "Var":
-            return -(mean(args[0]) ** 2) + mean(args[0] ** 2)
-        return node(term.op, *args) if args else term
-
-    return visit(definition), tuple(names)
+Terms = Sequence[DistortionTerm | ExpectationTerm]
 
 
-def log_mean_exponent(term: Expr) -> Expr | None:
-    """A, if the term is log(E(exp(A))) with no moment in A."""
-    for op in ("log", "E", "exp"):
-        if term.op != op:
-            return None
-        term = term.args[0]
-    return None if has_moment(term) else term
+def definition_of(terms: Terms) -> Expr:
+    """The sum of the terms that are not distortions."""
+    return add(*[t.coefficient * t.definition for t in terms if isinstance(t, ExpectationTerm)])
 
 
 def has_moment(term: Expr) -> bool:

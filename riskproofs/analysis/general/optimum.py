@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from math import ulp
 from typing import Literal
 
 import numpy as np
 from flint import fmpq
 
-from riskproofs.analysis.general.arms import Arm, Bernoulli, Column, Finite
-from riskproofs.analysis.general.meaning import Subject, functional_of, meaning
+from riskproofs.analysis.general.arms import Arm, Column, Finite
+from riskproofs.analysis.general.meaning import DistortionTerm, Subject, functional_of, meaning
 from riskproofs.analysis.general.shape import shape
 from riskproofs.analysis.general.simplex import Objective, concave_maximum, polish, search
 from riskproofs.analysis.general.value import MixtureValue
@@ -26,13 +27,19 @@ MAX_ARMS = 200
 GAP_ACCEPTED = 1e-6  # relative to the spread of the values
 SKETCH_ATOMS = 500
 SEARCH_WORK = 10**8  # numbers touched by the first stage of a search
-Method = Literal["certified", "certified limit", "single arm", "concave programme", "best found"]
+NUDGE = 1e-6  # a change of weights that their printed digits may hide
+JUMP = 1e-3  # a fall over a nudge, relative to the spread of the values, that counts as a jump
+Method = Literal[
+    "certified", "certified limit", "single arm", "concave programme", "best found", "limit found"
+]
 METHODS: dict[Method, str] = {
     "certified": "certified, as the arms are Bernoulli",
     "certified limit": "certified, but only approached by mixtures near this one",
     "single arm": "a single arm is proved optimal",
     "concave programme": "the optimum of a concave programme",
     "best found": "the best found by a search; a better mixture may exist",
+    "limit found": "the best found by a search; the value jumps beside these weights, so take "
+    "them as a limit, and do not round them",
 }
 
 
@@ -40,7 +47,7 @@ METHODS: dict[Method, str] = {
 class BestMixture(Displayed):
     weights: tuple[float, ...]
     value: float
-    error: float  # of quadrature, estimated
+    error: float  # of quadrature and rounding, estimated
     singles: tuple[float, ...]  # each arm's own value
     best_arm: int
     method: Method
@@ -57,21 +64,23 @@ def best_mixture(subject: Subject, arms: Sequence[Arm], *, minimise: bool = Fals
         raise InputError(f"a mixture takes 1 to {MAX_ARMS} arms, not {len(arms)}")
     value, sense, corners = MixtureValue(subject, arms), -1 if minimise else 1, np.eye(len(arms))
     singles = tuple(single.value for single in value.singles)
-    best_arm = int(np.argmax(sense * np.array(singles)))
+    best_arm = value.best_arm(sense)
 
     def result(weights: Floats, method: Method, gap: float | None) -> BestMixture:
         found = value.estimate(weights)
-        if sense * (found.value - singles[best_arm]) <= found.error + 1e-14 * abs(found.value):
+        if sense * (found.value - singles[best_arm]) <= found.error + value.singles[best_arm].error:
             weights, found = corners[best_arm], value.singles[best_arm]
+        elif method == "best found" and _is_beside_jump(subject, objective(value), weights):
+            method = "limit found"
         shares = tuple(weights.tolist())
         return BestMixture(shares, found.value, found.error, singles, best_arm, method, gap)
 
-    if value.chances is not None:
-        means = [arm.p for arm in arms if isinstance(arm, Bernoulli)]
+    if value.bernoullis:
+        means = [arm.p for arm in value.bernoullis]
         exact = mixture(-functional_of(subject) if minimise else subject, means)
         shares, height = tuple(map(float, exact.weights)), sense * float(exact.value)
         method: Method = "certified" if exact.attained else "certified limit"
-        return BestMixture(shares, height, 0.0, singles, exact.best_arm, method, 0.0)
+        return BestMixture(shares, height, ulp(height), singles, exact.best_arm, method, 0.0)
     known = shape(meaning(subject))
     known = known.times(MINUS_ONE) if minimise else known
     if known.quasiconvex or len(arms) == 1:
@@ -82,12 +91,17 @@ def best_mixture(subject: Subject, arms: Sequence[Arm], *, minimise: bool = Fals
     rough = value if sketches == [*arms] else MixtureValue(subject, sketches)
 
     # The optimisers' tolerances are absolute, so they see values of order one.
-    probes = np.r_[singles, rough(np.ones(len(arms))), rough(corners + 1 / len(arms))]
-    level = singles[best_arm]
-    spread = max(np.nanmax(abs(probes - level)), 1e-6 * abs(level)) or 1.0
+    level = -value.gaps[best_arm]
+    probes = np.r_[-value.gaps, rough.excess(np.r_[corners + 1 / len(arms), [np.ones(len(arms))]])]
+    noise = max(single.error for single in value.singles)
+    spread = max(abs(probes - level).max(where=np.isfinite(probes), initial=0), noise) or 1.0
 
     def objective(of: MixtureValue) -> Objective:
-        return lambda weights: np.nan_to_num(sense * (of(weights) - level) / spread, nan=-np.inf)
+        def height(weights: Floats) -> Floats:
+            heights = sense * (of.excess(weights) - level) / spread
+            return np.where(np.isfinite(heights), heights, -np.inf)[()]
+
+        return height
 
     def gradient(of: MixtureValue) -> Objective:
         return lambda weights: sense * of.gradient(weights) / spread
@@ -108,6 +122,14 @@ def best_mixture(subject: Subject, arms: Sequence[Arm], *, minimise: bool = Fals
     found = search(objective(rough), starts, SEARCH_WORK // 10 // rough.cost)
     starts = np.r_[[found], starts[len(arms) :]]
     return result(polish(objective(value), max(starts, key=objective(value))), "best found", None)
+
+
+def _is_beside_jump(subject: Subject, objective: Objective, weights: Floats) -> bool:
+    if not any(isinstance(term, DistortionTerm) and term.jumps for term in meaning(subject)):
+        return False
+    steps = NUDGE * np.eye(weights.size)[weights > 0]
+    nudged = np.r_[weights + steps, weights - steps].clip(0)
+    return bool(objective(nudged).min() < objective(weights) - JUMP)
 
 
 def _sketch(arm: Arm) -> Arm:

@@ -12,8 +12,8 @@ from typing import NamedTuple
 from riskproofs.analysis.general.meaning import (
     MOMENTS,
     DistortionTerm,
-    ExpectationTerm,
     Subject,
+    Terms,
     has_moment,
     meaning,
 )
@@ -21,8 +21,6 @@ from riskproofs.errors import InputError
 from riskproofs.formula.functions import FUNCTIONS
 from riskproofs.formula.tree import Expr, mul
 from riskproofs.verdicts import sign
-
-Terms = Sequence[DistortionTerm | ExpectationTerm]
 
 
 class Shape(NamedTuple):

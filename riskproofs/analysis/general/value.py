@@ -1,27 +1,58 @@
-"""U(F): the value of a functional on an arm, on data, or on a mixture of arms."""
+"""U(F): the value of a functional on an arm, on data, or on a mixture of arms.
+
+A short finite law is valued in rationals and balls. A long one is valued in floats with an error
+estimate, and in balls again if that says that floats failed. Any other law needs quadrature.
+"""
 
 from __future__ import annotations
 
+import math
 import warnings
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
+from fractions import Fraction
 from functools import cached_property
 
 import numpy as np
+from flint import fmpq
 from numpy.typing import ArrayLike
 
 from riskproofs.analysis.arrays import rho_array
 from riskproofs.analysis.curves import BLOCK
-from riskproofs.analysis.general.arms import Arm, Bernoulli, Column
+from riskproofs.analysis.general.arms import Arm, Bernoulli, Column, Finite
 from riskproofs.analysis.general.distortions import Distortion, DistortionGrid
 from riskproofs.analysis.general.expectations import Definition
 from riskproofs.analysis.general.laws import Law, law_of
-from riskproofs.analysis.general.meaning import DistortionTerm, Subject, functional_of, meaning
+from riskproofs.analysis.general.meaning import (
+    DistortionTerm,
+    Subject,
+    definition_of,
+    functional_of,
+    meaning,
+)
+from riskproofs.analysis.general.precise import (
+    Number,
+    Precise,
+    as_stored,
+    as_written,
+    at,
+    largest,
+    settled,
+)
 from riskproofs.analysis.general.quadrature import DivergenceError, Estimate
 from riskproofs.errors import InputError
-from riskproofs.formula.floats import Floats, nearest_float
+from riskproofs.formula.calculus import NoDerivativeError
+from riskproofs.formula.floats import Floats
+from riskproofs.formula.tree import ONE, ZERO
 from riskproofs.verdicts import verified
+
+SHORT = 64  # atoms of a law that is always valued in balls
+LONG = 10_000  # rows of a column whose distinct values are not worth counting
+RESOLVED = 1e-10  # the relative error up to which a definition's floats stand
+MASS_ERROR = 1e-13  # relative, of a probability that scipy has computed
+BALL_COST = 1000  # of an atom in balls, against one in floats
+ExactLaw = dict[fmpq, fmpq]
 
 
 @contextmanager
@@ -39,25 +70,125 @@ def _finite(estimate: Estimate) -> Estimate:
         raise DivergenceError("is undefined, as with 0/0 or the logarithm of a negative number")
     if np.isinf(estimate.value):
         raise DivergenceError("is infinite, or beyond the largest float, 1.8e308")
-    return replace(estimate, size=0.0)
+    return Estimate(float(estimate.value), float(estimate.error))
+
+
+def as_bernoulli(arm: Arm) -> Bernoulli | None:
+    """The arm as Ber(p), if its rewards are 0 and 1, however it was written."""
+    if isinstance(arm, Bernoulli):
+        return arm
+    if isinstance(arm, Column) and not np.isin(arm.values[:SHORT], (0, 1)).all():
+        return None
+    if arm.support is None or not np.isin(arm.support, (0, 1)).all():
+        return None
+    p = _exact_law(arm).get(fmpq(1), fmpq(0))
+    if not isinstance(arm, Finite | Column) and 0 < p < 1:  # scipy has rounded the p it was given
+        simple = Fraction(float(p)).limit_denominator(10**6)
+        p = fmpq(*simple.as_integer_ratio()) if abs(simple / float(p) - 1) < MASS_ERROR else p
+    return Bernoulli(p)
+
+
+def as_bernoullis(arms: Sequence[Arm]) -> list[Bernoulli] | None:
+    found = [bernoulli for arm in arms if (bernoulli := as_bernoulli(arm))]
+    return found if len(found) == len(arms) else None
+
+
+def _exact_law(arm: Arm) -> ExactLaw:
+    if isinstance(arm, Bernoulli):
+        return {fmpq(0): 1 - arm.p, fmpq(1): arm.p}
+    if isinstance(arm, Finite):
+        return arm.law
+    assert arm.atoms is not None
+    masses = [*map(as_stored, arm.atoms[1].tolist())]
+    total = sum(masses)
+    return {as_written(x): mass / total for x, mass in zip(arm.atoms[0], masses, strict=True)}
+
+
+def _is_short(arm: Arm) -> bool:
+    if isinstance(arm, Column) and arm.values.size > LONG:
+        return False
+    return arm.atoms is not None and arm.atoms[0].size <= SHORT
+
+
+class _InBalls:
+    """U of mixtures of finite arms, at the working precision."""
+
+    def __init__(self, subject: Subject, arms: Sequence[Arm], bernoulli: bool = False) -> None:
+        terms = (DistortionTerm(ONE, verified(subject)),) if bernoulli else meaning(subject)
+        self.precise, self.bernoulli = Precise(terms), bernoulli
+        self.laws = [_exact_law(arm) for arm in arms]
+        self.rounded = not all(isinstance(arm, Bernoulli | Finite | Column) for arm in arms)
+
+    def __call__(self, weights: Floats, tilt: float = 0.0) -> Number:
+        mixed: ExactLaw = defaultdict(fmpq)
+        for i in np.flatnonzero(weights):
+            weight = as_written(weights[i])
+            for point, mass in self.laws[i].items():
+                mixed[point] += weight * mass
+        points = sorted((x for x in mixed if mixed[x] or self.bernoulli), reverse=True)
+        masses = [mixed[point] for point in points]
+        if tilt:
+            masses = [mass * (1 + as_stored(tilt) * j) for j, mass in enumerate(masses)]
+        return self.precise(points, masses)
+
+    def estimate(self, weights: Floats) -> Estimate:
+        found = settled(lambda: self(weights))
+        if self.rounded:
+            moved = settled(lambda: self(weights, MASS_ERROR) - self(weights))
+            found += Estimate(0.0, abs(moved.value))
+        return found
+
+
+def _in_floats(subject: Subject, arms: Sequence[Arm], weights: Floats) -> Estimate:
+    """For positive weights. An error that is not finite says that floats failed."""
+    terms, total = meaning(subject), Estimate(0.0)
+    column = arms[0] if len(arms) == 1 and isinstance(arms[0], Column) else None
+    definition = definition_of(terms)
+    laws = [] if column and definition is ZERO else [law_of(arm) for arm in arms]
+    for term in terms:
+        if isinstance(term, DistortionTerm):
+            h = Distortion(term.h)
+            part = h.of_sample(column.values) if column else h.of_mixture(laws, weights.tolist())
+            total += term.weight * part
+    if definition is not ZERO:
+        part = Definition(definition, laws).estimate(weights)
+        failed = not part.error <= RESOLVED * (abs(part.value) + abs(total.value)) < np.inf
+        if failed and all(arm.atoms is not None for arm in arms):
+            part = Estimate(part.value, np.inf)
+        total += part
+    return Estimate(total.value, total.error + math.ulp(total.value))
+
+
+def _estimate(subject: Subject, arms: Sequence[Arm], weights: Floats) -> Estimate:
+    rough = None if all(map(_is_short, arms)) else _in_floats(subject, arms, weights)
+    if rough and (np.isfinite(rough.error) or any(arm.atoms is None for arm in arms)):
+        return _finite(rough)
+    found = _InBalls(subject, arms).estimate(weights)
+    if np.isnan(found.value):  # floats tell a pole from 0/0
+        rough = rough or _in_floats(subject, arms, weights)
+        found = rough if np.isinf(rough.value) else found
+    return _finite(found)
+
+
+def _by_formula(subject: Subject, arms: Sequence[Arm]) -> list[Bernoulli] | None:
+    """The arms as Bernoulli arms, if they are so and the formula is real on all of [0, 1]."""
+    if bernoullis := as_bernoullis(arms):
+        try:
+            verified(subject)
+        except InputError:  # the Sharpe ratio has a pole at p = 1, and its definition serves
+            if functional_of(subject).definition_tree is None and not functional_of(subject).terms:
+                raise
+            return None
+    return bernoullis
 
 
 def arm_value(subject: Subject, arm: Arm) -> Estimate:
     """U of one arm. DivergenceError, an InputError, if it has no finite value."""
-    if isinstance(arm, Bernoulli):
-        return Estimate(float(nearest_float(verified(subject).value(arm.p))))
-    total, law = Estimate(0.0), None
     with _computing(subject, arm):
-        for term in meaning(subject):
-            if isinstance(term, DistortionTerm) and isinstance(arm, Column):
-                total += term.weight * Estimate(Distortion(term.h).of_sample(arm.values))
-                continue
-            law = law or law_of(arm)
-            if isinstance(term, DistortionTerm):
-                total += term.weight * Distortion(term.h).of_mixture([law], [1])
-            else:
-                total += term.weight * Definition(term.definition, [law]).estimate(np.ones(1))
-        return _finite(total)
+        if bernoullis := _by_formula(subject, [arm]):
+            value = verified(subject).value(bernoullis[0].p)
+            return _finite(settled(lambda: at(value, {})))
+        return _estimate(subject, [arm], np.ones(1))
 
 
 class MixtureValue:
@@ -69,45 +200,95 @@ class MixtureValue:
     """
 
     def __init__(self, subject: Subject, arms: Sequence[Arm]) -> None:
-        self.subject, self.arms = subject, tuple(arms)
-        self.singles = [arm_value(subject, arm) for arm in arms]
-        chances = [float(arm.p) for arm in arms if isinstance(arm, Bernoulli)]
-        self.chances = np.array(chances) if len(chances) == len(arms) else None
+        self.subject, self.bernoullis = subject, _by_formula(subject, arms)
+        self.arms = tuple(self.bernoullis or arms)
+        self.singles = [arm_value(subject, arm) for arm in self.arms]
+        self.level = max(single.value for single in self.singles)
+        self._corners, self._short = np.eye(len(arms)), all(map(_is_short, self.arms))
 
     def __reduce__(self) -> tuple[type, tuple[Subject, Sequence[Arm]]]:
         return MixtureValue, (self.subject, self.arms)
 
     @cached_property
-    def _laws(self) -> list[Law]:
-        return [law_of(arm) for arm in self.arms]
+    def _in_balls(self) -> _InBalls:
+        return _InBalls(self.subject, self.arms, bernoulli=bool(self.bernoullis))
+
+    def best_arm(self, sense: int = 1) -> int:
+        """The first with the greatest value, or with sense −1 the least."""
+        if self._short:
+            return largest(range(len(self.arms)), lambda i: sense * self._single(i))[0]
+        return int(np.argmax([sense * single.value for single in self.singles]))
+
+    def _single(self, arm: int) -> Number:
+        return self._in_balls(self._corners[arm])
+
+    @cached_property
+    def gaps(self) -> Floats:
+        """How far each arm is below the best; 0 if that is within the error of their values."""
+        best, arms = self.best_arm(), range(len(self.arms))
+        if self._short and not self._in_balls.rounded:
+            gaps = [settled(lambda i=i: self._single(best) - self._single(i)) for i in arms]  # type: ignore[misc]
+        else:
+            gaps = [self.singles[best] + -1 * single for single in self.singles]
+        return np.array([gap.value if gap.value > gap.error else 0.0 for gap in gaps])
 
     @cached_property
     def _parts(self) -> list[tuple[float, DistortionGrid | Definition]]:
         with _computing(self.subject, "these arms"):
-            return [
-                (term.weight, DistortionGrid(Distortion(term.h), self._laws))
+            terms = meaning(self.subject)
+            laws: list[Law] = [law_of(arm) for arm in self.arms]
+            parts: list[tuple[float, DistortionGrid | Definition]] = [
+                (term.weight, DistortionGrid(Distortion(term.h), laws))
+                for term in terms
                 if isinstance(term, DistortionTerm)
-                else (term.weight, Definition(term.definition, self._laws))
-                for term in meaning(self.subject)
             ]
+            if (definition := definition_of(terms)) is not ZERO:
+                parts.append((1.0, Definition(definition, laws)))
+            return parts
 
     @cached_property
+    def _float_cost(self) -> int:
+        return sum(part.cost for _, part in self._parts)
+
+    @property
     def cost(self) -> int:
         """About how many numbers one weight vector takes."""
-        return sum(part.cost for _, part in self._parts)
+        if self._floats_fail:
+            return BALL_COST * sum(map(len, self._in_balls.laws))
+        return self._float_cost
 
     @cached_property
     def _offsets(self) -> Floats:
-        """What the fixed rule misses on each arm, chiefly its far tails."""
-        return [single.value for single in self.singles] - self._sum(np.eye(len(self.arms)))
+        """What the fixed rule misses on each arm: a constant, and its far tails."""
+        return -self.gaps - self._sum(self._corners)
 
     def _sum(self, rows: Floats) -> Floats:
-        values, step = np.zeros(len(rows)), 1 + BLOCK // self.cost
+        values, step = np.zeros(len(rows)), 1 + BLOCK // self._float_cost
         with np.errstate(all="ignore"):
             for start in range(0, len(rows), step):
                 for weight, part in self._parts:
                     values[start : start + step] += weight * part(rows[start : start + step])
         return values
+
+    def _float_excess(self, rows: Floats) -> Floats:
+        with np.errstate(invalid="ignore"):
+            return self._sum(rows) + rows @ self._offsets
+
+    def _ball_excess(self, rows: Floats) -> Floats:
+        best = self.best_arm()
+        return np.array(
+            [settled(lambda x=x: self._in_balls(x) - self._single(best)).value for x in rows]  # type: ignore[misc]
+        )
+
+    @cached_property
+    def _floats_fail(self) -> bool:
+        """Whether they do at the even mixture of finite arms."""
+        if any(arm.atoms is None for arm in self.arms):
+            return False
+        even = self._corners.mean(axis=0, keepdims=True)
+        [rough] = self._float_excess(even)
+        [true] = self._ball_excess(even) if self._short else [rough]
+        return not abs(rough - true) <= RESOLVED * (abs(true) + self.gaps.max()) < np.inf
 
     def _normalised(self, weights: ArrayLike) -> Floats:
         weights = np.asarray(weights, dtype=np.float64)
@@ -119,19 +300,33 @@ class MixtureValue:
         return weights / totals
 
     def __call__(self, weights: ArrayLike) -> Floats:
-        weights = self._normalised(weights)
-        rows = weights.reshape(-1, len(self.arms))
-        if self.chances is None:
-            values = self._sum(rows) + rows @ self._offsets
+        if not self.bernoullis:
+            return self.excess(weights) + self.level
+        weights, chances = (
+            self._normalised(weights),
+            np.array([float(x.p) for x in self.bernoullis]),
+        )
+        # Exactly an arm's own p where only arms with that p have weight: ρ may jump there.
+        nearest = chances[weights.argmax(axis=-1)]
+        p = nearest + (weights * (chances - nearest[..., None])).sum(axis=-1)
+        return rho_array(self.subject, p.clip(0, 1))[()]
+
+    def excess(self, weights: ArrayLike) -> Floats:
+        """U less the best arm's. It keeps its digits when the rewards are far from 0."""
+        shape = np.shape(weights)[:-1]
+        rows = self._normalised(weights).reshape(-1, len(self.arms))
+        if self.bernoullis:
+            values = self(rows) - self.level
+            if not abs(values).max(initial=self.gaps.max()) * RESOLVED >= math.ulp(self.level):
+                values = self._ball_excess(rows)
         else:
-            # Exactly an arm's own p where only arms with that p have weight: ρ may jump there.
-            nearest = self.chances[rows.argmax(axis=1)]
-            p = nearest + (rows * (self.chances - nearest[:, None])).sum(axis=1)
-            values = rho_array(self.subject, p.clip(0, 1))
-        return values.reshape(weights.shape[:-1])[()]
+            values = self._ball_excess(rows) if self._floats_fail else self._float_excess(rows)
+        return values.reshape(shape)[()]
 
     def gradient(self, weights: Floats) -> Floats:
         """Along the simplex, at positive weights that add up to 1."""
+        if self._floats_fail:
+            raise NoDerivativeError("slopes are taken in floats")
         with np.errstate(all="ignore"):
             return self._offsets + sum(w * part.gradient(weights) for w, part in self._parts)
 
@@ -142,12 +337,6 @@ class MixtureValue:
         if used.size == 1:
             return self.singles[used[0]]
         with _computing(self.subject, "this mixture"):
-            if all(arm.atoms is not None for arm in self.arms):
-                return _finite(Estimate(float(self(weights))))
-            total, laws = Estimate(0.0), [self._laws[i] for i in used]
-            for weight, part in self._parts:
-                if isinstance(part, Definition):
-                    total += weight * part.estimate(weights)
-                else:
-                    total += weight * part.distortion.of_mixture(laws, weights[used].tolist())
-            return _finite(total)
+            if self.bernoullis:
+                return _finite(self._in_balls.estimate(weights))
+            return _estimate(self.subject, [self.arms[i] for i in used], weights[used])

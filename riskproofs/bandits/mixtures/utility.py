@@ -22,8 +22,7 @@ from riskproofs.analysis.curves import level
 from riskproofs.analysis.general.meaning import (
     DistortionTerm,
     ExpectationTerm,
-    flattened,
-    log_mean_exponent,
+    has_moment,
     meaning,
 )
 from riskproofs.bandits.compiled_rho import Compiled, compile_rho, rho_at
@@ -66,6 +65,36 @@ class Laws(NamedTuple):
 def _compile_sum(terms: Sequence[DistortionTerm]) -> Compiled:
     ends = [add(*[term.coefficient * term.h.value(fmpq(x)) for term in terms]) for x in (0, 1)]
     return Compiled([add(*[term.coefficient * term.h.tree for term in terms])], ends)
+
+
+def flattened(definition: Expr) -> tuple[Expr, tuple[Expr, ...]]:
+    """The definition as a tree in m0, m1, …, and the integrands of which those are the means.
+
+    An integrand is a tree in X and, where moments are nested, in the earlier m's.
+    """
+    names: dict[Expr, Expr] = {}
+
+    def mean(integrand: Expr) -> Expr:
+        return names.setdefault(integrand, sym(f"m{len(names)}"))
+
+    def visit(term: Expr) -> Expr:
+        args = [visit(arg) for arg in term.args]
+        if term.op == "E":
+            return mean(args[0])
+        if term.op == "Var":
+            return -(mean(args[0]) ** 2) + mean(args[0] ** 2)
+        return node(term.op, *args) if args else term
+
+    return visit(definition), tuple(names)
+
+
+def log_mean_exponent(term: Expr) -> Expr | None:
+    """A, if the term is log(E(exp(A))) with no moment in A."""
+    for op in ("log", "E", "exp"):
+        if term.op != op:
+            return None
+        term = term.args[0]
+    return None if has_moment(term) else term
 
 
 def _marked(term: Expr) -> Expr:
