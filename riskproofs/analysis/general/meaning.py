@@ -76,6 +76,15 @@ def definition_of(terms: Terms) -> Expr:
     return add(*[t.coefficient * t.definition for t in terms if isinstance(t, ExpectationTerm)])
 
 
+def log_mean_exponent(term: Expr) -> Expr | None:
+    """A, if the term is log(E(exp(A))) with no moment in A."""
+    for op in ("log", "E", "exp"):
+        if term.op != op:
+            return None
+        term = term.args[0]
+    return None if has_moment(term) else term
+
+
 def has_moment(term: Expr) -> bool:
     return term.op in MOMENTS or any(map(has_moment, term.args))
 
