@@ -5,18 +5,20 @@ from __future__ import annotations
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import product
 from pathlib import Path
 from typing import Annotated, Any
 
 import numpy as np
-from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError
+from pydantic import BaseModel, BeforeValidator, ConfigDict, StrictBool, ValidationError
 
 from riskproofs import catalog
 from riskproofs.analysis.general.arms import Arm, Bernoulli
+from riskproofs.analysis.general.evaluate import declared
 from riskproofs.analysis.general.notation import parse_arm, split_arms
 from riskproofs.analysis.general.shape import single_arm_optimal
-from riskproofs.bandits.policy import Policy, Problem, explain
+from riskproofs.bandits.policy import Policy, Problem, digest, explain
 from riskproofs.bandits.registry import find_policy, policy_class
 from riskproofs.catalog.entry import find_entry, is_path, read_entry
 from riskproofs.catalog.parameters import as_number, located
@@ -61,6 +63,7 @@ class Request(BaseModel):
     description: str | None = None
     functional: Any = None
     formula: str | None = None
+    distortion: StrictBool = False
     parameters: dict[str, Annotated[list[Any], Several]] = {}
     arms: Any
     policies: Annotated[list[Any], Several] = [None]
@@ -81,6 +84,15 @@ class Case:
     source: str | None  # a digest of the code of a user's own policy
     checkpoints: np.ndarray
 
+    @cached_property
+    def told(self) -> dict[str, Any]:
+        """A user's policy may rest on all that it is shown, and stated zeros are part of that."""
+        if self.source is None:
+            return self.policy.told()
+        support = self.problem.support
+        shown = np.array(self.problem.bounds) if support is None else support
+        return self.policy.told() | {"rewards": digest(shown)}
+
     def identity(self) -> dict[str, Any]:
         return {
             "policy": self.name,
@@ -89,6 +101,7 @@ class Case:
             "settings": self.policy.settings.model_dump(mode="json"),
             "functional": _meaning(self.problem.functional.functional),
             "horizon": self.problem.horizon,
+            **({"told": self.told} if self.told else {}),
         }
 
 
@@ -136,10 +149,10 @@ class Experiment:
         if (thing is None) == (formula is None):
             raise InputError('give either functional = "ID or PATH" or formula = "FORMULA IN p"')
         if formula is not None:
-            return verified(catalog.from_formula(formula, values))
-        if isinstance(thing, str) and is_path(thing):
+            thing, values = catalog.from_formula(formula, values), {}
+        elif isinstance(thing, str) and is_path(thing):
             thing = read_entry(find_entry(str(folder / thing)))
-        return verified(thing, **values)
+        return _verified_as(thing, self.request.distortion, values)
 
     def identity(self) -> dict[str, Any]:
         """Two experiments give the same numbers if this, and the versions, are the same."""
@@ -150,6 +163,11 @@ class Experiment:
             "checkpoints": self.request.checkpoints,
             "cases": [case.identity() for case in self.cases],
         }
+
+
+def _verified_as(thing: object, distortion: bool, values: Mapping[str, Any]) -> Verified:
+    rho = verified(thing, **values)
+    return verified(declared(rho.functional, True, {}), effort=rho.effort) if distortion else rho
 
 
 class _Choice:
@@ -219,19 +237,22 @@ def make_policy(
     horizon: object,
     seed: int | np.random.Generator | None = None,
     state: Mapping[str, Any] | None = None,
+    distortion: bool = False,
     **settings: Any,
 ) -> Policy:
     """A policy to drive one decision at a time, with `select` and `update`.
 
-    `arms` is the number of Bernoulli arms, or a list of arms, whose supports alone are used.
-    `state` is an earlier `to_json()`.
+    `arms` is the number of Bernoulli arms, or a list of arms, of which only the common support is
+    used. `state` is an earlier `to_json()`. `distortion=True` declares a formula a distortion h.
     """
     if isinstance(arms, int | np.integer):
         with located("arms"):
             arms = [0.5] * whole_number(arms, 1, MAX_ARMS)
     with located("horizon"):
         rounds = whole_number(horizon, 1, MAX_HORIZON)
-    problem = make_problem(verified(functional), read_arms(arms, Path()), rounds)
+    problem = make_problem(
+        _verified_as(functional, distortion, {}), read_arms(arms, Path()), rounds
+    )
     policy = (policy_class(name) if isinstance(name, str) else name)(problem, **settings)
     policy.start(seed)
     if state is not None:

@@ -8,15 +8,19 @@ import json
 import shutil
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
 import numpy as np
 
 from riskproofs.bandits.results import CSV_NAME, JSON_NAME, Results, load_results
+from riskproofs.bandits.runner import Batch
 from riskproofs.errors import InputError
 from riskproofs.files import read_text, write_atomically
 
 FORMAT = 1
+# Keys of a case that say how its policy plays. A batch is saved under their digest, so that when
+# they change, that case alone is played again.
+RULES = ("source", "told")
 
 
 class Folder:
@@ -24,49 +28,72 @@ class Folder:
         self.path, self.identity = path, identity
         self.claim = {"format": FORMAT, **identity, "versions": versions}
         self.claim_file = path / "unfinished" / "experiment.json"
-        # Even two experiments that start here in the same instant cannot share a batch.
-        digest = hashlib.sha256(json.dumps(self.claim).encode()).hexdigest()[:16]
-        self.batches = self.claim_file.parent / digest
+        self._marks = [_mark(case) for case in identity["cases"]]
+        self.batches = self._batch_folder()
+
+    def _batch_folder(self) -> Path:
+        """Even two experiments that start here in the same instant cannot share a batch."""
+        return self.claim_file.parent / _digest(self.claim)
 
     def finished(self) -> Results | None:
         """This experiment's results, if they are here. Another's are an error."""
         if (self.path / JSON_NAME).exists():
             results = load_results(self.path)
-            self._insist(results.experiment, self.identity)
+            self._insist(_without(results.experiment, "told"), _without(self.identity, "told"))
+            self._insist_on_rules(results)
             return results
         if self.claim_file.exists():
             try:
-                self._insist(json.loads(read_text(self.claim_file)), self.claim)
-            except json.JSONDecodeError:
+                theirs = json.loads(read_text(self.claim_file))
+                self._insist(_without(theirs, *RULES), _without(self.claim, *RULES))
+            except (json.JSONDecodeError, KeyError, TypeError, AttributeError):
                 raise InputError(f"{self.claim_file} is damaged; use another folder") from None
+            self.claim = theirs
+            self.batches = self._batch_folder()
         elif (self.path / CSV_NAME).exists():
             raise InputError(f"{self.path} already has a {CSV_NAME}; use another folder")
         return None
 
     def _insist(self, theirs: Any, ours: dict[str, Any]) -> None:
         if difference := _difference(theirs, ours, "experiment"):
-            raise InputError(
-                f"{self.path} holds a different experiment ({difference}); "
-                "use another folder, or delete that one"
-            )
+            self._refuse(difference)
+
+    def _insist_on_rules(self, results: Results) -> None:
+        cases = zip(
+            results.results, results.experiment["cases"], self.identity["cases"], strict=True
+        )
+        for result, theirs, ours in cases:
+            if theirs.get("told") != ours.get("told"):
+                cause = result.earlier_rules or "The arms stated other rewards of probability 0."
+                self._refuse(f"{result.label} plays differently now. {cause.removesuffix('.')}")
+
+    def _refuse(self, difference: str) -> NoReturn:
+        raise InputError(
+            f"{self.path} holds a different experiment ({difference}); "
+            "use another folder, or delete that one"
+        )
 
     def begin(self) -> None:
         write_atomically(self.claim_file, json.dumps(self.claim))
 
-    def has(self, batch: str) -> bool:
-        return (self.batches / f"{batch}.npy").exists()
+    def _file(self, batch: Batch) -> Path:
+        runs = f"{batch.runs.start}-{batch.runs.stop}"
+        return self.batches / f"{batch.case}-{runs}{self._marks[batch.case]}.npy"
 
-    def load(self, batch: str, shape: tuple[int, ...]) -> np.ndarray | None:
+    def has(self, batch: Batch) -> bool:
+        return self._file(batch).exists()
+
+    def load(self, batch: Batch, shape: tuple[int, ...]) -> np.ndarray | None:
         """None if the file is damaged, as a power cut may leave it."""
         try:
-            pulls = np.load(self.batches / f"{batch}.npy")
+            pulls = np.load(self._file(batch))
         except (OSError, ValueError, EOFError):
             return None
         return pulls if pulls.shape == shape else None
 
-    def save(self, batch: str, pulls: np.ndarray) -> None:
+    def save(self, batch: Batch, pulls: np.ndarray) -> None:
         np.save(content := io.BytesIO(), pulls)
-        write_atomically(self.batches / f"{batch}.npy", content.getvalue())
+        write_atomically(self._file(batch), content.getvalue())
 
     def finish(self, results: Results) -> None:
         earlier = self.finished()
@@ -79,6 +106,21 @@ class Folder:
             self.claim_file.unlink()
             with suppress(OSError):
                 self.claim_file.parent.rmdir()
+
+
+def _digest(document: Any) -> str:
+    return hashlib.sha256(json.dumps(document).encode()).hexdigest()[:16]
+
+
+def _mark(case: dict[str, Any]) -> str:
+    rules = [case.get(key) for key in RULES]
+    return f"-{_digest(rules)}" if any(rules) else ""
+
+
+def _without(experiment: dict[str, Any], *keys: str) -> dict[str, Any]:
+    """With these keys left out of each case."""
+    cases = [{key: case[key] for key in case if key not in keys} for case in experiment["cases"]]
+    return experiment | {"cases": cases}
 
 
 def _difference(theirs: Any, ours: Any, key: str) -> str | None:

@@ -4,13 +4,16 @@ from __future__ import annotations
 
 import io
 import os
+import warnings
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from riskproofs.bandits.results import Curve, Results
+from riskproofs.display import code_point, legible
 from riskproofs.errors import InputError
 from riskproofs.files import write_atomically
 
@@ -19,6 +22,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 FORMATS = ("png", "svg", "pdf")
+REGULAR = 400  # the weight of a font that is not bold
 
 
 class _Series(NamedTuple):
@@ -47,7 +51,32 @@ def _series(results: Results, quantity: str) -> Iterator[_Series]:
 
 def plain(text: str) -> str:
     """Users' text is not TeX, and a leading _ would hide it from a legend."""
-    return text.replace("$", r"\$").lstrip("_")
+    shown = legible(text).replace("$", r"\$")
+    return f"\N{ZERO WIDTH SPACE}{shown}" if shown.startswith("_") else shown
+
+
+def find_glyphs(made: Figure) -> None:
+    """For a file that holds its own glyphs: take what the font lacks from other installed fonts,
+    and show the code point of a character that none of them has."""
+    from matplotlib.font_manager import findfont, fontManager, get_font
+    from matplotlib.text import Text
+
+    for text in made.findobj(Text):
+        if text.get_text().isascii():
+            continue
+        families = list(text.get_fontfamily())
+        usual = get_font(findfont(text.get_fontproperties()))
+        lacking = {x for x in text.get_text() if not usual.get_char_index(ord(x))}
+        for font in sorted(fontManager.ttflist, key=lambda font: font.name) if lacking else ():
+            # "Last Resort" has a box for every character.
+            if font.style == "normal" and font.weight == REGULAR and "Last Resort" not in font.name:
+                with suppress(OSError, RuntimeError):  # removed since matplotlib listed it
+                    face = get_font(font.fname)
+                    found = {x for x in lacking if face.get_char_index(ord(x))}
+                    families += [font.name] * bool(found)
+                    lacking -= found
+        text.set_fontfamily(families)
+        text.set_text("".join(code_point(x) if x in lacking else x for x in text.get_text()))
 
 
 def _draw(ax: Axes, line: _Series, scale: np.ndarray | float = 1.0, bands: bool = True) -> None:
@@ -130,5 +159,13 @@ def file_format(path: str | os.PathLike[str]) -> str:
 
 
 def save(results: Results, path: str | os.PathLike[str]) -> None:
-    figure(results).savefig(content := io.BytesIO(), format=file_format(path), dpi=130)
+    from matplotlib import rc_context
+
+    made, kind = figure(results), file_format(path)
+    if kind != "svg":  # which keeps text as text, for the viewer's fonts to draw
+        find_glyphs(made)
+    with rc_context({"svg.fonttype": "none"}), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
+        warnings.filterwarnings("ignore", "constrained_layout not applied")  # for a very long label
+        made.savefig(content := io.BytesIO(), format=kind, dpi=130)
     write_atomically(path, content.getvalue())

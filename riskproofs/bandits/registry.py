@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
-import hashlib
 import inspect
 import runpy
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib import invalidate_caches
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import NamedTuple
 
+from riskproofs.bandits.fingerprint import fingerprint
 from riskproofs.bandits.policy import Policy
 from riskproofs.errors import InputError
 from riskproofs.files import read_text
@@ -40,27 +44,52 @@ def find_policy(wanted: object, folder: Path = Path(), allow_code: bool = False)
     """From a built-in name, a subclass of `Policy`, or `FILE.py:CLASS`."""
     if isinstance(wanted, str) and ".py:" not in wanted:
         return Found(wanted, policy_class(wanted), None)
-    kind, code = wanted, None
-    if isinstance(wanted, str):
-        if not allow_code:
-            raise InputError(
-                f"the policy {wanted} is Python code; if you trust it, "
-                "pass --allow-code (allow_code=True in Python)"
-            )
-        file, _, name = wanted.rpartition(":")
-        code = read_text(folder / file)
-        kind = runpy.run_path(str(folder / file)).get(name)
+    if not isinstance(wanted, str):
+        return _own(wanted, wanted)
+    if not allow_code:
+        raise InputError(
+            f"the policy {wanted} is Python code; if you trust it, "
+            "pass --allow-code (allow_code=True in Python)"
+        )
+    file, _, name = wanted.rpartition(":")
+    read_text(folder / file)  # for its plain message if the file cannot be read
+    with _importing_afresh((folder / file).resolve().parent):
+        return _own(runpy.run_path(str(folder / file)).get(name), wanted)
+
+
+def _own(kind: object, wanted: object) -> Found:
     if not (isinstance(kind, type) and issubclass(kind, Policy)) or inspect.isabstract(kind):
         raise InputError(
             f"the policy {wanted} must be a subclass of riskproofs.Policy with select and update"
         )
-    return Found(kind.__name__, kind, hashlib.sha256((code or _code(kind)).encode()).hexdigest())
+    return Found(kind.__name__, kind, fingerprint(kind))
 
 
-def _code(kind: type[Policy]) -> str:
+_neighbours: set[str] = set()  # the modules that policy files have imported from beside them
+
+
+@contextmanager
+def _importing_afresh(folder: Path) -> Iterator[None]:
+    """Let a policy file import the files beside it, as a script can, and as they are now.
+
+    They are then forgotten, so that they are sent to workers whole, as the policy file is.
+    """
+    for name in _neighbours:
+        sys.modules.pop(name, None)
+    sys.path.insert(0, str(folder))
+    invalidate_caches()
+    known, usual = set(sys.modules), sys.dont_write_bytecode
+    sys.dont_write_bytecode = True  # Python's cache misses an edit made within the same second
     try:
-        return inspect.getsource(kind)
-    except (OSError, TypeError):  # typed at a prompt or in a notebook
-        methods = [x.__code__ for _, x in inspect.getmembers(kind, inspect.isfunction)]
-        constants = [c for x in methods for c in x.co_consts if isinstance(c, int | float | str)]
-        return repr((constants, [(x.co_code, x.co_names) for x in methods]))
+        yield
+    finally:
+        sys.dont_write_bytecode = usual
+        for name in set(sys.modules) - known:
+            home = folder / name.partition(".")[0]
+            file = Path(getattr(sys.modules[name], "__file__", None) or "")
+            if file == home.with_suffix(".py") or file.is_relative_to(home):
+                _neighbours.add(name)
+                del sys.modules[name]
+        sys.path.remove(str(folder))
+        if str(folder) not in sys.path:
+            sys.path.append(str(folder))  # for an import inside a method

@@ -5,10 +5,11 @@ from __future__ import annotations
 import csv
 import io
 import os
+import re
 from collections.abc import Iterator
 from fractions import Fraction
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Final, Literal
 
 import numpy as np
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
@@ -18,9 +19,11 @@ from riskproofs.display import Displayed
 from riskproofs.errors import InputError
 from riskproofs.files import read_text
 
+FORMAT: Final = 2
 JSON_NAME, CSV_NAME = "results.json", "results.csv"
 QUANTILES = {"q05": 0.05, "q25": 0.25, "median": 0.5, "q75": 0.75, "q95": 0.95}
 MAX_JSON_CHARACTERS = 500_000_000
+SEPARATORS = re.compile(r"[;|\x00-\x1f\x85\u2028\u2029]")  # some reader ends a cell or a row there
 
 
 class _Record(BaseModel):
@@ -83,7 +86,7 @@ class Checkpoints(_Record):
 
 
 class Subject(_Record):
-    """The functional, with every parameter fixed, and its verdicts."""
+    """The functional, with every parameter fixed, and its verdicts if the arms are Bernoulli."""
 
     id: str
     formula: str
@@ -110,12 +113,18 @@ class Result(_Record):
     constant: float | None  # of Theorem 3, where it is proved to apply
     notes: list[str]
     checkpoints: Checkpoints
+    earlier_rules: str | None = None  # in format 1, how the policy differed from today's
+
+    @property
+    def remarks(self) -> list[str]:
+        """All that a reader of this result should be told."""
+        return [*self.notes, *filter(None, [self.earlier_rules])]
 
 
 class Results(_Record, Displayed):
     """What `simulate` returns. `experiment` holds all that the numbers depend on."""
 
-    format: Literal[1]
+    format: Literal[1, 2]
     title: str | None
     description: str | None
     seed: int
@@ -130,6 +139,12 @@ class Results(_Record, Displayed):
         return f"<Results {'; '.join(cases)}>"
 
     __str__ = __repr__
+
+    @property
+    def bernoulli(self) -> bool:
+        """Whether every arm is Bernoulli. Such an arm is saved as its mean."""
+        arms = self.experiment.get("arms", [])
+        return all(isinstance(arm, str) and re.fullmatch(r"[\d/]+", arm) for arm in arms)
 
     def name(self, result: Result) -> str:
         """The policy's label and the values of the swept parameters."""
@@ -161,11 +176,13 @@ class Results(_Record, Displayed):
 
     def to_csv(self) -> str:
         rows, text = list(self.rows()), io.StringIO()
-        writer = csv.DictWriter(text, rows[0], lineterminator="\n")
-        writer.writeheader()
+        plain = csv.DictWriter(text, rows[0], lineterminator="\n")
+        quoted = csv.DictWriter(text, rows[0], lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC)
+        plain.writeheader()
         for row in rows:
             if row["policy"].lstrip().startswith(("=", "+", "-", "@")):
                 row["policy"] = f"'{row['policy']}"  # else a spreadsheet runs it
+            writer = quoted if SEPARATORS.search(row["policy"]) else plain
             # A spreadsheet would read the parameter 1/2 as a date.
             writer.writerow(
                 {k: float(Fraction(x)) if k.startswith("param_") else x for k, x in row.items()}
@@ -183,7 +200,30 @@ def load_results(path: str | os.PathLike[str]) -> Results:
     """From a results.json, or from the folder that holds it."""
     file = Path(path, JSON_NAME) if os.path.isdir(path) else path
     try:
-        return Results.model_validate_json(read_text(file, MAX_JSON_CHARACTERS))
+        results = Results.model_validate_json(read_text(file, MAX_JSON_CHARACTERS))
     except ValidationError as error:
         cause = explain(error, Results)[:200]
-        raise InputError(f"{file}: not results of riskproofs simulate, format 1: {cause}") from None
+        raise InputError(
+            f"{file}: not results of riskproofs simulate, format 1 or 2: {cause}"
+        ) from None
+    if results.format == FORMAT:
+        return results
+    marked = [
+        result.model_copy(update={"earlier_rules": _earlier_rules(result, results.bernoulli)})
+        for result in results.results
+    ]
+    return results.model_copy(update={"results": marked})
+
+
+def _earlier_rules(result: Result, bernoulli: bool) -> str | None:
+    """What a reader of format 1 must know, wherever today's policy may play differently."""
+    rules = {}
+    if result.functional.verdicts.get("nondecreasing") != "proved":
+        rules["rho-npts"] = "started each history with the largest reward, optimistic or not"
+    if not bernoulli:
+        rules["rho-mts"] = "told the policy each arm's own support"
+        rules["mixture-ts"] = "told the policy each arm's own range"
+    if not bernoulli and result.settings.get("L") is None:
+        rules["rs-ucb-m"] = "took the constant L of Bernoulli arms, whatever the rewards"
+    rule = rules.get(result.policy)
+    return rule and f"These runs are from release 0.1.0, which {rule}."

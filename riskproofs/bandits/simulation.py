@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import os
 import warnings
+from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping
 from contextlib import closing, nullcontext
 from pathlib import Path
@@ -12,11 +13,13 @@ from typing import Any
 
 import numpy as np
 
+from riskproofs.analysis.general.shape import single_arm_optimal
 from riskproofs.bandits.experiment import Case, Experiment, whole_number
 from riskproofs.bandits.folder import Folder
+from riskproofs.bandits.pace import Allowance, Pace, SlowRunsError
 from riskproofs.bandits.regret import Oracle
-from riskproofs.bandits.results import Checkpoints, Curve, Result, Results, Subject
-from riskproofs.bandits.runner import Batch, play, play_locally, play_on_dask, versions
+from riskproofs.bandits.results import FORMAT, Checkpoints, Curve, Result, Results, Subject
+from riskproofs.bandits.runner import Batch, Played, play, play_locally, play_on_dask, versions
 from riskproofs.catalog.parameters import located
 from riskproofs.errors import InputError
 from riskproofs.files import read_toml
@@ -42,22 +45,22 @@ def simulate(
     scheduler: str | None = None,
     allow_code: bool = False,
     allow_long: bool = False,
+    distortion: bool | None = None,
     **parameters: object,
 ) -> Results:
     """Run an experiment file, or a functional on some `arms`. Keywords override a file's keys.
 
     `policy` is a name, a subclass of `Policy`, a dict of `name`, `label` and settings, or a list
     of those. A list of horizons, or of a parameter's values, is a sweep. With `out`, results go to
-    that folder, and an interrupted call resumes from it.
+    that folder, and an interrupted call resumes from it. `distortion=True` declares that a
+    formula is a distortion h, which gives it a meaning on arms that are not Bernoulli.
     """
     keys = {"arms": arms, "policies": policy, "horizon": horizon, "runs": runs, "seed": seed}
-    keys |= {"checkpoints": checkpoints, "parameters": parameters}
+    keys |= {"checkpoints": checkpoints, "distortion": distortion, "parameters": parameters}
     if not is_experiment_file(subject, arms):
         keys["functional"], subject = subject, None
     simulation = Simulation(subject, keys, out, allow_code)
-    if forecast := simulation.forecast(jobs, allow_long or scheduler is not None):
-        warnings.warn(forecast, stacklevel=2)
-    return simulation.run(jobs, scheduler)
+    return simulation.run(jobs, scheduler, allow_long=allow_long)
 
 
 def is_experiment_file(subject: object, arms: object) -> bool:
@@ -99,11 +102,12 @@ class Simulation:
         self.folder = None if out is None else Folder(Path(out), self.identity, versions())
         self.saved = self.folder and self.folder.finished()
         self._seconds = [case.policy.seconds() for case in self.cases]
+        self._measured = self._warned = False
         self.batches = [batch for case in range(len(self.cases)) for batch in self._batches(case)]
         self.missing = [
             batch
             for batch in self.batches
-            if not (self.saved or (self.folder and self.folder.has(batch.name)))
+            if not (self.saved or (self.folder and self.folder.has(batch)))
         ]
 
     def _batches(self, case: int) -> list[Batch]:
@@ -117,18 +121,19 @@ class Simulation:
         """The rough CPU time that is still needed."""
         return sum(self._seconds[batch.case] * len(batch.runs) for batch in self.missing)
 
+    def _workers(self, jobs: int | None) -> int:
+        return max(1, min(jobs or cores(), cores(), len(self.missing)))
+
     def forecast(self, jobs: int | None, allow_long: bool) -> str | None:
         """A warning if this will take long; an error if it will take hours, unless allowed."""
-        if jobs is not None:
-            with located("jobs"):
-                whole_number(jobs, 1, 10**4)
-        workers = max(1, min(jobs or cores(), cores(), len(self.missing)))
+        workers = self._workers(jobs)
         if (seconds := self.seconds / workers) < LONG_SECONDS:
             return None
         slowest = self.cases[int(np.argmax(self._seconds))]
         text = " ".join(
             [
-                f"This will take about {_duration(seconds)} with --jobs {workers}: "
+                "At the pace so far, this" if self._measured else "This",
+                f"will take about {_duration(seconds)} with --jobs {workers}: "
                 f"one run of {slowest.label} to T = {slowest.problem.horizon:,} takes about "
                 f"{_duration(max(self._seconds))}.",
                 *slowest.policy.notes(),
@@ -146,20 +151,31 @@ class Simulation:
         jobs: int | None = None,
         scheduler: str | None = None,
         advance: Callable[[int], None] = lambda runs: None,
+        *,
+        allow_long: bool = False,
+        warn: Callable[[str], None] = warnings.warn,
     ) -> Results:
-        """Play what is missing, telling `advance` how many runs each step has finished."""
+        """Play what is missing, telling `advance` how many runs each step has finished.
+
+        `warn` is told once if that will take long, by the estimate or by the pace so far.
+        """
+        if jobs is not None:
+            with located("jobs"):
+                jobs = whole_number(jobs, 1, 10**4)
+        allow_long = allow_long or scheduler is not None
+        self._judge(jobs, allow_long, warn)
         about = {"title": self.request.title, "description": self.request.description}
         if self.saved:
             results = self.saved.model_copy(update=about)
         else:
             results = Results(
-                format=1,
+                format=FORMAT,
                 seed=self.request.seed,
                 versions=versions(),
                 arms=[str(arm) for arm in self.experiment.arms],
                 swept=self._swept(),
                 experiment=self.identity,
-                results=self._play(jobs, scheduler, advance),
+                results=self._collect(self._play(jobs, scheduler, allow_long, warn), advance),
                 **about,
             )
         if self.folder:
@@ -170,9 +186,51 @@ class Simulation:
         values = [case.problem.functional.functional.values for case in self.cases]
         return [name for name in values[0] if any(x[name] != values[0][name] for x in values)]
 
+    def _judge(self, jobs: int | None, allow_long: bool, warn: Callable[[str], None]) -> None:
+        if (forecast := self.forecast(jobs, allow_long)) and not self._warned:
+            self._warned = True
+            warn(forecast)
+
+    def _allowances(self, jobs: int | None, allow_long: bool) -> dict[Batch, Allowance]:
+        """A run's allowance is its share of the time at which the user must next be told."""
+        too_long = math.inf if allow_long else TOO_LONG_SECONDS
+        budget = self._workers(jobs) * (too_long if self._warned else LONG_SECONDS)
+        left: Counter[int] = Counter()
+        for batch in self.missing:
+            left[batch.case] += len(batch.runs)
+        return {
+            x: Allowance(x.case, self._seconds[x.case], budget / left[x.case]) for x in self.missing
+        }
+
     def _play(
-        self, jobs: int | None, scheduler: str | None, advance: Callable[[int], None]
-    ) -> list[Result]:
+        self, jobs: int | None, scheduler: str | None, allow_long: bool, warn: Callable[[str], None]
+    ) -> Played:
+        """The missing batches. Where the pace belies an estimate, the time is judged afresh."""
+        seed, waiting = self.request.seed, dict.fromkeys(self.missing)
+        done: Counter[int] = Counter()
+
+        def measured(case: int, seconds: float) -> None:
+            self._seconds[case], self._measured, self.missing = seconds, True, list(waiting)
+            self._judge(jobs, allow_long, warn)
+
+        while waiting:
+            work, paces = self._allowances(jobs, allow_long), defaultdict[int, Pace](Pace)
+            if scheduler is None:
+                played = play_locally(self.cases, seed, work, jobs, self.seconds)
+            else:
+                played = play_on_dask(self.cases, seed, work, scheduler)
+            try:
+                with closing(played):
+                    for batch, counts in played:
+                        yield batch, counts
+                        del waiting[batch]
+                        done[batch.case] += len(batch.runs)
+                        if rate := paces[batch.case].steady_rate(done[batch.case]):
+                            measured(batch.case, self._workers(jobs) / rate)
+            except SlowRunsError as slow:  # its batch starts again, from the same streams
+                measured(slow.case, slow.seconds)
+
+    def _collect(self, played: Played, advance: Callable[[int], None]) -> list[Result]:
         if self.folder:
             self.folder.begin()
         seed, runs = self.request.seed, self.request.runs
@@ -195,18 +253,14 @@ class Simulation:
         missing = set(self.missing)
         for batch in self.batches:
             if self.folder and batch not in missing:
-                kept = self.folder.load(batch.name, shape(batch.case, len(batch.runs)))
-                record(
-                    batch, play(self.cases[batch.case], seed, batch.runs) if kept is None else kept
-                )
-        if scheduler is None:
-            played = play_locally(self.cases, seed, self.missing, jobs, self.seconds)
-        else:
-            played = play_on_dask(self.cases, seed, self.missing, scheduler)
+                kept = self.folder.load(batch, shape(batch.case, len(batch.runs)))
+                if kept is None:
+                    kept = play(self.cases[batch.case], seed, batch.runs)
+                record(batch, kept)
         with closing(played):
             for batch, counts in played:
                 if self.folder:
-                    self.folder.save(batch.name, counts)
+                    self.folder.save(batch, counts)
                 record(batch, counts)
         return [results[i] for i in range(len(self.cases))]
 
@@ -222,6 +276,13 @@ class Simulation:
             pulls=[Curve.of(pulls[:, :, arm]) for arm in range(case.problem.n_arms)],
         )
         notes = [f"No Theorem 3 curve: {oracle.no_theorem}."] if oracle.no_theorem else []
+        verdicts = {name: str(x.verdict) for name, x in rho.checked.properties.items()}
+        if case.problem.means is None:  # the verdicts on ρ speak of Bernoulli arms alone
+            verdicts = {}
+            if single_arm_optimal(rho):
+                notes.append(
+                    "The functional is quasiconvex in the law, so a single arm is optimal."
+                )
         return Result(
             policy=case.name,
             label=case.label,
@@ -230,7 +291,7 @@ class Simulation:
                 id=rho.functional.id,
                 formula=rho.functional.formula,
                 parameters={name: str(x) for name, x in rho.functional.values.items()},
-                verdicts={name: str(x.verdict) for name, x in rho.checked.properties.items()},
+                verdicts=verdicts,
             ),
             horizon=case.problem.horizon,
             runs=len(pulls),

@@ -14,6 +14,7 @@ from typing import Any
 
 import click
 
+from riskproofs.display import legible
 from riskproofs.errors import InputError, UndecidedError
 
 # Each command is `command` in the module of its name, imported only when it is run.
@@ -62,7 +63,7 @@ def _clean_exits() -> Iterator[None]:
         status, message = BAD_INPUT, f"error: {place}{error.strerror or error}"
     else:
         return
-    click.echo(message, err=True)
+    click.echo("\n".join(map(legible, message.split("\n"))), err=True)
     sys.exit(status)
 
 

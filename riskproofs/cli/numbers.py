@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import click
 
 from riskproofs.cli.common import Command
+from riskproofs.display import legible, width
 
 if TYPE_CHECKING:
     from riskproofs.verdicts import Verified
@@ -31,6 +32,10 @@ def print_lines(rho: Verified, lines: Iterable[str]) -> None:
 
 
 def columns(rows: Sequence[Sequence[object]], indent: str = "  ") -> list[str]:
-    cells = [[str(cell) for cell in row] for row in rows]
-    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    return [(indent + "  ".join(map(str.ljust, row, widths))).rstrip() for row in cells]
+    cells = [[legible(str(cell)) for cell in row] for row in rows]
+    widths = [max(map(width, column)) for column in zip(*cells, strict=True)]
+    return [(indent + "  ".join(map(_padded, row, widths))).rstrip() for row in cells]
+
+
+def _padded(text: str, room: int) -> str:
+    return text + " " * (room - width(text))

@@ -11,6 +11,7 @@ import click
 
 from riskproofs.catalog import Functional
 from riskproofs.cli.common import functional_options, json_option, print_json
+from riskproofs.display import legible
 from riskproofs.formula.latex import to_latex
 from riskproofs.formula.printer import to_text
 
@@ -28,12 +29,12 @@ def command(functional: Functional, as_json: bool) -> None:
     if as_json:
         print_json(described(functional))
         return
-    click.secho(": ".join(filter(None, (functional.id, functional.title))), bold=True)
+    click.secho(legible(": ".join(filter(None, (functional.id, functional.title)))), bold=True)
     width = min(max(shutil.get_terminal_size().columns, 40), 100) - len(_INDENT)
     for label, lines in _rows(functional):
         wrapped = [
             part
-            for line in filter(None, lines)
+            for line in map(legible, filter(None, lines))
             for part in textwrap.wrap(line, width, break_long_words=False, break_on_hyphens=False)
         ]
         if wrapped:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import sys
 import tomllib
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -11,6 +12,7 @@ import click
 
 from riskproofs.cli import common
 from riskproofs.cli.numbers import columns
+from riskproofs.display import legible
 from riskproofs.errors import InputError
 from riskproofs.files import ensure_writable
 
@@ -25,6 +27,7 @@ MOST_ARMS_SHOWN = 12
 @common.name_argument("[EXPERIMENT.toml | FUNCTIONAL]")
 @common.expr_option
 @common.param_option
+@click.option("--distortion", is_flag=True, help="The formula is a distortion h.")
 @click.option("--arms", metavar="LIST", help="Such as 0.1,0.5,0.9 or 'beta(1, 3), beta(3, 1)'.")
 @click.option(
     "--policy",
@@ -65,6 +68,7 @@ def command(
     allow_long: bool,
     allow_code: bool,
     as_json: bool,
+    distortion: bool,
     **keys: Any,
 ) -> None:
     """Run bandit policies and measure their regret. Options override an experiment file's keys.
@@ -84,15 +88,14 @@ def command(
         if keys["arms"] is None:
             raise InputError("give the arms, as in --arms 0.1,0.5,0.9, or an experiment file")
     keys |= {"policies": _policies(policies) or None, "horizon": horizon or None}
+    keys["distortion"] = distortion or None
     simulation = Simulation(file, keys, out, allow_code or bool(policies))
 
     total = sum(len(batch.runs) for batch in simulation.batches)
     if kept := total - sum(len(batch.runs) for batch in simulation.missing):
         click.echo(f"{kept:,} of {total:,} runs are already in {out}.", err=True)
-    if forecast := simulation.forecast(jobs, allow_long or scheduler is not None):
-        click.echo(forecast, err=True)
     with common.progress("runs", total) as advance:
-        results = simulation.run(jobs, scheduler, advance)
+        results = simulation.run(jobs, scheduler, advance, allow_long=allow_long, warn=_warn)
     if picture:
         results.plot(picture)
 
@@ -103,6 +106,11 @@ def command(
     written = [Path(out, "results.json"), Path(out, "results.csv")] if out else []
     if written := written + ([picture] if picture else []):
         click.echo(f"\nSaved {', '.join(map(str, written))}")
+
+
+def _warn(text: str) -> None:
+    over_the_progress_bar = "\r\x1b[K" if sys.stderr.isatty() else ""
+    click.echo(over_the_progress_bar + legible(text), err=True)
 
 
 def _policies(texts: tuple[str, ...]) -> list[dict[str, Any]]:
@@ -142,9 +150,9 @@ def _print(results: Results) -> None:
     first = results.results[0]
     fixed = [f"{k} = {x}" for k, x in first.functional.parameters.items() if k not in results.swept]
     if results.title:
-        click.echo(results.title)
-    click.echo(", ".join([f"ρ(p) = {first.functional.formula}", *fixed]))
-    click.echo(f"Arms: {_some(results.arms, ', ')}")
+        click.echo(legible(results.title))
+    click.echo(legible(", ".join([_functional(results), *fixed])))
+    click.echo(legible(f"Arms: {_some(results.arms, ', ')}"))
     click.echo(
         f"{first.runs:,} run{'s' * (first.runs > 1)}, seed {results.seed}; mean ± standard error\n"
     )
@@ -166,12 +174,25 @@ def _print(results: Results) -> None:
     notes: dict[str, list[str]] = {}
     for result in results.results:
         proved = [name for name, x in result.functional.verdicts.items() if x == "proved"]
-        for note in [f"Proved: {', '.join(proved) or 'nothing'}.", *result.notes]:
+        verdicts = [f"Proved: {', '.join(proved) or 'nothing'}."] if results.bernoulli else []
+        for note in [*verdicts, *result.remarks]:
             notes.setdefault(note, []).append(results.name(result))
     click.echo()
     for note, names in notes.items():
         everywhere = len(names) == len(results.results)
-        click.echo(note if everywhere else f"{'; '.join(dict.fromkeys(names))}: {note}")
+        click.echo(legible(note if everywhere else f"{'; '.join(dict.fromkeys(names))}: {note}"))
+
+
+def _functional(results: Results) -> str:
+    """What it is on these arms."""
+    meaning = results.experiment["cases"][0]["functional"]
+    if results.bernoulli:
+        return f"ρ(p) = {meaning['formula']}"
+    if meaning["distortion"]:
+        return f"The distortion h(p) = {meaning['formula']}"
+    if meaning["definition"]:
+        return f"U = {meaning['definition']}"
+    return f"The blend {results.results[0].functional.id}"
 
 
 def _with_error(summary: Summary | None) -> str:

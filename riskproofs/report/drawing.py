@@ -24,6 +24,7 @@ from matplotlib.rcsetup import cycler
 from matplotlib.text import Text
 from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocator
 
+from riskproofs.bandits.plots import find_glyphs
 from riskproofs.report.document import Picture, Words
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart.
@@ -60,7 +61,7 @@ class Plot(NamedTuple):
 @contextmanager
 def _styled() -> Iterator[None]:
     with matplotlib.style.context(["default", _STYLE]), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing")
+        warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
         yield
 
 
@@ -149,6 +150,7 @@ def _pdf(figures: Sequence[Figure]) -> bytes:
         (font := Path(scratch, "font.ttf")).write_bytes(_small_font())
         with PdfPages(buffer := io.BytesIO(), metadata=metadata) as pages:
             for figure in figures:
+                find_glyphs(figure)
                 for text in figure.findobj(Text):
                     if _USUAL_CHARACTERS.issuperset(text.get_text()):
                         text.get_fontproperties().set_file(font)

@@ -133,8 +133,8 @@ def setting(results: Results) -> Iterator[Block]:
 
 def _notes(results: Results) -> Iterator[Block]:
     cases = _longest(results)
-    for note in dict.fromkeys(note for result in cases for note in result.notes):
-        names = [results.name(result) for result in cases if note in result.notes]
+    for note in dict.fromkeys(note for result in cases for note in result.remarks):
+        names = [results.name(result) for result in cases if note in result.remarks]
         yield Text([note if len(names) == len(cases) else f"{'; '.join(names)}: {note}"], "aside")
 
 
@@ -160,9 +160,10 @@ def recipe(results: Results) -> str | None:
     saved, rho = results.experiment, results.results[0].functional
     cases, arms = saved["cases"], saved["arms"]
     built_in = rho.id in builtin_ids() and functional(rho.id).formula == rho.formula
-    bernoulli = all(arm.startswith("Ber(") for arm in results.arms)
+    distortion = cases[0]["functional"]["distortion"] and not results.bernoulli
     named = all(isinstance(arm, str) for arm in arms)
-    if any(case["source"] for case in cases) or not (named and (built_in or bernoulli)):
+    known = built_in or results.bernoulli or distortion
+    if any(case["source"] for case in cases) or not (named and known):
         return None
     policies = {
         x["label"]: {"name": x["policy"], "label": x["label"], **x["settings"]} for x in cases
@@ -171,6 +172,7 @@ def recipe(results: Results) -> str | None:
         "title": results.title,
         "description": results.description,
         **({"functional": rho.id} if built_in else {"formula": rho.formula}),
+        "distortion": (distortion and not (built_in and functional(rho.id).distortion)) or None,
         "parameters": {
             name: [*dict.fromkeys(x.functional.parameters[name] for x in results.results)]
             for name in rho.parameters
@@ -200,6 +202,8 @@ def page(
             link=Link("The experiment file", f"{path}.toml"),
             versions=versions,
         )
+        if any(result.earlier_rules for result in results.results):
+            words = (*words, " (For the runs from release 0.1.0, that takes that release itself.)")
         blocks += [Text(words), Commands([command("simulate", f"{path}.toml")])]
     else:
         text = """It used its author's own entry, data or policy, so it needs their files. The key

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
+import html
 import re
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from html import escape
 from importlib.resources import files
 
 from latex2mathml.converter import convert
 
+from riskproofs.display import legible
 from riskproofs.report import document as doc
 from riskproofs.report.document import Math, Paragraph, Words
 
@@ -49,6 +50,10 @@ _SHELL = """<!doctype html>
 </body>
 </html>
 """
+
+
+def escape(text: str, quote: bool = True) -> str:
+    return html.escape(legible(text), quote)
 
 
 def asset(name: str) -> str:

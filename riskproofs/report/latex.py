@@ -6,6 +6,7 @@ import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 
+from riskproofs.display import code_point
 from riskproofs.formula.latex import to_latex
 from riskproofs.formula.tree import sym
 from riskproofs.report import document as doc
@@ -77,7 +78,7 @@ def _character(char: str) -> str:
         return rf"\{_ACCENTS[marks[0]]}{{{base}}}"
     if unicodedata.decomposition(char).startswith("<super>"):
         return rf"\textsuperscript{{{text(unicodedata.normalize('NFKC', char))}}}"
-    return f"{{[}}U+{ord(char):04X}{{]}}"
+    return text(code_point(char))
 
 
 def words(parts: Words) -> str:

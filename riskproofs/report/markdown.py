@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator
 
+from riskproofs.display import legible
 from riskproofs.report import document as doc
 from riskproofs.report.document import Math, Paragraph, Words
 
@@ -15,7 +16,7 @@ def page(content: doc.Page) -> str:
 
 def text(raw: str) -> str:
     """On one line, and with no character left that could start markup within it."""
-    return re.sub(r"[\\`*_\[\]<>|$&~#]", r"\\\g<0>", re.sub(r"\s+", " ", raw))
+    return re.sub(r"[\\`*_\[\]<>|$&~#]", r"\\\g<0>", re.sub(r"\s+", " ", legible(raw)))
 
 
 def _maths(latex: str) -> str:
@@ -43,7 +44,7 @@ class _Writer:
             case doc.Link():
                 return f"[{text(word.text)}]({self.url(word.target)})"
             case doc.Code():
-                safe = not re.search(r"[`|\n]", word.text)
+                safe = word.text.isprintable() and not re.search(r"[`|]", word.text)
                 return f"`{word.text}`" if safe else text(word.text)
             case doc.Mark():
                 return text(word.text)
@@ -76,7 +77,7 @@ class _Writer:
                     f"![Figure]({self.url(x.svg)})\n\n{self.words(x.caption)}" for x in pictures
                 )
             case doc.Commands(commands):
-                return _fenced("sh", "\n".join(commands))
+                return _fenced("sh", "\n".join(map(legible, commands)))
             case doc.Proposition(setting, statements, proofs):
                 claims = (f"{i}. {self.words(x)}" for i, x in enumerate(statements, 1))
                 opening, steps = self.words(setting), self.block(doc.Steps(proofs))

@@ -152,8 +152,9 @@ class Empirical(Policy):
 
     def _blank_history(self) -> History:
         history = History(self.utility, self.problem.n_arms, self.pooled)
-        if self.pooled and self.problem.means is not None:
-            history.add(0, [0, 1], 0)  # ρ(0) need not be 0
+        if self.problem.means is not None:  # ρ(0) need not be 0, so the reward 1 is always listed
+            for shelf in range(len(history.sizes)):
+                history.add(shelf, [0, 1] if self.pooled else [1], 0)
         return history
 
     def update(self, arm: int, reward: float) -> None:
