@@ -22,6 +22,8 @@ from riskproofs.formula.intervals import Interval
 from riskproofs.formula.tree import Expr, node, sym
 from riskproofs.verdicts import Verified
 
+LARGEST_CONSTANT = 1e100  # the bonus must stay a float
+
 
 class Change(NamedTuple):
     """A term stays in [lo, hi], and moves by at most L·d^q if the reward or its law moves by d."""
@@ -53,7 +55,7 @@ def holder_on_range(functional: Verified, lo: float, hi: float) -> tuple[float, 
             q, constant = min(q, power), constant + abs(term.weight) * part
     except ArithmeticError:  # a node with no slope, such as a Piecewise
         constant = arb.nan()
-    if not isfinite(rounded := float(constant)):
+    if not (rounded := float(constant)) <= LARGEST_CONSTANT:
         raise UndecidedError(
             f"no Hölder constant of {functional.functional.id} was found for rewards in "
             f"[{lo:g}, {hi:g}]"

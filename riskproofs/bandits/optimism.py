@@ -17,6 +17,7 @@ from riskproofs.analysis.general.meaning import DistortionTerm, meaning
 from riskproofs.analysis.general.value import MixtureValue
 from riskproofs.bandits.policy import Problem
 from riskproofs.errors import InputError
+from riskproofs.verdicts import Verified
 
 POINTS, SHARES = 9, 257  # the laws tried: two of so many rewards, in so many proportions
 END_SHARES = 4097  # proportions where only the two ends need trying
@@ -33,6 +34,10 @@ def optimistic_start(problem: Problem) -> list[float]:
         return [hi]
     # A distortion is lo·h(1) + ∫h(S), so it has a best law on the two ends.
     rewards = np.linspace(lo, hi, 2 if distortion else POINTS) if isfinite(lo) else _below(hi)
+    if not distortion:
+        rewards = np.array([x for x in rewards.tolist() if x == hi or _has_value(functional, x)])
+    if len(rewards) == 1:
+        return [hi]
     sure: list[Arm] = [Bernoulli(x) if bernoulli else Finite([x]) for x in rewards.tolist()]
     shares = np.linspace(0, 1, END_SHARES if len(sure) == 2 else SHARES)[:, None]
     alone, top = np.eye(len(sure)), len(sure) - 1
@@ -51,6 +56,14 @@ def optimistic_start(problem: Problem) -> list[float]:
             f"{functional.functional.id}, and these arms have no smallest; use mixture-ts"
         )
     return rewards[list(start)].tolist()
+
+
+def _has_value(functional: Verified, reward: float) -> bool:
+    try:
+        MixtureValue(functional, [Finite([reward])])
+    except InputError:  # as E(log(X)) at 0
+        return False
+    return True
 
 
 def _below(hi: float) -> np.ndarray:

@@ -248,7 +248,11 @@ def test_an_own_policy_cannot_pull_an_arm_that_is_not_there():
 @pytest.mark.parametrize("file", sorted(REPORTS.glob("experiments/*.toml")), ids=lambda x: x.stem)
 def test_shipped_results_belong_to_their_experiment(file):
     saved = riskproofs.load_results(REPORTS / "results" / file.stem)
-    assert saved.experiment == Simulation(file, {}).identity
+    asked = Simulation(file, {}).identity
+    for result, case in zip(saved.results, asked["cases"], strict=True):
+        if result.earlier_rules:  # in format 1, which says so, and recorded no `told`
+            case.pop("told", None)
+    assert saved.experiment == asked
 
 
 def test_regret_approaches_the_asymptote_as_an_independent_simulation_found():

@@ -144,6 +144,12 @@ def test_npts_starts_inside_the_range_if_the_best_outcome_is_there(tmp_path):
     assert first["values"] == [0.5]
 
 
+def test_npts_passes_over_rewards_at_which_the_definition_has_no_value(tmp_path):
+    log_utility = entry(tmp_path, "p*log(2)", "E(log(1 + X))")
+    policy = make_policy("rho-npts", log_utility, ["uniform(-1, 3)"] * 2, horizon=9)
+    assert policy.state()["rewards"][0]["values"] == [2]
+
+
 def test_npts_is_refused_where_no_start_is_optimistic():
     with pytest.raises(InputError, match="no smallest"):
         make_policy("rho-npts", "gini", ["weibull_max(2)"] * 2, horizon=9)

@@ -2,7 +2,6 @@
 
 import json
 import pickle
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -10,11 +9,9 @@ import pytest
 from riskproofs import catalog
 from riskproofs.bandits.experiment import make_policy
 from riskproofs.bandits.mixtures.history import BLOCK
-from riskproofs.bandits.results import load_results
-from riskproofs.bandits.simulation import Simulation, simulate
+from riskproofs.bandits.simulation import simulate
 from riskproofs.errors import InputError
 
-REPORTS = Path(__file__).parents[2] / "reports"
 BETAS = "beta(1,3), beta(3,3), beta(3,1)"
 DICE = "{0: 1/2, 1: 1/4, 3: 1/4}, {1: 2/3, 2: 1/3}, {-1: 1/5, 1: 2/5, 2: 2/5}"
 
@@ -226,12 +223,3 @@ def test_unsuitable_arms_are_refused(name, functional, arms, message):
 def test_impossible_pulls_are_refused(name, arms, arm, reward, message):
     with pytest.raises(InputError, match=message):
         make_policy(name, "gini", arms, horizon=100).update(arm, reward)
-
-
-@pytest.mark.parametrize(
-    "name",
-    ["gini", "gini-beta-arms", "right-tail-deviation", "chang-tan-cvar", "chang-tan-lookback"],
-)
-def test_the_saved_results_are_those_of_the_shipped_experiment(name):
-    asked = Simulation(REPORTS / "experiments" / f"{name}.toml", {}).identity
-    assert load_results(REPORTS / "results" / name).experiment == asked
