@@ -31,7 +31,7 @@ def run(tmp_path):
 
 
 def rows(*lines):
-    return "\n".join(lines) + "\n"
+    return "".join(f"{line}\n" for line in lines)
 
 
 BODY = ["A,100", "B,200", "C,400", "D,500"]
@@ -98,7 +98,7 @@ def test_one_plausible_reading_is_taken(run, file, values):
         (rows("paid", "100", "200", "400", "500", "1200"), "--skip 6", {"paid": 300}),
         (rows("paid", "100", "200", "400", "500", "1200"), "--all-rows", {"paid": 480}),
         (rows("paid", "1200", "100", "200", "400", "500"), "--skip 2", {"paid": 300}),
-        (rows("x", *["100", "200", "300", "400", "500", "900", "1200"]), "--skip 4,7,8", {"x": 30}),
+        (rows("x", 100, 200, 300, 400, 500, 900, 1200), "--skip 4,7,8", {"x": 300}),
         (rows("x", *["100", "200", "300", "400", "500", "900"]), "--skip 4,7", {"x": 300}),
         (rows("x", "101.5", "200.25", "301.75", "1.25"), "--skip 4", {"x": 101}),
         (rows("x,paid", *BODY, ",1200"), "--skip 6", {"paid": 300}),
