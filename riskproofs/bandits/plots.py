@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import io
 import os
-import warnings
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -16,6 +15,7 @@ from riskproofs.bandits.results import Curve, Results
 from riskproofs.display import code_point, legible
 from riskproofs.errors import InputError
 from riskproofs.files import write_atomically
+from riskproofs.locks import DRAWING, quietly
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -164,8 +164,6 @@ def save(results: Results, path: str | os.PathLike[str]) -> None:
     made, kind = figure(results), file_format(path)
     if kind != "svg":  # which keeps text as text, for the viewer's fonts to draw
         find_glyphs(made)
-    with rc_context({"svg.fonttype": "none"}), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
-        warnings.filterwarnings("ignore", "constrained_layout not applied")  # for a very long label
+    with DRAWING, rc_context({"svg.fonttype": "none"}), quietly():
         made.savefig(content := io.BytesIO(), format=kind, dpi=130)
     write_atomically(path, content.getvalue())

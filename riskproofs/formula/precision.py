@@ -7,33 +7,18 @@ recursion limit, a functional's search, and the caches of balls.
 
 from __future__ import annotations
 
-import os
 from collections.abc import Callable
 from functools import wraps
-from threading import RLock
 from typing import Any, Generic, ParamSpec, TypeVar
 
 from flint import ctx
+
+from riskproofs.locks import CERTIFYING
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 
 DEFAULT_BITS = 53
-
-
-def _fork_safe_lock() -> RLock:
-    """A re-entrant lock. A fork waits for it, so that no child inherits half-finished work."""
-    lock = RLock()
-    if hasattr(os, "register_at_fork"):
-        os.register_at_fork(
-            before=lock.acquire, after_in_parent=lock.release, after_in_child=lock.release
-        )
-    return lock
-
-
-# A fork takes the newest lock first, and that must be the order in which they nest.
-interning = _fork_safe_lock()  # for the table of trees: held for a moment, so no parser waits long
-_turn = _fork_safe_lock()
 
 
 class working_precision:  # noqa: N801  (a class, since a generator would cost four times as much)
@@ -45,17 +30,17 @@ class working_precision:  # noqa: N801  (a class, since a generator would cost f
         self._bits = bits
 
     def __enter__(self) -> None:
-        _turn.acquire()
+        CERTIFYING.acquire()
         try:
             self._before = ctx.prec
             ctx.prec = self._bits
         except BaseException:
-            _turn.release()
+            CERTIFYING.release()
             raise
 
     def __exit__(self, *_: object) -> None:
         ctx.prec = self._before
-        _turn.release()
+        CERTIFYING.release()
 
 
 def exclusive(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:

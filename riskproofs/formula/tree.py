@@ -25,7 +25,7 @@ from weakref import WeakValueDictionary
 
 from flint import fmpq
 
-from riskproofs.formula.precision import interning
+from riskproofs.locks import INTERNING
 
 BINDERS = ("Integral", "root")
 MAX_FOLDED_BITS = 40_000  # a larger rational power stays a power
@@ -101,7 +101,7 @@ def _blank(op: str, args: tuple[Expr, ...], free: frozenset[str]) -> Expr:
 
 def _intern(key: tuple[Any, ...], made: Expr) -> Expr:
     """Only a finished node is shown to other threads, and the first one made is kept."""
-    with interning:
+    with INTERNING:
         return _interned.setdefault(key, made)
 
 

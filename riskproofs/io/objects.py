@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import csv
 import io
-import warnings
 from collections.abc import Mapping
 from decimal import Decimal
 from numbers import Real
@@ -18,6 +17,7 @@ import polars as pl
 from riskproofs.errors import InputError
 from riskproofs.io.cells import written
 from riskproofs.io.grids import MAX_COLUMNS, Grid
+from riskproofs.locks import quietly
 
 MAX_UNPACKED_BYTES = 200_000_000  # of a workbook, whose size on disk says little
 
@@ -28,7 +28,7 @@ def sheet_text(path: Path, sheet: str | None, mark: str) -> str:
 
     found = {}
     try:
-        with open(path, "rb") as file, warnings.catch_warnings(action="ignore"):
+        with open(path, "rb") as file, quietly():
             if sum(part.file_size for part in ZipFile(file).infolist()) > MAX_UNPACKED_BYTES:
                 limit = f"{MAX_UNPACKED_BYTES:,} bytes unpacked"
                 raise InputError(f"{path}: too large; the limit is {limit}. Save it as CSV")

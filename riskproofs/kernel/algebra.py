@@ -23,6 +23,7 @@ from flint import fmpq, fmpz
 from riskproofs.formula.functions import FUNCTIONS
 from riskproofs.formula.tree import BINDERS, MAX_FOLDED_BITS, PI, ZERO, Expr, fold, num
 from riskproofs.kernel.errors import Rejected, ensure
+from riskproofs.locks import INTERNING
 
 MAX_PRODUCTS = 40_000  # monomial products in one multiplication
 MAX_EXPANDED_POWER, MAX_HEIGHT = 400, 100_000
@@ -55,8 +56,10 @@ def _atom(kind: str, *args: Poly, leaf: Expr = ZERO, positive: bool = False) -> 
     key = (kind, leaf, positive, *map(frozen, args))
     atom = _atoms.get(key)
     if atom is None:
-        atom = _atoms[key] = Atom()
+        atom = Atom()
         atom.kind, atom.args, atom.leaf, atom.positive = kind, args, leaf, positive
+        with INTERNING:  # of two threads' atoms, the first is kept
+            atom = _atoms.setdefault(key, atom)
     return atom
 
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 import base64
 import io
 import re
-import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
@@ -25,6 +24,7 @@ from matplotlib.text import Text
 from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocator
 
 from riskproofs.bandits.plots import find_glyphs
+from riskproofs.locks import DRAWING, quietly
 from riskproofs.report.document import Picture, Words
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart.
@@ -60,8 +60,7 @@ class Plot(NamedTuple):
 
 @contextmanager
 def _styled() -> Iterator[None]:
-    with matplotlib.style.context(["default", _STYLE]), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
+    with DRAWING, matplotlib.style.context(["default", _STYLE]), quietly():
         yield
 
 

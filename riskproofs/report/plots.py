@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
@@ -195,7 +196,8 @@ def tail_plot(rho: Verified) -> Plot | None:
     def draw(ax: Axes) -> None:
         for label, (heights, style) in lines.items():
             if all(height is not None and height > 0 for height in heights):
-                logs = [float(mpmath.log10(height)) for height in heights]  # no underflow
+                # With no underflow, and whatever precision the caller has set.
+                logs = [float(mpmath.ln(x, prec=53)) / math.log(10) for x in heights]
                 ax.plot(COUNTS, logs, style, label=label, lw=1.4)
         ax.set(xlabel="n = α + β", ylabel="log₁₀ P(ρ(X) ≥ r)")
 

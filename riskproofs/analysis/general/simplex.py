@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import warnings
 from collections.abc import Callable
 from itertools import combinations
 from typing import Any
@@ -10,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from riskproofs.formula.floats import Floats
+from riskproofs.locks import quietly
 
 Objective = Callable[[Floats], Any]
 MAX_CUTS = 300
@@ -25,7 +25,7 @@ def _climb(objective: Objective, gradient: Objective | None, start: Floats) -> F
         x = np.nan_to_num(x).clip(0, 1) + 1e-300
         return x / x.sum()
 
-    with warnings.catch_warnings(action="ignore"):
+    with quietly():
         found = minimize(
             lambda x: -objective(on_simplex(x)),
             start,

@@ -7,7 +7,6 @@ estimate, and in balls again if that says that floats failed. Any other law need
 from __future__ import annotations
 
 import math
-import warnings
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -45,6 +44,7 @@ from riskproofs.errors import InputError
 from riskproofs.formula.calculus import NoDerivativeError
 from riskproofs.formula.floats import Floats
 from riskproofs.formula.tree import ONE, ZERO
+from riskproofs.locks import quietly
 from riskproofs.verdicts import verified
 
 SHORT = 64  # atoms of a law that is always valued in balls
@@ -58,7 +58,7 @@ ExactLaw = dict[fmpq, fmpq]
 @contextmanager
 def _computing(subject: Subject, arm: object) -> Iterator[None]:
     """Far tails overflow and underflow by design; a failure names the functional and the arm."""
-    with np.errstate(all="ignore"), warnings.catch_warnings(action="ignore"):
+    with np.errstate(all="ignore"), quietly():
         try:
             yield
         except DivergenceError as error:
