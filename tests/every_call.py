@@ -18,7 +18,7 @@ import matplotlib
 import mpmath
 import numpy as np
 import scipy.stats  # noqa: F401  (importing it adds warning filters of its own)
-import sympy  # noqa: F401
+import sympy
 
 import riskproofs as rp
 from riskproofs.formula.program import Code
@@ -68,6 +68,7 @@ CALLS = [
     partial(checked, FAINT),
     partial(checked, "p**g*(1 - p)", g="[1/2, 2]"),
     partial(checked, "Integral(exp(-t**3), (t, 0, p)) - p**2"),
+    lambda: str(rp.check(sympy.erf(sympy.Symbol("p") - sympy.sin(1)) * 0.95).expr),
     partial(facts, "sqrt(p) - p*exp(p)/2"),
     lambda: everything(rp.regions("p**3 - g*exp(p)", "convex", g="[-1, 1]", digits=4)),
     *[partial(kinf, digits) for digits in (30, 300, 60)],

@@ -12,6 +12,7 @@ from flint import fmpq
 from riskproofs.errors import InputError
 from riskproofs.formula.functions import FUNCTIONS
 from riskproofs.formula.parser import parse_number
+from riskproofs.formula.precision import exclusive
 from riskproofs.formula.ranges import Range
 from riskproofs.formula.tree import BINDERS, ONE, PI, TRUE, ZERO, Expr, node, num, sym
 
@@ -47,6 +48,7 @@ _REWRITES = {
 }
 
 
+@exclusive  # sympy sets mpmath's precision as it works
 def to_sympy(expr: Expr) -> Any:
     """In plain symbols, so that `Symbol("p")` is its p. Φ and Φ⁻¹ are given by error functions."""
 
@@ -95,6 +97,7 @@ def assumed_range(symbol: Any) -> Range | None:
     return None
 
 
+@exclusive
 def from_sympy(expression: Any) -> Expr:
     """The tree of a sympy expression. A Float is the exact decimal that sympy prints for it."""
 
