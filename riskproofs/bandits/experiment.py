@@ -18,6 +18,7 @@ from riskproofs.analysis.general.arms import Arm, Bernoulli
 from riskproofs.analysis.general.evaluate import declared
 from riskproofs.analysis.general.notation import parse_arm, split_arms
 from riskproofs.analysis.general.shape import single_arm_optimal
+from riskproofs.analysis.general.value import as_bernoullis
 from riskproofs.bandits.policy import Policy, Problem, digest, explain
 from riskproofs.bandits.registry import find_policy, policy_class
 from riskproofs.catalog.entry import find_entry, is_path, read_entry
@@ -214,7 +215,10 @@ def read_arms(given: Any, folder: Path) -> tuple[Arm, ...]:
     for number, spec in enumerate(specs, 1):
         with located(f"arm {number}"):
             arms.append(parse_arm(spec, folder))
-    return tuple(arms)
+    # The same law is played alike however it is written. A third stated value makes another game.
+    stated = (arm.stated_support for arm in arms if not isinstance(arm, Bernoulli))
+    binary = all(values is not None and set(values[:3]) <= {0, 1} for values in stated)
+    return tuple((binary and as_bernoullis(arms)) or arms)
 
 
 def make_problem(functional: Verified, arms: tuple[Arm, ...], horizon: int) -> Problem:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import hashlib
 import io
 import json
+import re
 import shutil
 from contextlib import suppress
 from pathlib import Path
@@ -80,8 +81,17 @@ class Folder:
         runs = f"{batch.runs.start}-{batch.runs.stop}"
         return self.batches / f"{batch.case}-{runs}{self._marks[batch.case]}.npy"
 
-    def has(self, batch: Batch) -> bool:
-        return self._file(batch).exists()
+    def kept(self) -> list[Batch]:
+        """The finished batches, in order. Their sizes depend on how fast the runs went."""
+        found: list[Batch] = []
+        names = [re.match(r"(\d+)-(\d+)-(\d+)", file.name) for file in self.batches.glob("*.npy")]
+        for case, start, stop in sorted(tuple(map(int, name.groups())) for name in names if name):
+            batch = Batch(case, range(start, stop))
+            # Two processes that ran here at once may have cut the same runs differently.
+            overlaps = found and found[-1].case == case and start < found[-1].runs.stop
+            if not overlaps and self._file(batch).exists():
+                found.append(batch)
+        return found
 
     def load(self, batch: Batch, shape: tuple[int, ...]) -> np.ndarray | None:
         """None if the file is damaged, as a power cut may leave it."""

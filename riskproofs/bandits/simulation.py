@@ -6,7 +6,7 @@ import math
 import os
 import warnings
 from collections import Counter, defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing, nullcontext
 from pathlib import Path
 from typing import Any
@@ -103,18 +103,23 @@ class Simulation:
         self.saved = self.folder and self.folder.finished()
         self._seconds = [case.policy.seconds() for case in self.cases]
         self._measured = self._warned = False
-        self.batches = [batch for case in range(len(self.cases)) for batch in self._batches(case)]
-        self.missing = [
-            batch
-            for batch in self.batches
-            if not (self.saved or (self.folder and self.folder.has(batch)))
-        ]
+        self.kept = self.folder.kept() if self.folder and not self.saved else []
+        self.missing = [] if self.saved else [x for gap in self._gaps() for x in self._split(gap)]
 
-    def _batches(self, case: int) -> list[Batch]:
-        runs = range(self.request.runs)
+    def _gaps(self) -> Iterator[Batch]:
+        """The stretches of runs between those that are kept."""
+        reached = [0] * len(self.cases)
+        for case, runs in self.kept:
+            yield Batch(case, range(reached[case], runs.start))
+            reached[case] = runs.stop
+        for case, start in enumerate(reached):
+            yield Batch(case, range(start, self.request.runs))
+
+    def _split(self, batch: Batch) -> list[Batch]:
+        case, runs = batch
         size = min(int(BATCH_SECONDS / max(self._seconds[case], 1e-9)), LARGEST_BATCH)
-        size = max(size, math.ceil(len(runs) / MOST_BATCHES))
-        return [Batch(case, runs[start : start + size]) for start in runs[::size]]
+        size = max(size, math.ceil(self.request.runs / MOST_BATCHES))
+        return [Batch(case, runs[start : start + size]) for start in range(0, len(runs), size)]
 
     @property
     def seconds(self) -> float:
@@ -210,7 +215,8 @@ class Simulation:
         done: Counter[int] = Counter()
 
         def measured(case: int, seconds: float) -> None:
-            self._seconds[case], self._measured, self.missing = seconds, True, list(waiting)
+            self._seconds[case], self._measured = seconds, True
+            self.missing = [part for batch in waiting for part in self._split(batch)]
             self._judge(jobs, allow_long, warn)
 
         while waiting:
@@ -229,6 +235,7 @@ class Simulation:
                             measured(batch.case, self._workers(jobs) / rate)
             except SlowRunsError as slow:  # its batch starts again, from the same streams
                 measured(slow.case, slow.seconds)
+                waiting = dict.fromkeys(self.missing)
 
     def _collect(self, played: Played, advance: Callable[[int], None]) -> list[Result]:
         if self.folder:
@@ -250,9 +257,8 @@ class Simulation:
             if done[i] == runs:
                 results[i] = self._summarise(self.cases[i], pulls.pop(i))
 
-        missing = set(self.missing)
-        for batch in self.batches:
-            if self.folder and batch not in missing:
+        if self.folder:
+            for batch in self.kept:
                 kept = self.folder.load(batch, shape(batch.case, len(batch.runs)))
                 if kept is None:
                     kept = play(self.cases[batch.case], seed, batch.runs)

@@ -91,7 +91,7 @@ def command(
     keys["distortion"] = distortion or None
     simulation = Simulation(file, keys, out, allow_code or bool(policies))
 
-    total = sum(len(batch.runs) for batch in simulation.batches)
+    total = len(simulation.cases) * simulation.request.runs
     if kept := total - sum(len(batch.runs) for batch in simulation.missing):
         click.echo(f"{kept:,} of {total:,} runs are already in {out}.", err=True)
     with common.progress("runs", total) as advance:

@@ -57,6 +57,27 @@ def test_decisions_depend_on_the_rewards_seen_and_not_on_which_arm_has_which_law
     assert decisions(arms) == decisions(arms[::-1]) == decisions(["{0: 1, 1: 0, 4: 0}"] * 3)
 
 
+@pytest.mark.parametrize("name", [None, *LEARNERS])
+def test_bernoulli_arms_are_played_alike_however_they_are_written(name):
+    keys = {"policy": name, "horizon": 100, "runs": 2}
+    written = simulate("gini", "{0: 0.6, 1: 0.4}, binom(1, 0.9)", **keys)
+    assert written == simulate("gini", [0.4, 0.9], **keys)
+
+
+def test_a_third_stated_value_is_kept_on_arms_that_give_only_0_and_1():
+    policy = make_policy("rho-mts", "mean", "{0: 0.6, 1/2: 0, 1: 0.4}, 0.9", horizon=9)
+    assert policy.state()["rewards"][1]["values"] == [1, 0.5, 0]
+
+
+def test_a_mixture_state_of_format_1_on_arms_of_0_and_1_keeps_its_counts():
+    arms = "{0: 0.6, 1: 0.4}, 0.9"
+    saved = make_policy("mixture-ts", "gini", arms, horizon=9).to_json() | {"format": 1}
+    rewards = [{"values": [1.0, 0.0], "counts": [2.0, 3.0]}, {"values": [], "counts": []}]
+    saved["state"] = {"pulls": [5, 0], "shares": [0.5, 0.5], "queue": [], "rewards": rewards}
+    policy = make_policy("mixture-ts", "gini", arms, horizon=9, state=saved)
+    assert policy.state() == {"pulls": [5, 0], "successes": [2, 0]}
+
+
 def test_an_own_policy_is_shown_no_law():
     class Spy(riskproofs.Policy):
         def select(self):

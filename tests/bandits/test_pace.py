@@ -72,6 +72,36 @@ def test_long_work_is_announced_once_and_gives_the_same_numbers(clock, seconds, 
     assert len(said) == 1 and slow.results == quick.results
 
 
+def test_runs_that_were_saved_at_another_pace_are_resumed(clock, tmp_path):
+    class Slow(taking(clock, lambda: 0)):
+        def update(self, arm, reward):
+            pace.monotonic.tick()
+
+    class Ticking:
+        def __init__(self, stop_at):
+            self.rounds, self.stop_at = 0, stop_at
+
+        def __call__(self):
+            return self.rounds / 10
+
+        def tick(self):
+            self.rounds += 1
+            if self.rounds == self.stop_at:
+                raise KeyboardInterrupt
+
+    keys = {"policy": Slow, "horizon": 200, "runs": 10, "jobs": 1}
+    pace.monotonic = Ticking(stop_at=1500)
+    with pytest.warns(UserWarning), pytest.raises(KeyboardInterrupt):
+        simulate("p", [0.1, 0.2], out=tmp_path, **keys)
+    saved = len([*tmp_path.rglob("*.npy")])
+    pace.monotonic = Ticking(stop_at=None)
+    with warnings.catch_warnings(action="ignore"):
+        resumed = simulate("p", [0.1, 0.2], out=tmp_path, **keys)
+        # Under two runs are lost, when the first batch is cut up on being found slow.
+        assert saved > 5 and pace.monotonic.rounds < 200 * (10 - saved + 2)
+        assert resumed == simulate("p", [0.1, 0.2], **keys)
+
+
 def test_one_pause_is_not_taken_for_the_pace(clock):
     steps = itertools.chain([1e-3] * 100, [600], itertools.repeat(1e-3))
     with warnings.catch_warnings(action="error"):

@@ -56,4 +56,8 @@ class MixtureTS(Policy):
         return self.engine.state()
 
     def restore(self, state: Mapping[str, Any]) -> None:
+        if isinstance(self.engine, Steering) and "rewards" in state:
+            # Format 1 took an arm such as {0: 1/4, 1: 3/4} for a general one.
+            totals = [np.dot(seen["values"], seen["counts"]) for seen in state["rewards"]]
+            state = {"pulls": state["pulls"], "successes": totals}
         self.engine.restore(state)
