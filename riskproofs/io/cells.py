@@ -19,23 +19,31 @@ def present(cells: pl.Series) -> pl.Series:
 
 def numbers(cells: pl.Series, mark: str) -> pl.Series:
     """The finite numbers that cells show with this decimal mark; null elsewhere."""
+    return parse(cells, mark)[0]
+
+
+def parse(cells: pl.Series, mark: str) -> tuple[pl.Series, bool]:
+    """`numbers`, and whether any cell has more than a bare number."""
     bare = cells
     if mark == "," and cells.dtype == pl.String:
         bare = cells.str.replace(".", "?", literal=True).str.replace(",", ".", literal=True)
     values = bare.cast(pl.Float64, strict=False)
-    if values.count() < cells.count():  # only the other cells take the slow route
+    if dressed := values.count() < cells.count():  # only the other cells take the slow route
         rows = (values.is_null() & cells.is_not_null()).arg_true()
         values.scatter(rows, _dressed(cells[rows], mark))
     finite = values.is_finite()
-    return values if finite.all() else values.set(~finite.fill_null(True), None)
+    return values if finite.all() else values.set(~finite.fill_null(True), None), dressed
 
 
 def is_number(cells: pl.Series) -> pl.Series:
     """Whether each cell is a number with one decimal mark or the other."""
-    return numbers(cells, ".").is_not_null() | numbers(cells, ",").is_not_null()
+    point = numbers(cells, ".").is_not_null()
+    return point if point.all() else point | numbers(cells, ",").is_not_null()
 
 
 def _dressed(cells: pl.Series, mark: str) -> pl.Series:
+    if not cells.str.contains("[0-9−–—-]").any():
+        return pl.Series([], dtype=pl.Float64).extend_constant(None, len(cells))
     other = "," if mark == "." else "."
     cells = (
         cells.str.strip_chars()

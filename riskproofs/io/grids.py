@@ -51,6 +51,7 @@ def file_grid(
     if separator == "space":
         text = re.sub(r"(?m)^[ \t]+|[ \t]+$", "", re.sub(r"[ \t]+", " ", text))
 
+    @cache
     def head(mark: str) -> list[_Row]:
         rows = _rows(path, text[:HEAD_CHARACTERS], mark)
         return _head(row for row in rows if row[0] >= (header or 0) and row[0] not in skip)

@@ -9,7 +9,6 @@ from decimal import Decimal
 from numbers import Real
 from pathlib import Path
 from typing import Any
-from zipfile import ZipFile
 
 import numpy as np
 import polars as pl
@@ -24,6 +23,8 @@ MAX_UNPACKED_BYTES = 200_000_000  # of a workbook, whose size on disk says littl
 
 def sheet_text(path: Path, sheet: str | None, mark: str) -> str:
     """The sheet named, or else the only one with numbers, with tabs between its cells."""
+    from zipfile import ZipFile
+
     from openpyxl import load_workbook
 
     found = {}
@@ -86,7 +87,7 @@ def _series(name: object, column: Any, mark: str) -> pl.Series:
     if array.ndim != 1:
         raise InputError(f"{name} must be one column of numbers; give a table as a dict of columns")
     if array.dtype.kind in "biuf":
-        return pl.Series(np.ma.filled(array.astype(float), np.nan), nan_to_null=True)
+        return pl.Series(np.ma.filled(array.astype(float), np.nan))
     items = (
         None if hidden else x for x, hidden in zip(column, np.ma.getmaskarray(array), strict=True)
     )

@@ -11,9 +11,9 @@ import polars as pl
 from riskproofs.formula.floats import Floats
 
 MEAN = r"(?i)^\W*(mean|average|avg|mittelwert|durchschnitt|moyenne|media|promedio)\W*$"
-WORDS = (
-    r"(?i)\b(sub|grand)?tota+l(s|e|es|t|i)?\b|\b(zwischen|gesamt|end|del)?summ[ea]\b|gesamt\b"
-    rf"|^\W*(sum|som|suma|all|median|min|max|minimum|maximum|std\.? ?(dev)?|count)\W*$|{MEAN}"
+WORDS = (  # (?-u) makes \b a boundary of ASCII words, which is quick to find
+    r"(?i-u:\b((sub|grand)?tota+l(s|e|es|t|i)?|(zwischen|gesamt|end|del)?summ[ea]|(ins)?gesamt)\b)"
+    rf"|(?i)^\W*(sum|som|suma|all|median|min|max|minimum|maximum|std\.? ?(dev)?|count)\W*$|{MEAN}"
 )
 LABELLED, UNLABELLED = 5e-3, 3e-4  # how far a displayed total may be from the sum, relatively
 BLOCK = 2_000  # the most rows under one unlabelled subtotal

@@ -114,6 +114,7 @@ def test_one_plausible_reading_is_taken(run, file, values):
         (rows("x,paid", *BODY[:2], "x,paid", *BODY[2:]), "--skip 4", {"paid": 300}),
         (rows("x,paid", "Z,pending", *BODY), "--skip 2", {"paid": 300}),
         (rows("paid", "about 12.5", "100", "300"), "--skip 2", {"paid": 200}),
+        (rows("x,a,b", "A,-,-", "B,1,5", "C,4,7"), "--skip 2", {"a": 2.5, "b": 6}),
         (rows("Report,Motor", "x,paid", *BODY), "--header 2", {"paid": 300}),
         (rows("Paid", "x,2023", "A,1", "B,5"), "--header 2", {"2023": 3}),
         (rows("x,2023,2024", ",$m,$m", "A,1,2", "B,5,8"), "--header 1", {"2023": 3, "2024": 5}),
@@ -131,6 +132,11 @@ def test_labels_never_win_a_mixture(run):
         file = rows("Vuosi,paid", *(f"{x},{9000 * i}" for i, x in enumerate(labels)))
         remedy = run(file, command=command).partition("as in ")[2]
         assert run(file, remedy, command) == pytest.approx({"paid": 18000})
+
+
+def test_a_column_of_totals_is_no_rival_unasked(run):
+    file, command = rows("a,b,Total", "5,1,6", "9,3,12"), "mixture mean"
+    assert run(file, run(file, command=command).partition("as in ")[2], command) == {"a": 7, "b": 2}
 
 
 @pytest.mark.parametrize(

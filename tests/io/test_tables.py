@@ -40,7 +40,7 @@ def test_a_spreadsheets_file_reads_as_the_clean_one(read, text):
 
 def test_dates_saved_as_numbers_are_not_an_arm_unless_asked_for(read):
     text = "Date,motor\n45382,3\n45473,5\n"
-    assert read(text) == ({"motor": [3, 5]}, "Left out as labels: Date; --column NAME takes one.")
+    assert read(text) == ({"motor": [3, 5]}, "Left out as labels, which --column takes: Date.")
     assert read(text, columns=["Date"])[0] == {"Date": [45382, 45473]}
 
 

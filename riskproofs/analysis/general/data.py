@@ -58,8 +58,8 @@ def column_arms(data: Data, *, negate: bool = False, rivals: bool = False) -> di
         amounts = [name for name in data.columns if name not in data.unsure] or [*data.columns]
         example = " ".join(f"--column {name!r}" for name in amounts)
         raise InputError(
-            f"the column {data.unsure[0]!r} may hold labels or amounts; name the columns to use, "
-            f"as in {example}"
+            f"the column {data.unsure[0]!r} may hold labels or totals, or be an arm; name the "
+            f"columns to use, as in {example}"
         )
     arms: dict[str, Arm] = {}
     for name, values in data.columns.items():
