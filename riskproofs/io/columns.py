@@ -13,7 +13,8 @@ SAMPLE = 200  # cells that show what a column holds
 KEY = (
     r"(?i)#|id|no|nr|num|number|nummer|code|zip|index|date|datum|year|jahr|month|monat|quarter|age"
 )
-WEIGHT = r"(?i)prob\w*|wahrscheinlichkeit|weights?|counts?|freq\w*|häufigkeit"
+WEIGHT = r"(?i)\b(prob(abil\w*)?|wahrscheinlichkeit)\b|^(weights?|counts?|freq\w*|häufigkeit)\W*$"
+COUNT = r"(?i)(\b|_)(n|counts?|number of|anzahl|weights?|freq\w*)(\b|_)"  # beside one other column
 CODE = r"^\s*(0?[1-9]|[1-9]\d|(19|20)\d\d)\.\d+\s*$"  # a month or a section: 01.2024, 2024.1, 3.2
 ROUNDING = 0.011  # by which probabilities may miss 1, as three of 0.33 do
 FIRST_YEAR = 1900
@@ -51,6 +52,7 @@ class NumericColumn:
         x = self.values.drop_nulls().head(SAMPLE).to_numpy()
         whole = not (x % 1).any()
         named = bool(re.fullmatch(KEY, end)) and (whole or not start)
+        named &= not {"per", "to", "last"} & {word.lower() for word in start}  # "Paid to date"
         if named and not start:
             return True, True
         if len(x) < 2 or not whole:
@@ -59,9 +61,12 @@ class NumericColumn:
         counting = len(x) > 2 and np.mean(np.diff(x) == 1) > 2 / 3
         return named, bool(serial or counting)
 
-    def looks_like_weights(self) -> bool:
-        chances = abs(float(self.values.sum()) - 1) <= ROUNDING and (self.values < 1).all()
-        return bool(chances or re.fullmatch(WEIGHT, self.name)) and (self.values >= 0).all()
+    def looks_like_weights(self, in_a_pair: bool) -> bool:
+        total = float(self.values.sum())
+        chances = abs(total - 1) <= ROUNDING and (self.values < 1).all()
+        percents = in_a_pair and abs(total - 100) <= ROUNDING and (self.values % 10 != 0).any()
+        named = re.search(WEIGHT, self.name) or (in_a_pair and re.search(COUNT, self.name))
+        return bool(chances or percents or named) and (self.values >= 0).all()
 
 
 def is_numeric(texts: pl.Series, mark: str | None) -> bool:

@@ -131,11 +131,17 @@ def _separator(path: Path, text: str, head: Callable[[str], list[_Row]]) -> str:
     if any(scores.values()):
         return max(scores, key=scores.__getitem__)
     rows = head(SEPARATORS["none"])
-    words = {len(re.findall("[^ ]+", row.cells[0])) for row in rows}
-    if len(rows) > len(words) == 1 and words != {1} and any(x.numeric for x in head(" ")):
+    numeric = [row for row in rows if row.numeric] or [x for x in head(" ") if x.numeric]
+    above = [row for row in rows if numeric and row.line < numeric[0].line][-1:]
+    spaced = all(re.search(r"\w +[-\w]", x.cells[0]) for x in above)
+    if (
+        numeric
+        and spaced
+        and all(re.search(r"\d \d", x.cells[0]) or len(x.filled) > 1 for x in numeric)
+    ):
         raise InputError(
-            f"{path}, line {rows[1].line}: the spaces in {rows[1].cells[0]!r} may separate "
-            "columns; pass --separator space if they do, or --separator none for one column"
+            f"{path}, line {numeric[0].line}: the spaces in {' '.join(numeric[0].cells)!r} may "
+            "separate columns; pass --separator space if so, or --separator none for one column"
         )
     return SEPARATORS["none"]
 
@@ -155,8 +161,8 @@ def _names(path: Path, head: list[_Row]) -> _Row:
             if upper and _rival(upper[-1], names):
                 raise InputError(
                     f"{path}, line {names.line}: {names.cells[max(needed)]!r} is not a number; "
-                    f"pass --header {names.line} if this line holds the names, or --skip "
-                    f"{names.line} if it holds no data"
+                    f"correct it, or pass --header {names.line} if this line holds the names, or "
+                    f"--skip {names.line} if it holds no data"
                 )
             return names
         if row.filled == row.numeric or len(row.numeric) > 1:

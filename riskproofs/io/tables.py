@@ -25,7 +25,7 @@ from riskproofs.io.totals import WORDS, find_totals
 EQUAL = "none"  # as the weights
 MAX_LISTED = 200  # rows of footnotes, and lines in one message
 DAMAGED = r"(?i)(?!\W*000)[-+$€£]*\d|#\S+[!?]|[+-]?(inf|infinity|∞|[-–—])$"
-FOOTNOTE = r".*[^\W\d]{2}.*[\s:)]|[#*=_`-]{2}"
+FOOTNOTE = r"(?![a-z][^:]*$).*[^\W\d]{2}.*[\s:)]|[#*=_`-]{2}"
 
 
 @dataclass
@@ -114,8 +114,8 @@ class _Reader:
             self._drop_totals([x for x in used if x not in keys] or used)
         for column in used:
             self._insist_on_numbers(column)
-        if self.weights is None and len(self.numeric) > 1:
-            self._ask_for_weights()
+        if self.weights is None and sum(not x.key_signs()[0] for x in self.numeric.values()) > 1:
+            self._ask_for_weights(len(self.numeric) == len(self.names) == 2)
         for name, column in chosen.items():
             self.data.columns[name] = column.values.drop_nulls().to_numpy()
             if weights:
@@ -254,9 +254,9 @@ class _Reader:
                 problem = f"{texts[row]!r} in the column {name!r} follows amounts in {seen[0]}"
                 raise self.grid.error(row, f"{problem}; convert them to one currency")
 
-    def _ask_for_weights(self) -> None:
+    def _ask_for_weights(self, pair: bool) -> None:
         for column in self.numeric.values():
-            if column.name not in self.wanted and column.looks_like_weights():
+            if column.name not in self.wanted and column.looks_like_weights(pair):
                 raise InputError(
                     f"{self.title}: the column {column.name!r} may hold the rows' probabilities or "
                     f"counts; pass --weights {shlex.quote(column.name)} if it does, or --weights "

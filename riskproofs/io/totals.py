@@ -15,7 +15,7 @@ WORDS = (  # (?-u) makes \b a boundary of ASCII words, which is quick to find
     r"(?i-u:\b((sub|grand)?tota+l(s|e|es|t|i)?|(zwischen|gesamt|end|del)?summ[ea]|(ins)?gesamt)\b)"
     rf"|(?i)^\W*(sum|som|suma|all|median|min|max|minimum|maximum|std\.? ?(dev)?|count)\W*$|{MEAN}"
 )
-LABELLED, UNLABELLED = 5e-3, 3e-4  # how far a displayed total may be from the sum, relatively
+LABELLED, UNLABELLED = 5e-3, 1e-3  # how far a displayed total may be from the sum, relatively
 BLOCK = 2_000  # the most rows under one unlabelled subtotal
 CHANCE = 25  # a sum whose digits make a smaller number than this is often met by chance
 TELLING_DIGITS, TELLING_TERMS = 4, 3  # either makes a sum too unlikely for chance
@@ -47,6 +47,9 @@ def find_totals(
         edges |= {*rows[:1], *rows[-1:]}
         below, above = _sums(values), _sums(values[::-1])
         hits = [(rows[i], x) for i, x in below.items()] + [(rows[~i], x) for i, x in above.items()]
+        # A word on the first or last row may say "total" in any language.
+        ends = {*rows[:1], *rows[-1:]} if labels else set()
+        hits += [(row, row in ends and _significant(column[row]) > 1) for row, _ in hits]
         votes.update({row for row, telling in hits if telling or _odd(labels, row)})
     for row, count in votes.items():
         if 2 * count >= len(amounts) and not _coded(labels, row):
@@ -56,6 +59,8 @@ def find_totals(
             shapes = _shapes(labels[0])[np.flatnonzero(~np.isnan(amounts).all(axis=0))]
             if len(shapes) > 2 and (shapes == _shapes(_near(labels[0], row))[0]).sum() == 1:
                 doubts.setdefault(row, "this row is labelled unlike the others, as a total may be")
+    if labels and (last := _set_apart(amounts, labels[0])) and not _coded(labels, last):
+        doubts.setdefault(last, "this row is set apart from the others, as a total may be")
     return sure, {int(row): doubts[row] for row in sorted(doubts.keys() - {*sure})}
 
 
@@ -93,11 +98,22 @@ def _sums(values: Floats) -> dict[int, bool]:
             break
         start += int(hits.argmax()) + 1
         found.append(start - 1)
-    if found and start == len(values) - 1 and np.isclose(values[found].sum(), values[-1]):
-        found.append(start)  # the grand total
+    if found and start == len(values) - 1:
+        total = values[found].sum()
+        closing = [total, total / (start - len(found))]  # a grand total, or the mean
+        found += [start] if np.isclose(closing, values[-1], rtol=UNLABELLED, atol=0).any() else []
     if len(found) > 1 and found[-1] == len(values) - 1 and _digits(values[-1]) >= CHANCE:
         return dict.fromkeys(found, True)
     return {i: _telling(values[i], 2) and values[:i].min() >= 0 for i in found}
+
+
+def _set_apart(amounts: list[Floats], labels: pl.Series) -> int | None:
+    """The last row, if the table's only gap lies just above it."""
+    rows = np.flatnonzero(~np.isnan(amounts).all(axis=0) | labels.is_not_null().to_numpy())
+    apart = (
+        len(rows) > TELLING_TERMS and rows[-2] - rows[0] == len(rows) - 2 < rows[-1] - rows[0] - 1
+    )
+    return int(rows[-1]) if apart and not np.isnan([x[rows[-1]] for x in amounts]).all() else None
 
 
 def _digits(value: float) -> int:
@@ -105,7 +121,11 @@ def _digits(value: float) -> int:
 
 
 def _telling(value: float, terms: int) -> bool:
-    return terms > 1 and len(str(_digits(value)).rstrip("0")) >= TELLING_DIGITS
+    return terms > 1 and _significant(value) >= TELLING_DIGITS
+
+
+def _significant(value: float) -> int:
+    return len(str(_digits(value)).rstrip("0"))
 
 
 def _shapes(labels: pl.Series) -> pl.Series:

@@ -9,9 +9,9 @@ from math import ulp
 from typing import Literal
 
 import numpy as np
-from flint import fmpq
 
 from riskproofs.analysis.general.arms import Arm, Column, Finite
+from riskproofs.analysis.general.data import WeightedColumn
 from riskproofs.analysis.general.meaning import DistortionTerm, Subject, functional_of, meaning
 from riskproofs.analysis.general.shape import shape
 from riskproofs.analysis.general.simplex import Objective, concave_maximum, polish, search
@@ -134,11 +134,11 @@ def _is_beside_jump(subject: Subject, objective: Objective, weights: Floats) -> 
 
 def _sketch(arm: Arm) -> Arm:
     """A long column with runs of neighbouring values at their means, the shortest in the tails."""
-    if not isinstance(arm, Column) or arm.atoms[0].size <= 4 * SKETCH_ATOMS:
+    if not isinstance(arm, Column | WeightedColumn) or arm.atoms[0].size <= 4 * SKETCH_ATOMS:
         return arm
     values, counts = arm.atoms
     levels = np.sin(np.linspace(0, np.pi / 2, SKETCH_ATOMS, endpoint=False)) ** 2
     starts = np.unique(np.searchsorted(np.cumsum(counts), levels * counts.sum(), "right"))
     masses = np.add.reduceat(counts, starts)
     means = np.add.reduceat(values * counts, starts) / masses
-    return Finite(means.tolist(), [fmpq(int(mass), arm.values.size) for mass in masses])
+    return Finite(means.tolist(), (masses / masses.sum()).tolist())
