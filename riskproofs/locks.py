@@ -5,7 +5,8 @@ from __future__ import annotations
 import os
 import warnings
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
+from contextvars import ContextVar
 from threading import RLock
 
 
@@ -20,31 +21,31 @@ def _fork_safe_lock() -> RLock:
 
 
 # Whoever holds one of these may take only those above it. So does a fork, from the bottom up.
-_COUNTING = _fork_safe_lock()
 INTERNING = _fork_safe_lock()  # the tables of trees and of atoms
 CERTIFYING = _fork_safe_lock()  # flint's precision; see formula/precision.py
 DRAWING = _fork_safe_lock()  # matplotlib's settings
 
-_silence = ExitStack()
-_silent_calls = 0
+_is_quiet = ContextVar("is_quiet", default=False)
+
+
+class _AllWhileQuiet(type):
+    def __subclasscheck__(cls, category: type) -> bool:
+        return _is_quiet.get()
+
+
+class _SilencedWarning(Warning, metaclass=_AllWhileQuiet):
+    """Stands for every warning in a thread that is inside `quietly`, and for none elsewhere."""
 
 
 @contextmanager
 def quietly() -> Iterator[None]:
-    """Ignore a library's warnings.
+    """Ignore a library's warnings, in this thread alone.
 
-    Threads that each saved and restored the filters would leave them changed. So the first call in
-    saves them, and the last one out restores them.
+    All threads share the filters, so saving and restoring them could silence the caller for good.
     """
-    global _silent_calls
-    with _COUNTING:
-        if not _silent_calls:
-            _silence.enter_context(warnings.catch_warnings(action="ignore"))
-        _silent_calls += 1
+    warnings.simplefilter("ignore", _SilencedWarning)  # moves the one such filter to the front
+    token = _is_quiet.set(True)
     try:
         yield
     finally:
-        with _COUNTING:
-            _silent_calls -= 1
-            if not _silent_calls:
-                _silence.close()
+        _is_quiet.reset(token)

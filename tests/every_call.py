@@ -8,7 +8,6 @@ import json
 import pickle
 import sys
 import tempfile
-import warnings
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
@@ -17,7 +16,7 @@ import flint
 import matplotlib
 import mpmath
 import numpy as np
-import scipy.stats  # noqa: F401  (importing it adds warning filters of its own)
+import scipy.stats
 import sympy
 
 import riskproofs as rp
@@ -88,7 +87,7 @@ CALLS = [
 
 def state():
     flint_state = flint.ctx.prec, flint.ctx.cap
-    python_state = sys.getrecursionlimit(), sys.gettrace(), list(warnings.filters)
+    python_state = sys.getrecursionlimit(), sys.gettrace()
     return flint_state, mpmath.mp.prec, python_state, matplotlib.rcParams["font.size"]
 
 
@@ -98,15 +97,13 @@ def in_turn_only(code, values, evaluate=Code.__call__):
 
 
 def from_threads():
-    import riskproofs.report.build  # noqa: F401
-
     flint.ctx.prec, flint.ctx.cap, mpmath.mp.prec, Code.__call__ = 7, 3, 9, in_turn_only
     sys.setswitchinterval(1e-5)
     sys.settrace(lambda *_: None)
     before = state()
     with ThreadPoolExecutor(4) as pool:
         found = list(pool.map(lambda call: call(), [call for call in CALLS for _ in range(2)]))
-    assert state() == before
+    assert state() == before, (before, state())
     return found
 
 

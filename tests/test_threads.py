@@ -6,6 +6,7 @@ import re
 import subprocess
 import sys
 import time
+import warnings
 from concurrent.futures import ThreadPoolExecutor
 from multiprocessing import get_context
 from pathlib import Path
@@ -20,6 +21,7 @@ from riskproofs.formula.functions import exp
 from riskproofs.formula.precision import working_precision
 from riskproofs.formula.tree import num, sym
 from riskproofs.kernel.algebra import normal_form
+from riskproofs.locks import quietly
 
 PACKAGE = Path(riskproofs.__file__).parent
 SETS_PRECISION = re.compile(
@@ -30,11 +32,6 @@ SETS_PRECISION = re.compile(
 def test_one_module_sets_the_precision():
     setters = [x.name for x in PACKAGE.rglob("*.py") if SETS_PRECISION.search(x.read_text("utf-8"))]
     assert setters == ["precision.py"]
-
-
-def test_one_module_saves_and_restores_the_warning_filters():
-    users = [x.name for x in PACKAGE.rglob("*.py") if "catch_warnings" in x.read_text("utf-8")]
-    assert users == ["locks.py"]
 
 
 def test_every_call_from_threads_at_another_precision_gives_the_serial_result():
@@ -57,6 +54,15 @@ def pool():
     with ThreadPoolExecutor(4) as threads:
         yield threads
     sys.setswitchinterval(usual)
+
+
+def test_warnings_are_silenced_only_for_the_call_that_asks(pool):
+    with warnings.catch_warnings(record=True, action="always") as heard:
+        with quietly():
+            warnings.warn("inside", stacklevel=1)
+            pool.submit(warnings.warn, "another thread").result()
+        warnings.warn("afterwards", stacklevel=1)
+    assert [str(x.message) for x in heard] == ["another thread", "afterwards"]
 
 
 def test_tails_at_two_precisions_on_four_threads(pool):

@@ -82,6 +82,7 @@ def _rational(x: fmpq) -> Any:
     return sympy.Rational(int(x.p), int(x.q))
 
 
+@exclusive
 def with_values(expression: Any, values: Mapping[str, fmpq]) -> Any:
     """Substitute by name, whatever the symbols' assumptions."""
     known = [symbol for symbol in expression.free_symbols if symbol.name in values]
