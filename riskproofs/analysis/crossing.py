@@ -51,7 +51,7 @@ class Branch:
     def __init__(self, formula: Expr, lo: Expr, hi: Expr, trend: int) -> None:
         self.formula, self.lo, self.hi, self.trend = formula, lo, hi, trend
         self.value = compiled(formula)
-        self._samples = _Samples(self)
+        self._ends, self._samples = (rough(lo), rough(hi)), _Samples(self)
         try:
             self.derivative: Expr | None = derivative(formula)
         except NoDerivativeError:
@@ -93,9 +93,8 @@ class Branch:
 
     def holds(self, x: arb) -> bool:
         """Whether all of the ball is inside the open piece."""
-        return (rough(self.lo) < x or enclose(self.lo) < x) and (
-            x < rough(self.hi) or x < enclose(self.hi)
-        )
+        lo, hi = self._ends
+        return (lo < x or enclose(self.lo) < x) and (x < hi or x < enclose(self.hi))
 
     def cell(self, level: float) -> Cell:
         """The neighbouring samples between which ρ seems to reach the level."""
@@ -123,7 +122,7 @@ class Branch:
 
     def sample(self, i: int) -> Sample:
         """The places crowd towards the ends."""
-        lo, hi = float(rough(self.lo)), float(rough(self.hi))
+        lo, hi = map(float, self._ends)
         x = lo + (hi - lo) * math.sin(math.pi / 2 * (i + 0.5) / SAMPLES) ** 2
         place = arb(x)
         with working_precision(SEARCH_BITS):
@@ -169,7 +168,13 @@ class Crossing:
     def __init__(self, branch: Branch, level: Expr) -> None:
         self.branch, self.level = branch, level
         self.exact: Expr | None = None
-        self._cell = branch.cell(float(rough(level)))
+        height = rough(level)
+        self._cell = left, right = branch.cell(float(height))
+        # Places that the samples prove to be on each side of the point; NaN where they do not.
+        rising = branch.trend > 0
+        passed = left.value < height if rising else left.value > height
+        ahead = right.value > height if rising else right.value < height
+        self.before, self.after = left.place if passed else NAN, right.place if ahead else NAN
         self.known, self._bits = NAN, 0
         self._bracket: tuple[arb, arb] | None = None
 
@@ -183,11 +188,10 @@ class Crossing:
 
     def side_of(self, p: Expr) -> int:
         """The sign of p less this point, where p is rational."""
-        place, level, (left, right) = rough(p), rough(self.level), self._cell
-        rising = self.branch.trend > 0
-        if place < left.place and (left.value < level if rising else left.value > level):
+        place = rough(p)
+        if place < self.before:
             return -1
-        if place > right.place and (right.value > level if rising else right.value < level):
+        if place > self.after:
             return 1
         if self.exact is None and self._bits and not self.known.overlaps(place):
             return 1 if place > self.known else -1
@@ -196,7 +200,7 @@ class Crossing:
         if order(p, self.branch.hi) >= 0:
             return 1
         with working_precision(SEARCH_BITS):
-            height = self.branch.value({"p": place}) - level
+            height = self.branch.value({"p": place}) - rough(self.level)
         if height > 0 or height < 0:
             return self.branch.trend if height > 0 else -self.branch.trend
         return self.branch.trend * order(self.branch.at(p), self.level)

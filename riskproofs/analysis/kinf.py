@@ -22,6 +22,7 @@ from riskproofs.analysis.numbers import (
     read_digits,
     read_number,
     read_probability,
+    rough,
     subject,
     written,
 )
@@ -117,6 +118,8 @@ def infimum(p: Expr, candidates: list[Point], digits: int) -> Infimum:
     candidates = reachable(p, candidates)
     if not candidates:
         return Infimum(infinity(digits), None)
+    if len(candidates) > 1:
+        candidates = _contenders(p, candidates)
     for bits in precisions(digits, "K_inf"):
         with working_precision(bits):
             balls = [_kl(p.number, ball_of(point)) for point in candidates]
@@ -126,6 +129,23 @@ def infimum(p: Expr, candidates: list[Point], digits: int) -> Infimum:
             break
     places = [x for x, ball in zip(candidates, balls, strict=True) if not ball > least]
     return Infimum(Certified(least, digits), *[certify_point(x, digits) for x in places])
+
+
+@exclusive
+def _contenders(p: Expr, candidates: list[Point]) -> list[Point]:
+    """Of the points on the left of p and on the right, those that a rough look leaves in."""
+
+    def roughly(point: Point) -> arb:
+        if isinstance(point, Expr):
+            return _kl(p.number, rough(point))
+        if not (rough(p) < point.before or rough(p) > point.after):
+            return arb.nan()
+        return _kl(p.number, point.before).union(_kl(p.number, point.after))  # kl is monotone there
+
+    left, right = map(roughly, candidates)
+    if left < right:
+        return candidates[:1]
+    return candidates[1:] if right < left else candidates
 
 
 def reachable(p: Expr, candidates: list[Point]) -> list[Point]:

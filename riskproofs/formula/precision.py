@@ -33,13 +33,15 @@ class working_precision:  # noqa: N801  (a class, since a generator would cost f
         CERTIFYING.acquire()
         try:
             self._before = ctx.prec
-            ctx.prec = self._bits
+            if self._before != self._bits:  # setting it is most of the cost
+                ctx.prec = self._bits
         except BaseException:
             CERTIFYING.release()
             raise
 
     def __exit__(self, *_: object) -> None:
-        ctx.prec = self._before
+        if ctx.prec != self._before:
+            ctx.prec = self._before
         CERTIFYING.release()
 
 
