@@ -16,7 +16,7 @@ from flint import arb, ctx, fmpq
 
 from riskproofs.analysis.lowering import ball_operation, lowered
 from riskproofs.analysis.numbers import FIRST_EXTRA_BITS, agreement, brief, compare, enclose, rough
-from riskproofs.analysis.solver import SLOPE_BITS, START_BITS, Solver
+from riskproofs.analysis.solver import SLOPE_BITS, Solver
 from riskproofs.errors import UndecidedError
 from riskproofs.formula.balls import NAN, compiled
 from riskproofs.formula.calculus import NoDerivativeError, derivative
@@ -30,6 +30,7 @@ SEARCH_BITS = 128  # fewer would be no faster
 GUESS_BITS = 48  # that nearly every guess gets right
 # Beyond this, a little over 100 digits, mpmath's functions take ten times as long as Arb's.
 OWN_VALUES_BITS = 400
+SETTLED = 2.0**-28  # a correction this small, relative to the nearer end, leaves some 60 bits
 MAX_CORRECTIONS = 12  # of a guess; nearly always one is enough
 MAX_BISECTIONS = 600  # at each precision
 
@@ -110,7 +111,7 @@ class Branch:
     def guess(self, level: arb, cell: Cell) -> arb:
         """Where the solver starts: a point of the cell, corrected to about a float's digits."""
         near = _interpolated(float(level), *cell)
-        x, settled = arb(near), min(near, 1 - near) * 2.0 ** -(START_BITS // 2 - 1)
+        x, settled = arb(near), min(near, 1 - near) * SETTLED
         with working_precision(SLOPE_BITS):
             for _ in range(MAX_CORRECTIONS):
                 value, slope = self.solver.value_and_slope({"p": x})
