@@ -214,6 +214,12 @@ def read_arms(given: Any, folder: Path) -> tuple[Arm, ...]:
     arms = []
     for number, spec in enumerate(specs, 1):
         with located(f"arm {number}"):
+            if isinstance(spec, list | tuple):
+                raise InputError(
+                    "a list inside `arms` could be a set of arms to sweep over, or observed "
+                    "rewards. For several sets of arms, run one experiment for each. For rewards "
+                    "to resample, write { values = [...] }, or in Python Column([...])"
+                )
             arms.append(parse_arm(spec, folder))
     # The same law is played alike however it is written. A third stated value makes another game.
     stated = (arm.stated_support for arm in arms if not isinstance(arm, Bernoulli))

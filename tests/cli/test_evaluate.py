@@ -32,7 +32,7 @@ def test_the_sign_convention_is_stated_and_can_be_turned(run):
 def test_distributions_come_with_an_error(run):
     found = json.loads(run("evaluate mean --arms beta(1,3),0.4,0.4 --json").stdout)
     assert [*found["values"].values()] == pytest.approx([0.25, 0.4, 0.4])
-    assert 0 < found["errors"]["beta(1, 3)"] < 1e-9
+    assert 0 < found["errors"]["beta(a=1, b=3)"] < 1e-9
 
 
 @pytest.mark.parametrize("arms", ["--data x.csv", "--arms {1:1},x.csv:risky"])

@@ -15,11 +15,14 @@ import numpy as np
 from flint import fmpq
 from numpy.typing import ArrayLike
 
+from riskproofs.analysis.general.densities import LOG_DENSITIES
 from riskproofs.errors import InputError
 from riskproofs.formula.floats import Floats
 from riskproofs.formula.parser import parse_number
 
 MAX_ATOMS = 1_000_000  # a discrete scipy.stats law with more counts as having infinite support
+LEAST_MASS = 1e-300
+FADED = 1e-200
 
 
 class Arm(ABC):
@@ -176,14 +179,23 @@ class Distribution(Arm):
         except (TypeError, AttributeError):
             name = getattr(law, "name", type(law).__name__)
             raise InputError(f"{name} must be univariate, with all its parameters given") from None
-        if np.ndim(lo) or not lo <= hi:
+        if np.ndim(lo):
+            raise InputError(f"{self} is an array of laws; give each as an arm of its own")
+        if not lo <= hi:
             raise InputError(f"the parameters of {self} are outside the distribution's range")
-        self._bounds = float(lo), float(hi)
+        if self._name == "vonmises":  # scipy's density repeats along the whole line
+            raise InputError(f"{self} is a law on the circle; vonmises_line is that on an interval")
+        self._support = float(lo), float(hi)
 
     def sample(self, rng: np.random.Generator, n: int) -> Floats:
-        if self.classic:
+        if not self.classic:
+            return np.asarray(self.law.sample(n, rng=rng), dtype=np.float64)
+        if not self.discrete:
             return np.asarray(self.law.rvs(size=n, random_state=rng), dtype=np.float64)
-        return np.asarray(self.law.sample(n, rng=rng), dtype=np.float64)
+        # scipy casts a discrete law's draws to integers, whatever its `loc` and its values are.
+        if hasattr(self._family, "xk"):
+            return self._family.ppf(rng.uniform(size=n)).astype(np.float64) + self._loc
+        return self._family.rvs(**self._shapes, size=n, random_state=rng) + self._loc
 
     def __reduce__(self) -> tuple[Any, ...]:
         from scipy.stats import Normal
@@ -205,49 +217,140 @@ class Distribution(Arm):
         return self.law.isf(u) if self.classic else self.law.iccdf(u)
 
     def pmf(self, x: ArrayLike) -> Floats:
-        return self.law.pmf(x)
+        x = np.asarray(x, dtype=np.float64)
+        if not self.discrete:
+            return np.zeros(x.shape)
+        if not self.classic:
+            return self.law.pmf(x)
+        return self._family.pmf(self._unshifted(x), **self._shapes)
+
+    def log_density(self, x: Floats) -> Floats:
+        """The logarithm of the density, or of the mass if the law is discrete."""
+        if self._name in LOG_DENSITIES:
+            scale = self.parameters.get("scale", 1)
+            standard = LOG_DENSITIES[self._name]((x - self._loc) / scale, **self._shapes)
+            lo, hi = self.bounds
+            return np.where((lo <= x) & (x <= hi), standard - np.log(scale), -np.inf)
+        if not self.discrete:
+            return self.law.logpdf(x)
+        if not self.classic:
+            return self.law.logpmf(x)
+        return self._family.logpmf(self._unshifted(x), **self._shapes)
+
+    def _unshifted(self, x: Floats) -> Floats:
+        """x − loc, which scipy gives no mass unless it is whole to the last bit."""
+        k = x - self._loc
+        rounding = 2 * np.spacing(np.maximum(abs(x), abs(self._loc)))
+        return np.where(abs(k - k.round()) <= rounding, k.round(), k)
 
     @property
     def _family(self) -> Any:
         return getattr(self.law, "dist", self.law)
 
     @cached_property
-    def discrete(self) -> bool:
-        if self.classic:
-            return hasattr(self._family, "pmf")
-        return bool(self.pmf(self.law.median()) > 0)
-
-    @property
-    def bounds(self) -> tuple[float, float]:
-        return self._bounds
-
-    @cached_property
-    def atoms(self) -> tuple[Floats, Floats] | None:
-        lo, hi = self._bounds
-        if hasattr(self._family, "xk"):  # rv_discrete(values=...), perhaps shifted
-            values, masses = self._family.xk + (lo - self._family.xk[0]), self._family.pk
-        elif self.discrete and hi - lo < MAX_ATOMS:
-            values = lo + np.arange(round(hi - lo) + 1)
-            masses = self.pmf(values)
-        else:
-            return None
-        return values[masses > 0].astype(np.float64), masses[masses > 0].astype(np.float64)
-
-    def to_json(self) -> Any:
+    def _name(self) -> str | None:
+        """Its name in scipy.stats, if it is one of the families there."""
         import scipy.stats
 
         family = self._family
-        if self.classic and type(getattr(scipy.stats, family.name, None)) is type(family):
-            return str(self)
+        known = self.classic and type(getattr(scipy.stats, family.name, None)) is type(family)
+        return family.name if known else None
+
+    @cached_property
+    def parameters(self) -> dict[str, Any]:
+        """Those that were given to a frozen law, by name and in scipy's order."""
+        shapes = getattr(self._family, "shapes", None) or ""
+        names = [*shapes.replace(",", " ").split(), "loc", "scale"]
+        given = dict(zip(names, getattr(self.law, "args", ()), strict=False))
+        given |= getattr(self.law, "kwds", {})
+        return {name: given[name] for name in names if name in given}
+
+    @property
+    def _shapes(self) -> dict[str, Any]:
+        return {key: x for key, x in self.parameters.items() if key not in ("loc", "scale")}
+
+    @property
+    def _loc(self) -> float:
+        return float(self.parameters.get("loc", 0))
+
+    @cached_property
+    def discrete(self) -> bool:
+        if self.classic:
+            return hasattr(self._family, "pmf")
+        # scipy does not export the class, and `pmf` recurses without end on a transformed variable.
+        return any(kind.__name__ == "DiscreteDistribution" for kind in type(self.law).__mro__)
+
+    @cached_property
+    def components(self) -> list[tuple[float, Distribution]]:
+        """The weighted parts of a `scipy.stats.Mixture`. Other laws have none."""
+        if not hasattr(self.law, "components"):
+            return []
+        weights = self.law.weights / self.law.weights.sum()
+        parts = zip(weights.tolist(), self.law.components, strict=True)
+        return [(weight, Distribution(part)) for weight, part in parts if weight > 0]
+
+    @cached_property
+    def bins(self) -> Floats:
+        """The edges of the bins of an `rv_histogram` that hold any mass. Other laws have none."""
+        if not hasattr(self._family, "_hbins"):
+            return np.empty(0)
+        edges, filled = self._family._hbins, self._family._hpdf[1:-1] > 0
+        edges = np.union1d(edges[:-1][filled], edges[1:][filled])
+        return self._loc + self.parameters.get("scale", 1) * edges
+
+    @cached_property
+    def bounds(self) -> tuple[float, float]:
+        if self.components:
+            los, his = zip(*(part.bounds for _, part in self.components), strict=True)
+            return min(los), max(his)
+        if self.bins.size:
+            return float(self.bins[0]), float(self.bins[-1])
+        if self._name == "pearson3" and (skew := self.parameters["skew"]):  # a shifted gamma law
+            end = self._loc - 2 * self.parameters.get("scale", 1) / skew
+            return (end, np.inf) if skew > 0 else (-np.inf, end)
+        return self._support
+
+    @cached_property
+    def log_atoms(self) -> tuple[Floats, Floats] | None:
+        """Values and log masses, if the law has finitely many atoms and a mass underflows."""
+        if self.atoms is None or self.atoms[1].min() > LEAST_MASS or hasattr(self._family, "xk"):
+            return None
+        values, masses = self.atoms
+        return values, np.where(masses > LEAST_MASS, np.log(masses), self.log_density(values))
+
+    @cached_property
+    def atoms(self) -> tuple[Floats, Floats] | None:
+        """A mass that underflows stands as LEAST_MASS, since its outcome is still possible."""
+        lo, hi = self._support
+        if hasattr(self._family, "xk"):  # rv_discrete(values=...), perhaps shifted
+            possible = self._family.pk > 0
+            return self._family.xk[possible] + self._loc, self._family.pk[possible] * 1.0
+        if not (self.discrete and hi - lo < MAX_ATOMS):
+            return None
+        values = round(lo - self._loc) + np.arange(round(hi - lo) + 1.0) + self._loc
+        masses = self.pmf(values)
+        possible = masses > 0
+        if masses[possible].min() < FADED:  # the zeros beside it are underflow
+            possible[:] = True
+        return values[possible], np.maximum(masses[possible], LEAST_MASS)
+
+    def to_json(self) -> Any:
+        # Stored results are matched by this, so it keeps the arguments as they were written.
+        written = str(self)
+        if self.classic:
+            given = [_short(value) for value in getattr(self.law, "args", ())]
+            given += [f"{key}={_short(x)}" for key, x in getattr(self.law, "kwds", {}).items()]
+            written = f"{self._family.name}({', '.join(given)})"
+        if self._name:
+            return written
         # The label does not determine a histogram or a user's own class.
         quantiles = self.ppf(np.arange(1, 64) / 64)
-        return {"distribution": str(self), "quantiles": [f"{x:.12g}" for x in quantiles]}
+        return {"distribution": written, "quantiles": [f"{x:.12g}" for x in quantiles]}
 
     def __str__(self) -> str:
         if not self.classic:
             return " ".join(str(self.law).split())
-        given = [_short(value) for value in getattr(self.law, "args", ())]
-        given += [f"{key}={_short(value)}" for key, value in getattr(self.law, "kwds", {}).items()]
+        given = [f"{name}={_short(value)}" for name, value in self.parameters.items()]
         return f"{self._family.name}({', '.join(given)})"
 
 

@@ -11,7 +11,7 @@ import numpy as np
 
 from riskproofs.analysis.general.arms import Arm, Column
 from riskproofs.analysis.general.data import IN_PYTHON, WeightedColumn, one_arm, table_arms
-from riskproofs.analysis.general.notation import DATA_FILE, parse_arm, parse_arms
+from riskproofs.analysis.general.notation import DATA_FILE, is_finite_law, parse_arm, parse_arms
 from riskproofs.analysis.general.value import arm_value
 from riskproofs.catalog import Functional, functional
 from riskproofs.errors import InputError
@@ -65,6 +65,8 @@ def best_mixture(
     """The best mixture of a list of arms, or of the columns of a file or a table."""
     from riskproofs.analysis.general import optimum  # `evaluate` starts sooner without it
 
+    if is_finite_law(arms):
+        raise InputError(f"{arms} is one finite law; give the arms of a mixture as a list")
     named = named_arms(arms, weights, rivals=True)
     arms = parse_arms(arms) if named is None else [*named.values()]
     entry = declared(thing, distortion, parameters, arms)
@@ -107,7 +109,7 @@ def named_arms(data: Any, weights: str | None, *, rivals: bool) -> dict[Any, Arm
         return {keys.get(name, name): arm for name, arm in arms.items()}
     if weights is not None:
         raise InputError("weights names a column, so it goes with a file, a dict or a data frame")
-    if isinstance(data, Mapping):
+    if isinstance(data, Mapping) and not is_finite_law(data):
         return {
             name: one_arm({name: x}) if _is_column(x) else parse_arm(x) for name, x in data.items()
         }

@@ -41,7 +41,7 @@ def parse_arm(spec: Any, folder: str | Path = ".") -> Arm:
     Text is `0.4`, `beta(1, 3)`, `norm(loc=1, scale=2)`, `{0: 1/4, 2: 3/4}` or `FILE.csv:COLUMN`.
     A table has the keys `p`; or `values` and `probabilities`; or `distribution` and its
     parameters by name; or `data` and `column`, with the options of `read_data` if need be.
-    Files are relative to `folder`.
+    A dict from values to probabilities is a finite law. Files are relative to `folder`.
     """
     if isinstance(spec, Arm):
         return spec
@@ -56,6 +56,14 @@ def parse_arm(spec: Any, folder: str | Path = ".") -> Arm:
     if hasattr(spec, "__len__") or hasattr(spec, "columns"):
         return one_arm(spec)
     raise InputError(f"{spec!r} is not an arm; write one as {FORMS}")
+
+
+def is_finite_law(spec: Any) -> bool:
+    """Whether it maps numbers to numbers, as {0: 0.9, 100: 0.1} does."""
+    if not isinstance(spec, Mapping) or not spec:
+        return False
+    numbered = all(isinstance(value, Real | fmpq) for value in spec)
+    return numbered and all(isinstance(chance, Real | fmpq | str) for chance in spec.values())
 
 
 def _from_text(text: str, folder: Path) -> Arm:
@@ -85,6 +93,8 @@ def _from_table(table: dict[str, Any], folder: Path) -> Arm:
     if "distribution" in table:
         name = str(table.pop("distribution"))
         return _from_name(name, [], table) if table else _from_text(name, folder)
+    if is_finite_law(table):
+        return Finite(table.keys(), table.values())
     if table.keys() == {"p"}:
         return Bernoulli(table["p"])
     if "values" in table and table.keys() <= {"values", "probabilities"}:
