@@ -42,9 +42,11 @@ def is_number(cells: pl.Series) -> pl.Series:
 
 
 def _dressed(cells: pl.Series, mark: str) -> pl.Series:
-    if not cells.str.contains("[0-9−–—-]").any():
-        return pl.Series([], dtype=pl.Float64).extend_constant(None, len(cells))
     other = "," if mark == "." else "."
+    # Words, dates and plain numbers with the other mark need none of the slow patterns below.
+    hopeless = rf"^[^0-9−–—-]*$|[0-9][-/:][0-9]|[{other}]([0-9]{{1,2}}|[0-9]{{4,}})$"
+    if cells.str.contains(hopeless).all():
+        return pl.Series([], dtype=pl.Float64).extend_constant(None, len(cells))
     cells = (
         cells.str.strip_chars()
         .str.replace_all("[−–—]", "-")

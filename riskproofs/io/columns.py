@@ -72,8 +72,10 @@ class NumericColumn:
 def is_numeric(texts: pl.Series, mark: str | None) -> bool:
     """Whether half the cells are numbers, judged on some spread over the whole column."""
     texts = texts.drop_nulls()
-    sample = cells.present(texts.gather_every(len(texts) // SAMPLE + 1)).drop_nulls()
-    if sample.is_empty():  # a short column, padded with NA
+    sample = texts.gather_every(len(texts) // SAMPLE + 1)
+    if mark != "," and 0 < len(sample) == sample.cast(pl.Float64, strict=False).is_finite().sum():
+        return True
+    if (sample := cells.present(sample).drop_nulls()).is_empty():  # a short column, padded with NA
         sample = cells.present(texts).drop_nulls().head(SAMPLE)
     if mark == "," and texts.dtype == pl.String and cells.numbers(sample, ",").count() == 0:
         return bool(cells.is_number(sample).any()) and not sample.str.contains(CODE).all()

@@ -9,6 +9,7 @@ from decimal import Decimal
 from numbers import Real
 from pathlib import Path
 from typing import Any
+from zipfile import ZipFile
 
 import numpy as np
 import polars as pl
@@ -23,8 +24,6 @@ MAX_UNPACKED_BYTES = 200_000_000  # of a workbook, whose size on disk says littl
 
 def sheet_text(path: Path, sheet: str | None, mark: str) -> str:
     """The sheet named, or else the only one with numbers, with tabs between its cells."""
-    from zipfile import ZipFile
-
     from openpyxl import load_workbook
 
     found = {}

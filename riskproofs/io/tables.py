@@ -17,7 +17,7 @@ import polars as pl
 
 from riskproofs.errors import InputError
 from riskproofs.formula.floats import Floats
-from riskproofs.io import cells, objects
+from riskproofs.io import cells
 from riskproofs.io.columns import ROUNDING, NumericColumn, has_unknown_units, is_numeric
 from riskproofs.io.grids import SEPARATORS, UNIT, Grid, file_grid
 from riskproofs.io.totals import WORDS, find_totals
@@ -70,12 +70,16 @@ def read_data(
         if not fits:
             raise InputError(rule)
     if workbook:
-        text = objects.sheet_text(Path(table), sheet, mark or ".")
+        from riskproofs.io.objects import sheet_text
+
+        text = sheet_text(Path(table), sheet, mark or ".")
         grid = file_grid(Path(table), text, "tab", header, skip)
     elif file:
         grid = file_grid(Path(table), None, separator, header, skip)
     else:
-        grid = objects.object_grid(table, mark or ".")
+        from riskproofs.io.objects import object_grid
+
+        grid = object_grid(table, mark or ".")
     wanted = [columns] if isinstance(columns, str) else [*map(str, columns)]
     return _Reader(grid, wanted, weights).read(mark, skip, all_rows)
 
@@ -143,7 +147,7 @@ class _Reader:
     def _drop_captions(self) -> None:
         """Rows without numbers: units above the first number, and footnotes below the last."""
         masks = [x.values.is_not_null() for x in self.numeric.values() if x.values.count()]
-        if not masks:
+        if not masks or any(mask[0] and mask[-1] for mask in masks):
             return
         filled, captions = reduce(or_, masks), []
         first, end = filled.arg_max() or 0, len(filled) - (filled.reverse().arg_max() or 0)
@@ -152,9 +156,9 @@ class _Reader:
             own = [texts[i] for i in self.numeric if texts[i].lower() not in cells.MISSING]
             if row < first:
                 units = pl.Series(own, dtype=pl.String).str.contains(UNIT).any()
-                caption = own and (units or not label or len(set(own)) < len(own))
+                caption = bool(own) and (units or not label or len(set(own)) < len(own))
             else:
-                caption = re.match(FOOTNOTE, label) and (own or any(texts[len(self.names) :]))
+                caption = bool(re.match(FOOTNOTE, label)) and any(own + texts[len(self.names) :])
             captions += [row] if caption and not any(re.match(DAMAGED, x) for x in own) else []
         self._blank(captions, "units or a footnote")
 

@@ -10,10 +10,10 @@ import polars as pl
 
 from riskproofs.formula.floats import Floats
 
-MEAN = r"(?i)^\W*(mean|average|avg|mittelwert|durchschnitt|moyenne|media|promedio)\W*$"
-WORDS = (  # (?-u) makes \b a boundary of ASCII words, which is quick to find
-    r"(?i-u:\b((sub|grand)?tota+l(s|e|es|t|i)?|(zwischen|gesamt|end|del)?summ[ea]|(ins)?gesamt)\b)"
-    rf"|(?i)^\W*(sum|som|suma|all|median|min|max|minimum|maximum|std\.? ?(dev)?|count)\W*$|{MEAN}"
+MEAN = "mean|average|avg|mittelwert|durchschnitt|moyenne|media|promedio"
+WORDS = (  # (?-u) keeps to ASCII, which is quick
+    r"(?i-u)\b((sub|grand)?tota+l(s|e|es|t|i)?|(zwischen|gesamt|end|del)?summ[ea]|(ins)?gesamt)\b"
+    rf"|^[ *]*(sum|som|suma|all|median|(min|max)(imum)?|std\.? ?(dev)?|count|{MEAN})[ *:.]*$"
 )
 LABELLED, UNLABELLED = 5e-3, 1e-3  # how far a displayed total may be from the sum, relatively
 BLOCK = 2_000  # the most rows under one unlabelled subtotal
@@ -74,7 +74,7 @@ def _adding_up(amounts: list[Floats], worded: dict[int, str]) -> list[int]:
         np.vstack([np.zeros(len(amounts)), x.cumsum(axis=0)[[*marks, -1]]])
         for x in (np.nan_to_num(table), ~np.isnan(table))
     )
-    means = np.array([[bool(re.match(MEAN, worded[row]))] for row in marks])
+    means = np.array([[bool(re.match(rf"(?i)\W*({MEAN})\W*$", worded[row]))] for row in marks])
     before, here, after, start, end = np.s_[:-2], np.s_[1:-1], np.s_[2:], np.s_[:1], np.s_[-1:]
     found = np.zeros(len(marks), bool)
     for a, b in ((before, here), (here, after), (start, here), (start, end)):

@@ -78,6 +78,7 @@ CLAIMS = ["Motor,1317.25", "Fire,208.4", "Marine,4410", "Home,64.35"]  # 6,000 i
         (rows("a,b", "1,10", "2,20", "3,60"), {"a": 2, "b": 30}),
         (rows("x,claim_count,Total", "A,3,10", "B,5,20"), {"claim_count": 4, "Total": 15}),
         (rows("x,Paid to date", "A,1200", "B,300"), {"Paid to date": 750}),
+        (rows("x,paid", "Intermediary Total,300", *BODY[:2]), {"paid": 150}),
         (rows("Year,Count", "2023,12", "2024,30"), {"Count": 21}),
         (rows("Amount paid", "EUR 12", "EUR 30"), {"Amount paid": 21}),
         (rows("x,paid", "Motor,100", "Fire,200", "Home,300"), {"paid": 200}),
