@@ -17,9 +17,11 @@ from llvmlite import ir
 from numba import types
 from numba.extending import get_cython_function_address, intrinsic
 
+from riskproofs.analysis.curves import curve
+from riskproofs.analysis.general.moments import UNDERFLOW
 from riskproofs.bandits.jit import jit
 from riskproofs.errors import InputError
-from riskproofs.formula.floats import nearest_float, vectorised
+from riskproofs.formula.floats import as_typed, nearest_float
 from riskproofs.formula.functions import FUNCTIONS
 from riskproofs.formula.tree import BINDERS, MINUS_ONE, ZERO, Expr, P, node, subterms, sym
 
@@ -46,8 +48,11 @@ SIGNATURES = {
     "scipy.special:betainc": "double (double, double, double, int",
 }
 ROUNDING = 2.0**-50  # allowed for each operation: a few units in the last place
-UNDERFLOW = 1e-300
 # Any other term, such as an integral with no closed form, is tabulated at even steps of logit p.
+# So is a smooth term that overflows or cancels at one of the probes.
+PROBES = np.array([0.001, 0.13, 0.47, 0.81, 0.999])
+TRUSTED = 1e-11  # an error at a probe, relative to the term's largest value
+KINKED = ("Min", "Max", "Abs", "Piecewise", "lt", "le", "eq", "ne", "and", "or")
 TABLE_REACH, TABLE_STEPS = 36.0, 4096
 
 
@@ -67,12 +72,13 @@ class Compiled:
         for name in sorted({name for tree in trees for name in tree.free} - {"p"}):
             row_of[sym(name)] = self._constant(0.0)
         basic = [_by_definition(tree) for tree in trees]
-        terms = subterms(*basic, into=_evaluated_arguments)
+        failing = {term for tree in basic for term in _failing_terms(tree)}
+        terms = subterms(*basic, into=lambda x: () if x in failing else _evaluated_arguments(x))
         tables = {}
         for term in terms:
             if not term.free:
-                row_of[term] = self._constant(nearest_float(term))
-            elif _is_tabulated(term):
+                row_of[term] = self._constant(nearest_float(term), _rounding(term))
+            elif term in failing or _is_tabulated(term):
                 tables[term] = len(self._rows)
                 for value, error in _tabulate(term):
                     self._constant(value, error)
@@ -99,9 +105,7 @@ class Compiled:
         for row, name in self._special.items():
             self.program[row]["address"] = _scipy_address(name)
 
-    def _constant(self, value: float, error: float | None = None) -> int:
-        if error is None:  # an integer exponent must stay one
-            error = 0.0 if value.is_integer() else ROUNDING * abs(value)
+    def _constant(self, value: float, error: float = 0.0) -> int:
         self._rows.append((CONSTANT, 0, 0, 0, 0, value, error))
         return len(self._rows) - 1
 
@@ -145,6 +149,31 @@ def _by_definition(tree: Expr) -> Expr:
     return done[tree]
 
 
+def _rounding(constant: Expr) -> float:
+    value = nearest_float(constant)
+    if constant.op == "num" and math.isfinite(value):
+        if fmpq(*value.as_integer_ratio()) == constant.number:
+            return 0.0
+    elif value and value.is_integer() and abs(value) < 2**20:  # an integer exponent must stay one
+        return 0.0
+    return ROUNDING * abs(value) + UNDERFLOW
+
+
+def _failing_terms(tree: Expr) -> list[Expr]:
+    """The largest smooth terms in p that floats get wrong."""
+    if tree.free != {"p"} or _is_tabulated(tree):
+        return []
+    parts = subterms(tree, into=_evaluated_arguments)
+    if any(part.op in KINKED for part in parts):
+        return [term for arg in tree.args for term in _failing_terms(arg)]
+    if any(part.free and _is_tabulated(part) for part in parts):
+        return []
+    true = np.array([nearest_float(tree, p) for p in PROBES])
+    with np.errstate(all="ignore"):
+        slips = abs(as_typed(tree, {"p": PROBES}) - true)[defined := np.isfinite(true)]
+    return [] if (slips <= TRUSTED * abs(true).max(where=defined, initial=0)).all() else [tree]
+
+
 def _is_tabulated(term: Expr) -> bool:
     return term.op not in OPS and term.op not in ("sym", "Piecewise") and not _is_special(term)
 
@@ -162,7 +191,7 @@ def _tabulate(term: Expr) -> np.ndarray:
     if term.free != {"p"}:
         raise InputError(f"a policy cannot use a definition with X or E(…) in {term.op}(…)")
     logits = np.linspace(-TABLE_REACH, TABLE_REACH, TABLE_STEPS + 1)
-    values = vectorised(term)(1 / (1 + np.exp(-logits)))
+    values = curve(term)(1 / (1 + np.exp(-logits)))
     defined = np.isfinite(values)  # a branch of a Piecewise need not be, where it is not selected
     if not defined.all() and defined.any():
         values = np.interp(logits, logits[defined], values[defined])
@@ -282,8 +311,8 @@ def rho_with_error(program: np.ndarray, p: float) -> tuple[float, float]:
     value = rho_at(program, p)
     if p <= 0 or p >= 1:
         return value, np.inf
-    program[INPUT]["error"] = ROUNDING * p
-    for i in range(program[INPUT]["a"], len(program)):
+    program[INPUT]["error"], start = ROUNDING * p, program[INPUT]["a"]
+    for i in range(start, len(program)):
         row = program[i]
         op, address, result = row["op"], row["address"], row["value"]
         if op == TABLE:
@@ -291,14 +320,19 @@ def rho_with_error(program: np.ndarray, p: float) -> tuple[float, float]:
             continue
         a, b, c = program[row["a"]], program[row["b"]], program[row["c"]]
         x, y, z, dx, dy, dz = a["value"], b["value"], c["value"], a["error"], b["error"], c["error"]
+        exact_zero = (x == 0 and dx == 0) or (op == MUL and y == 0 and dy == 0)
         if op == ADD:
             error = dx + dy
         elif op == MUL:
             error = abs(x) * dy + abs(y) * dx + dx * dy
+        elif x + dx < 0 and (op == SQRT or (op == POW and y != math.floor(y))):
+            error = np.inf  # this negative base is no rounding error
         elif op == CHOOSE:
             error = np.inf if dz else (dx if z == 1 else dy)
         elif LT <= op <= NE:
-            row["error"] = 0.0 if abs(x - y) > dx + dy else 1.0
+            # A reward and a constant that round to the same float are the same number.
+            same = x == y and min(row["a"], row["b"]) > INPUT and max(row["a"], row["b"]) < start
+            row["error"] = 0.0 if abs(x - y) > dx + dy or dx + dy == 0 or same else 1.0
             continue
         elif op in (MIN, MAX):
             row["error"] = dx + dy if not abs(x - y) > dx + dy else (dx if result == x else dy)
@@ -311,5 +345,6 @@ def rho_with_error(program: np.ndarray, p: float) -> tuple[float, float]:
                 error += abs(_apply(op, address, x, y + dy, z) - result)
             if op == SPECIAL3:
                 error += abs(_apply(op, address, x, y, z + dz) - result) + 1e-13 * abs(result)
-        row["error"] = error + ROUNDING * abs(result) + UNDERFLOW
+        underflow = 0.0 if op in (ADD, CHOOSE) or exact_zero else UNDERFLOW
+        row["error"] = error + ROUNDING * abs(result) + underflow
     return value, 8 * program[program[INPUT]["b"]]["error"]

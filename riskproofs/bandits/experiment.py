@@ -221,10 +221,7 @@ def read_arms(given: Any, folder: Path) -> tuple[Arm, ...]:
                     "to resample, write { values = [...] }, or in Python Column([...])"
                 )
             arms.append(parse_arm(spec, folder))
-    # The same law is played alike however it is written. A third stated value makes another game.
-    stated = (arm.stated_support for arm in arms if not isinstance(arm, Bernoulli))
-    binary = all(values is not None and set(values[:3]) <= {0, 1} for values in stated)
-    return tuple((binary and as_bernoullis(arms)) or arms)
+    return tuple(as_bernoullis(arms) or arms)  # the same law is played alike however it is written
 
 
 def make_problem(functional: Verified, arms: tuple[Arm, ...], horizon: int) -> Problem:

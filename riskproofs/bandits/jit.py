@@ -2,7 +2,8 @@
 
 numba copies callees and constants into a function's machine code, but its cache watches only the
 file that defines the function. So each function is cached under a name that holds a digest of this
-whole package, and compiled code must take its callees and constants from this package alone.
+whole package and of the `_SHARED` files, and compiled code must take its callees and constants from
+those alone.
 """
 
 from __future__ import annotations
@@ -13,9 +14,15 @@ from pathlib import Path
 from typing import Any
 
 from numba import njit
+from numba.extending import overload
 
-_SOURCES = sorted(Path(__file__).parent.rglob("*.py"))
+import riskproofs
+
+_GENERAL = Path(riskproofs.__file__).parent / "analysis" / "general"
+_SHARED = [_GENERAL / "moments.py", _GENERAL / "precise.py"]
+_SOURCES = sorted(Path(__file__).parent.rglob("*.py")) + _SHARED
 _DIGEST = hashlib.sha256(b"".join(path.read_bytes() for path in _SOURCES)).hexdigest()[:12]
+INNER: Any = {"_nrt": False, "forceinline": True, "error_model": "numpy"}
 
 
 def jit(function: Callable[..., Any], **options: Any) -> Any:
@@ -41,3 +48,13 @@ def inner(function: Callable[..., Any], **options: Any) -> Any:
 def inlined(function: Callable[..., Any]) -> Any:
     """`inner` for a function that Python must never call. It compiles sooner."""
     return inner(function, no_cpython_wrapper=True, no_cfunc_wrapper=True)
+
+
+def compiled_as(function: Callable[..., Any]) -> Callable[[Callable[..., Any]], Any]:
+    """Where compiled code calls this Python function, it runs the decorated one, as `inner`."""
+
+    def register(body: Callable[..., Any]) -> Callable[..., Any]:
+        overload(function, jit_options=INNER, strict=False)(lambda *_: body)
+        return body
+
+    return register

@@ -29,18 +29,18 @@ class Oracle:
                 f"the value of arm {arm + 1} is beyond ±{MAX_VALUE:g}, so its regret would "
                 "overflow a float; divide the functional by a constant"
             )
-        errors = np.array([single.error for single in self.value.singles])
-        self.gaps = self.values.max() - self.values
-        self.gaps[self.gaps <= errors + errors[self.values.argmax()]] = 0
+        self.gaps = self.value.gaps
         self.constant: float | None = None  # of Theorem 3, where it is proved to apply
         self.no_theorem: str | None = "the arms are not Bernoulli"
         self.optimum: float | None = None
+        self._gain = 0.0  # of the best mixture over the best arm, free of the rounding of either
         self.weights: list[float] | None = None
         self.notes: list[str] = []
         if problem.means is None:
             best = best_mixture(problem.functional, problem.arms)
             self.optimum, self.weights = best.value, list(best.weights)
-            if best.method == "best found":
+            self._gain = max(float(self.value.excess(best.weights)), 0.0)
+            if best.method in ("best found", "limit found"):
                 self.notes.append("Mixture regret is against the best mixture that a search found.")
         else:
             self._on_bernoulli(problem)
@@ -64,9 +64,10 @@ class Oracle:
             self.notes.append(f"No mixture regret: the value of a mixture {fault}.")
             return
         self.optimum, self.weights = float(best.value), [float(x) for x in best.weights]
-        if float(best.gain) > 0:
+        self._gain = float(best.gain)
+        if self._gain > 0:
             self.notes.append(
-                f"A mixture beats every single arm by {float(best.gain):.4g}, "
+                f"A mixture beats every single arm by {self._gain:.4g}, "
                 "so mixture regret is the measure to read."
             )
 
@@ -78,5 +79,5 @@ class Oracle:
         """U(α*) − U(Σ (τᵢ/t)·Fᵢ), for an array of runs × checkpoints × arms."""
         if self.optimum is None:
             return None
-        values = np.column_stack([self.value(pulls[:, i]) for i in range(pulls.shape[1])])
-        return np.maximum(self.optimum - values, 0)
+        excess = [self.value.excess(pulls[:, i]) for i in range(pulls.shape[1])]
+        return np.maximum(self._gain - np.column_stack(excess), 0)

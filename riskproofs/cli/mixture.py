@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import click
+from click.core import ParameterSource
 
 from riskproofs.catalog import Functional
 from riskproofs.cli.common import functional_options, json_option, print_json
 from riskproofs.cli.evaluate import Source, print_best_mixture, source_options
 from riskproofs.cli.numbers import columns, digits_option, print_lines
+from riskproofs.errors import InputError
 
 
 @click.command("mixture")
@@ -34,10 +36,20 @@ def command(
       riskproofs mixture gini --arms 0.4,0.9
       riskproofs mixture gini --data returns.csv
     """
-    if minimise or arms is None or source.is_general(arms):
-        print_best_mixture(functional, arms, source, minimise, as_json)
-    else:
+    if arms is not None and source.data is None and source.is_general(arms):
+        from riskproofs.analysis.general.value import as_bernoullis
+
+        if bernoullis := as_bernoullis(source.load(functional, arms)[1]):
+            arms = ",".join(str(arm.p) for arm in bernoullis)
+    if not (minimise or arms is None or source.is_general(arms)):
         _print_bernoulli(functional, arms, digits, as_json)
+    elif click.get_current_context().get_parameter_source("digits") is ParameterSource.COMMANDLINE:
+        raise InputError(
+            "--digits is for the greatest value on Bernoulli arms; with other arms, data or "
+            "--minimise the numbers are floats, so leave it out"
+        )
+    else:
+        print_best_mixture(functional, arms, source, minimise, as_json)
 
 
 def _print_bernoulli(functional: Functional, arms: str | None, digits: int, as_json: bool) -> None:

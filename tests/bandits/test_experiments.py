@@ -158,7 +158,8 @@ def test_arms_with_one_and_the_same_reward_have_no_regret(functional):
     [
         ("--expr 1/(2*p-1) --arms 0.1,0.9", "1/2"),
         ("mean", "give the arms"),
-        ("--expr exp(1000*p) --arms 0.1,0.9", "arm 2 .*overflow"),
+        ("--expr exp(500*p) --arms 0.1,0.9", "arm 2 .*overflow"),
+        ("--expr exp(1000*p) --arms 0.1,0.9", r"Ber\(0.9\) is .*beyond the largest float"),
         ("--expr exp(500*p) --arms 0.9,0.1", "arm 1 .*overflow"),
         ("mean --arms 0.1,1.5", "arm 2: .*1.5"),
         ("mean --arms 0.1,0.9 --horizon 1e16", "horizon.*whole number"),

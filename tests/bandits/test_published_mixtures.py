@@ -96,9 +96,11 @@ def drive(policy, rewards):
     return arms
 
 
-def check_ucb(functional, utility, arms, horizon, n, each, seed, **settings):
+def check_ucb(functional, utility, arms, horizon, n, each, seed, noise=None, **settings):
     grid = {"epsilon": f"1/{n}", "zeta": f"{each}/{horizon}"}
     policy = make_policy("rs-ucb-m", functional, arms, horizon=horizon, **grid, **settings)
+    if noise:
+        policy.utility.arrays = policy.utility.arrays._replace(noise=noise, height=0.0)
     rewards = rewards_of(policy, seed)
     expected = list(literal_ucb(utility, rewards, horizon, n, each, **settings))
     assert drive(policy, rewards) == expected, (arms, n, settings)
@@ -116,12 +118,12 @@ def test_ucb_makes_the_literal_decisions_on_bernoulli_arms(formula):
 
 
 def test_ties_are_measured_from_the_best_point_whatever_the_order_of_search():
-    """On a plateau, this bonus spreads the indices over a few times the tolerance."""
+    """On a plateau, this bonus spreads the indices over a few times a tolerance of 1e-12."""
     formula = "Min(3*p, 1, 3-3*p)"
     for seed in range(4):
         settings = {"q": 1, "L": 1, "bonus_scale": 10.0 ** (-13 + seed / 2), "tracking": "running"}
         functional, utility = catalog.from_formula(formula, {}), on_bernoulli(formula)
-        check_ucb(functional, utility, [0.45, 0.5, 0.55], 150, 40, 5, seed, **settings)
+        check_ucb(functional, utility, [0.45, 0.5, 0.55], 150, 40, 5, seed, noise=1e-12, **settings)
 
 
 def test_entropic_risk_does_not_underflow_on_rewards_in_money():

@@ -28,9 +28,17 @@ FADED = 1e-200
 class Arm(ABC):
     """The law of a reward. `str(arm)` is a short label."""
 
-    @abstractmethod
     def sample(self, rng: np.random.Generator, n: int) -> Floats:
-        """n independent rewards."""
+        """n independent rewards. A finite law gives the same ones however it is written."""
+        values, cumulative = self._quantiles
+        return values[np.searchsorted(cumulative, rng.random(n), "right")]
+
+    @cached_property
+    def _quantiles(self) -> tuple[Floats, Floats]:
+        assert self.atoms is not None
+        values, masses = self.atoms
+        cumulative = np.cumsum(masses)
+        return values, cumulative / cumulative[-1]
 
     @abstractmethod
     def to_json(self) -> Any:
@@ -115,9 +123,6 @@ class Finite(Arm):
             if chance:
                 self.law[point] = self.law.get(point, fmpq(0)) + chance / total
 
-    def sample(self, rng: np.random.Generator, n: int) -> Floats:
-        return rng.choice(self.atoms[0], n, p=self.probabilities)
-
     def to_json(self) -> dict[str, list[str]]:
         return {"values": [*map(str, self.law)], "probabilities": [*map(str, self.law.values())]}
 
@@ -148,9 +153,6 @@ class Column(Arm):
         if not np.isfinite(self.values).all():
             i = int(np.argmin(np.isfinite(self.values)))
             raise InputError(f"{name} has {self.values[i]} at index {i}; drop or replace it")
-
-    def sample(self, rng: np.random.Generator, n: int) -> Floats:
-        return self.values[rng.integers(self.values.size, size=n)]
 
     def to_json(self) -> dict[str, Any]:
         digest = hashlib.sha256(self.values.astype("<f8").tobytes()).hexdigest()
@@ -188,13 +190,13 @@ class Distribution(Arm):
         self._support = float(lo), float(hi)
 
     def sample(self, rng: np.random.Generator, n: int) -> Floats:
+        if self.atoms is not None:
+            return super().sample(rng, n)
         if not self.classic:
             return np.asarray(self.law.sample(n, rng=rng), dtype=np.float64)
         if not self.discrete:
             return np.asarray(self.law.rvs(size=n, random_state=rng), dtype=np.float64)
-        # scipy casts a discrete law's draws to integers, whatever its `loc` and its values are.
-        if hasattr(self._family, "xk"):
-            return self._family.ppf(rng.uniform(size=n)).astype(np.float64) + self._loc
+        # scipy casts a discrete law's draws to integers, whatever its `loc` is.
         return self._family.rvs(**self._shapes, size=n, random_state=rng) + self._loc
 
     def __reduce__(self) -> tuple[Any, ...]:

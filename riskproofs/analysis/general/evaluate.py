@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 
 class Value(float):
-    """A float with the estimated `error` of its quadrature, which is 0 for a finite sum."""
+    """A float with the estimated `error` of its rounding and quadrature."""
 
     error: float = 0.0
 

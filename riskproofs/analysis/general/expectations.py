@@ -132,8 +132,7 @@ class Definition:
             for i, law in enumerate(self.laws if each.nested else ()):
                 points, masses = law.nodes
                 g, a = (as_typed(x, known | {"X": points}) for x in (each.body, each.exponent))
-                anchor = on_arms[each.anchor][:, [i]]
-                on_arms[k][:, [i]] = moment(each.kind, g, a, anchor, masses)
+                on_arms[k][:, [i]] = moment(each.kind, g, a, on_arms[each.anchor][:, [i]], masses)
             anchor = known.get(self.form.moments[each.anchor].name)
             known[each.name] = pooled(each.kind, on_arms[k], on_arms[each.anchor], anchor, weights)
         return known
@@ -151,12 +150,12 @@ class Definition:
 
     def estimate(self, weights: Floats) -> Estimate:
         """For one weight vector. The error is what each moment's own error does to the value."""
-        used = np.flatnonzero(weights)
+        used = np.flatnonzero(weights).tolist()
         values: dict[str, float] = {}
         errors: dict[str, float] = {}
         on_arms: list[list[Estimate]] = []
         for k, each in enumerate(self.form.moments):
-            on_arms.append([Estimate(0.0)] * used.size)
+            on_arms.append([Estimate(0.0)] * len(used))
             on_arms[k] = [
                 _on_arm(self.laws[i], each, values, anchor) if each.nested else self.on_arms[k][i]
                 for i, anchor in zip(used, on_arms[each.anchor], strict=True)
@@ -164,9 +163,9 @@ class Definition:
             own, anchors = (np.array([x.value for x in on_arms[j]]) for j in (k, each.anchor))
             anchor_name = self.form.moments[each.anchor].name
             value, error = own[0], max(x.error for x in on_arms[k])
-            if used.size > 1:
+            if len(used) > 1:
                 [value] = pooled(each.kind, own, anchors, values.get(anchor_name), weights[used])
-                error += sum_rounding(used.size) * abs(own).max()
+                error += sum_rounding(len(used)) * abs(own).max()
                 if each.anchor != k:
                     reach = np.ptp(anchors if each.kind == VARIANCE else own)
                     error += 2 * reach * errors[anchor_name]

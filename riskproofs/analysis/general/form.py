@@ -10,6 +10,7 @@ so that floats seldom fail on it:
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from math import factorial, prod
@@ -38,6 +39,7 @@ from riskproofs.formula.tree import (
 X = sym("X")
 MAX_DEGREE = 8  # of a polynomial that is rearranged
 MAX_EXPANDED_TERMS = 8  # distinct terms, of a sum that is multiplied out
+Mean = Callable[[Expr], Expr]
 Exponents = dict[Expr, Expr]  # stands for exp(Σ key·value)
 
 
@@ -147,39 +149,44 @@ class _Builder:
         if "X" not in g.free:
             return g
         if _degree(g, X) <= self.max_degree:
-            return self._polynomial_mean(g)
+            return self._polynomial_mean(g, self._plain_mean, self._variance)
         exponents, rest = _factored(g)
         varying = {key: times for key, times in exponents.items() if "X" in key.free}
         if not varying:
-            return self._symbol(self._place(MEAN, g, g))
+            return self._plain_mean(g)
         exponent = _total(varying)
         size = self._place(LOG_MEAN_EXP, exponent, exponent)
+
+        def tilted_mean(body: Expr) -> Expr:
+            return self._symbol(self._place(TILTED_MEAN, body, exponent, size))
+
         if "X" in rest.free:
-            rest = self._symbol(self._place(TILTED_MEAN, rest, exponent, size))
+            polynomial = _degree(rest, X) <= self.max_degree
+            rest = self._polynomial_mean(rest, tilted_mean) if polynomial else tilted_mean(rest)
         fixed = {key: times for key, times in exponents.items() if key not in varying}
         return _joined(fixed | {self._symbol(size): ONE}, rest)
 
-    def _polynomial_mean(self, g: Expr) -> Expr:
-        """By Taylor's formula about the mean."""
-        mean, terms = self._symbol(self._place(MEAN, X, X)), []
-        for k in range(int(_degree(g, X)) + 1):
-            coefficient = _cancelled(substitute(g, {"X": mean}, fold)) / factorial(k)
-            if k != 1 and coefficient is not ZERO:
-                terms.append(coefficient * self._central_moment(k, mean))
-            g = derivative(g, "X")
-        return add(*terms)
+    def _plain_mean(self, g: Expr) -> Expr:
+        return self._symbol(self._place(MEAN, g, g))
 
-    def _central_moment(self, k: int, mean: Expr) -> Expr:
-        if k <= 2:
-            return self._variance(X) if k else ONE
-        power = (X - mean) ** k
-        return self._symbol(self._place(MEAN, power, power))
+    def _polynomial_mean(self, g: Expr, mean_of: Mean, variance_of: Mean | None = None) -> Expr:
+        """By Taylor's formula about the mean."""
+        mean = mean_of(X)
+        terms = [_cancelled(substitute(g, {"X": mean}, fold))]
+        for k in range(1, int(_degree(g, X)) + 1):
+            g = derivative(g, "X")
+            coefficient = _cancelled(substitute(g, {"X": mean}, fold)) / factorial(k)
+            if k > 1 and coefficient is not ZERO:
+                central = variance_of(X) if variance_of and k == 2 else mean_of((X - mean) ** k)
+                terms.append(coefficient * central)
+        return add(*terms)
 
 
 def _factored(term: Expr) -> tuple[Exponents, Expr]:
     """The term as an exponential times the rest."""
     if term.op == "exp" and term.free:
-        return {term.args[0]: ONE}, ONE
+        factors = term.args[0].args if term.args[0].op == "mul" else term.args
+        return {mul(*[x for x in factors if x.free]): mul(*[x for x in factors if not x.free])}, ONE
     if term.op == "pow":
         base, power = term.args
         if base.op == "num" and base.number > 0 and power.free:
@@ -188,7 +195,8 @@ def _factored(term: Expr) -> tuple[Exponents, Expr]:
         if exponents and not power.free:
             return {key: times * power for key, times in exponents.items()}, rest**power
     if term.op == "mul":
-        parts, merged = [_factored(arg) for arg in term.args], {}
+        parts = [_factored(arg) for arg in term.args]
+        merged: Exponents = {}
         for exponents, _ in parts:
             merged |= {key: add(merged.get(key, ZERO), times) for key, times in exponents.items()}
         kept = {key: times for key, times in merged.items() if times is not ZERO}

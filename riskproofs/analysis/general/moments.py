@@ -7,6 +7,7 @@ numba is given loops. Under NumPy a law lies along the last axis, and a moment k
 
 from __future__ import annotations
 
+from math import sqrt
 from typing import Any
 
 import numpy as np
@@ -72,7 +73,7 @@ def pooled(kind: int, values: Any, anchors: Any, anchor: Any, weights: Any) -> A
 
 def sum_rounding(terms: int) -> float:
     """The relative error allowed for a sum of so many terms of one sign."""
-    return EPSILON * (4 + 2 * terms**0.5)
+    return EPSILON * (4 + 2 * sqrt(terms))
 
 
 def moment_error(kind: int, value: float, terms: int, g: Any, a: Any) -> float:
@@ -87,7 +88,7 @@ def moment_error(kind: int, value: float, terms: int, g: Any, a: Any) -> float:
         return rounding * (abs(value) if one_signed else size) + g.absolute
     if kind == VARIANCE:
         slip = rounding * size + g.absolute
-        return rounding * value + slip * (2 * abs(value) ** 0.5 + slip) + UNDERFLOW
+        return rounding * value + slip * (2 * sqrt(abs(value)) + slip) + UNDERFLOW
     if kind == LOG_MEAN_EXP:
         return rounding * (4 * min(size, 1.0) + abs(value)) + g.relative * size + g.absolute
     tilt = (sum_rounding(terms) + a.relative) * max(-a.lo, a.hi) + a.absolute

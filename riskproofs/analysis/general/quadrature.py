@@ -31,7 +31,7 @@ class DivergenceError(InputError):
 @dataclass(frozen=True)
 class Estimate:
     value: float
-    error: float = 0.0  # of quadrature: estimated, not certified, and 0 for a finite sum
+    error: float = 0.0  # of quadrature and rounding: estimated, not certified
     size: float = 0.0  # of the integral of the absolute value
 
     def __add__(self, other: Estimate) -> Estimate:

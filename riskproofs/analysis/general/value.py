@@ -11,10 +11,10 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
-from flint import fmpq
+from flint import ctx, fmpq
 from numpy.typing import ArrayLike
 
 from riskproofs.analysis.arrays import rho_array
@@ -50,8 +50,9 @@ from riskproofs.verdicts import verified
 SHORT = 64  # atoms of a law that is always valued in balls
 LONG = 10_000  # rows of a column whose distinct values are not worth counting
 RESOLVED = 1e-10  # the relative error up to which a definition's floats stand
+SEARCHABLE = 1e-9  # the same for a mixture's gain over the best arm
 MASS_ERROR = 1e-13  # relative, of a probability that scipy has computed
-BALL_COST = 1000  # of an atom in balls, against one in floats
+BALL_COST = 20_000  # of an atom in balls, against one in an array of floats
 ExactLaw = dict[fmpq, fmpq]
 
 
@@ -79,7 +80,7 @@ def as_bernoulli(arm: Arm) -> Bernoulli | None:
         return arm
     if isinstance(arm, Column) and not np.isin(arm.values[:SHORT], (0, 1)).all():
         return None
-    if arm.support is None or not np.isin(arm.support, (0, 1)).all():
+    if arm.stated_support is None or not np.isin(arm.stated_support, (0, 1)).all():
         return None
     p = _exact_law(arm).get(fmpq(1), fmpq(0))
     if not isinstance(arm, Finite | Column) and 0 < p < 1:  # scipy has rounded the p it was given
@@ -225,11 +226,10 @@ class MixtureValue:
     @cached_property
     def gaps(self) -> Floats:
         """How far each arm is below the best; 0 if that is within the error of their values."""
-        best, arms = self.best_arm(), range(len(self.arms))
+        best = self.best_arm()
         if self._short and not self._in_balls.rounded:
-            gaps = [settled(lambda i=i: self._single(best) - self._single(i)) for i in arms]  # type: ignore[misc]
-        else:
-            gaps = [self.singles[best] + -1 * single for single in self.singles]
+            return 0.0 - self._ball_excess(self._corners)
+        gaps = [self.singles[best] + -1 * single for single in self.singles]
         return np.array([gap.value if gap.value > gap.error else 0.0 for gap in gaps])
 
     @cached_property
@@ -275,10 +275,15 @@ class MixtureValue:
             return self._sum(rows) + rows @ self._offsets
 
     def _ball_excess(self, rows: Floats) -> Floats:
-        best = self.best_arm()
-        return np.array(
-            [settled(lambda x=x: self._in_balls(x) - self._single(best)).value for x in rows]  # type: ignore[misc]
-        )
+        best, levels = self.best_arm(), {}
+
+        def excess(weights: Floats) -> Number:
+            if ctx.prec not in levels:
+                levels[ctx.prec] = self._single(best)
+            return self._in_balls(weights) - levels[ctx.prec]
+
+        distinct, where = np.unique(rows, axis=0, return_inverse=True)
+        return np.array([settled(partial(excess, row)).value for row in distinct])[where]
 
     @cached_property
     def _floats_fail(self) -> bool:
@@ -287,8 +292,14 @@ class MixtureValue:
             return False
         even = self._corners.mean(axis=0, keepdims=True)
         [rough] = self._float_excess(even)
-        [true] = self._ball_excess(even) if self._short else [rough]
-        return not abs(rough - true) <= RESOLVED * (abs(true) + self.gaps.max()) < np.inf
+        if self._short:
+            slip = abs(rough - self._ball_excess(even)[0])
+        else:
+            with _computing(self.subject, "these arms"):
+                definitions = [part for _, part in self._parts if isinstance(part, Definition)]
+                found = sum((part.estimate(even[0]) for part in definitions), Estimate(0.0))
+            slip = 0.0 if found.error <= RESOLVED * abs(found.value) else found.error
+        return not slip <= SEARCHABLE * (abs(rough) + self.gaps.max()) < np.inf
 
     def _normalised(self, weights: ArrayLike) -> Floats:
         weights = np.asarray(weights, dtype=np.float64)

@@ -3,7 +3,8 @@
 Chang and Tan, "A Unifying Theory of Thompson Sampling for Continuous Risk-Averse Bandits", 2022.
 
 Only the arm with the largest sampled value matters. So each value is first enclosed, from h's
-outline at every few atoms, and is computed in full only if the enclosures cannot tell.
+outline at every few atoms, and is computed in full only if the enclosures cannot tell. If floats
+still cannot, balls decide.
 """
 
 from __future__ import annotations
@@ -13,32 +14,42 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from riskproofs.analysis.general.precise import largest
+from riskproofs.bandits.compiled_moments import sum_rounding
+from riskproofs.bandits.compiled_rho import ROUNDING, rho_with_error
 from riskproofs.bandits.jit import inlined, inner
 from riskproofs.bandits.mixtures.history import Stepwise, check_memory, distinct_rewards, record
+from riskproofs.bandits.mixtures.outline import CELLS
 from riskproofs.bandits.mixtures.utility import (
-    CELLS,
-    TIE,
-    UNDEFINED,
+    UNDECIDED,
     Laws,
     Utility,
     defined_value,
     distorted_value,
-    mean_of,
+    distortion_error,
+    fill_moments,
+    is_level,
 )
 from riskproofs.bandits.optimism import optimistic_start
 from riskproofs.bandits.policy import digest
 from riskproofs.errors import InputError
 
 FIRST_BLOCKS, REFINEMENT = 16, 6
+IN_FULL, FINAL = 0, -1  # in place of a block: every atom is read, and then each one's error too
+# An arm's sampled value: D and its error, the ends of the enclosure, and the atoms in a block.
+STANDING = np.dtype(
+    [(name, np.float64) for name in ("defined", "doubt", "lo", "hi")] + [("block", np.int64)]
+)
 
 
 class Draw(NamedTuple):
     """One draw from each arm's posterior."""
 
     sums: np.ndarray  # running sums of the unnormalised weights, indexed [arm, 0, atom]
-    means: np.ndarray  # indexed [arm, φ, 0]
-    bounds: np.ndarray  # for each arm: D, the ends of the enclosure, and the atoms in a block
+    moments: np.ndarray  # indexed [arm, moment, 0]
+    standings: np.ndarray
     scale: np.ndarray  # one number, to pass as the weights of a mixture
+    work: np.ndarray  # as in `Laws`
 
 
 class DirichletTS(Stepwise):
@@ -52,12 +63,22 @@ class DirichletTS(Stepwise):
         for arm in range(self.problem.n_arms):
             self.history.add(arm, self.prior)
 
-    def play(self, rounds: int, tape: np.ndarray, used: np.ndarray) -> int:
-        history, k = self.history, self.problem.n_arms
-        sums = np.empty((k, 1, history.atoms.shape[2]))
-        draw = Draw(sums, np.empty((k, self.utility.n_moments, 1)), np.empty((k, 4)), np.ones(1))
+    def advance(self, rounds: int, tape: np.ndarray, used: np.ndarray) -> int:
+        history, k, room = self.history, self.problem.n_arms, self.history.atoms.shape[2]
+        sums, moments = np.empty((k, 1, room)), np.empty((k, self.utility.n_moments, 1))
+        self._draw = Draw(sums, moments, np.empty(k, STANDING), np.ones(1), np.empty((3, room)))
         seen = history.atoms, history.sizes, self.pulls
-        return _play(self.rng, self.utility.arrays, draw, *seen, rounds, tape, used)
+        return _play(self.rng, self.utility.arrays, self._draw, *seen, rounds, tape, used)
+
+    def decide(self) -> int:
+        standings, values = self._draw.standings, {}
+        for arm in np.flatnonzero(standings["hi"] >= standings["lo"].max()).tolist():
+            rewards = self.history.of(arm)[0]
+            masses = np.diff(self._draw.sums[arm, :, : rewards.size], prepend=0)
+            values[arm] = self.utility.in_balls(rewards, masses)
+        if not (best := largest(values, lambda arm: values[arm]())):
+            raise self.utility.undefined()
+        return best[int(self.rng.random() * len(best)) if len(best) > 1 else 0]
 
     def seconds(self) -> float:
         horizon, atoms = self.problem.horizon, self.problem.n_arms * self.prior.size
@@ -133,81 +154,105 @@ class RhoNPTS(DirichletTS):
 
 
 @inlined
-def _enclose(utility: Utility, atoms: np.ndarray, draw: Draw, arm: int, size: int) -> None:
-    """Narrow the enclosure of an arm's sampled value, in the end to the value itself."""
-    sums, bounds, outline = draw.sums, draw.bounds, utility.outline
-    total, block = sums[arm, 0, size - 1], int(bounds[arm, 3])
-    centre, radius = 0.0, 0.0
-    if block:
-        centre = atoms[arm, 0, size - 1] * utility.top
+def _law(atoms: np.ndarray, sizes: np.ndarray, draw: Draw, arm: int) -> Laws:
+    return Laws(atoms[arm, 0], draw.sums[arm], draw.moments[arm], sizes[arm], draw.work)
+
+
+@inlined
+def _enclose(utility: Utility, law: Laws, standing: Any, scale: np.ndarray) -> None:
+    """Enclose an arm's sampled value, as closely as its block says."""
+    values, sums, size, outline = law.values, law.tails[0], law.size, utility.outline
+    total, block = sums[size - 1], standing.block
+    centre, radius = 0.0, distortion_error(utility, values, size)
+    if block == IN_FULL:
+        centre = distorted_value(utility, law, scale, total)
+    elif block == FINAL:  # a value far below h's largest has a smaller error too
+        radius = 0.0
+        for j in range(size - 1):
+            height, error = rho_with_error(utility.h, sums[j] / total)
+            error = error + sum_rounding(size) * abs(height) if isfinite(error) else utility.noise
+            centre += (values[j] - values[j + 1]) * height
+            radius += (values[j] - values[j + 1]) * error
+    else:
+        radius += (values[0] - values[size - 1]) * sum_rounding(CELLS) * outline[CELLS, 1]
         for start in range(0, size - 1, block):
             stop = min(start + block, size - 1)
-            a = int(sums[arm, 0, start] / total * CELLS)
-            b = min(int(sums[arm, 0, stop - 1] / total * CELLS) + 1, CELLS)
+            a = int(sums[start] / total * CELLS)
+            b = min(int(sums[stop - 1] / total * CELLS) + 1, CELLS)
             # Between two nodes, h is within half its variation of the mean of its ends.
-            half = (atoms[arm, 0, start] - atoms[arm, 0, stop]) / 2
+            half = (values[start] - values[stop]) / 2
             centre += half * (outline[a, 0] + outline[b, 0])
-            radius += half * (outline[b, 1] - outline[max(a - (a == CELLS), 0), 1] + TIE)
-        radius += TIE * abs(centre)
+            radius += half * (outline[b, 1] - outline[max(a - (a == CELLS), 0), 1])
+    base = values[size - 1] * utility.top
+    centre += base + standing.defined
+    radius += standing.doubt + ROUNDING * (abs(base) + abs(standing.defined))
+    if isfinite(centre + radius):
+        standing.lo, standing.hi = centre - radius, centre + radius
     else:
-        laws = Laws(atoms[arm, 0], sums[arm], draw.means[arm], size)
-        centre = distorted_value(utility, laws, draw.scale, total)
-    centre += bounds[arm, 0]
-    bounds[arm, 1], bounds[arm, 2] = centre - radius, centre + radius
+        standing.lo, standing.hi = -np.inf, np.inf
+
+
+@inlined
+def _draw_law(
+    rng: np.random.Generator, utility: Utility, atoms: np.ndarray, law: Laws, standing: Any
+) -> None:
+    counts, running, total = atoms[len(atoms) - 1], law.tails[0], 0.0
+    for j in range(law.size):  # a value seen n times has the sum of n exponential weights
+        n = counts[j]
+        running[j] = rng.standard_exponential() if n == 1 else rng.standard_gamma(n)
+    fill_moments(utility, atoms, running, law, 0)
+    for j in range(law.size):
+        total += running[j]
+        running[j] = total
+    standing.defined = standing.doubt = 0.0
+    standing.block = IN_FULL
+    if len(utility.h) and utility.outline[CELLS, 1] < np.inf:
+        standing.block = law.size // FIRST_BLOCKS
 
 
 @inlined
 def _choose(
     rng: np.random.Generator, utility: Utility, atoms: np.ndarray, sizes: np.ndarray, draw: Draw
 ) -> int:
-    sums, means, bounds, scale = draw
-    outlined = len(utility.h) > 0 and utility.outline[CELLS, 1] < np.inf
+    standings, scale = draw.standings, draw.scale
     for arm in range(len(sizes)):
-        size, total = sizes[arm], 0.0
-        counts, running = atoms[arm, atoms.shape[1] - 1], sums[arm, 0]
-        for j in range(size):  # a value seen n times has the sum of n exponential weights
-            n = counts[j]
-            running[j] = rng.standard_exponential() if n == 1 else rng.standard_gamma(n)
-        if size == 1:  # exactly, so that rounding does not break a tie at zero variance
-            running[0] = 1.0
-        for k in range(len(utility.moments)):
-            means[arm, k, 0] = mean_of(utility.moments[k, 2], atoms[arm, 1 + k], running, size)
-        for j in range(size):
-            total += running[j]
-            running[j] = total
-        bounds[arm, 0] = 0.0
+        law, standing = _law(atoms, sizes, draw, arm), standings[arm]
+        _draw_law(rng, utility, atoms[arm], law, standing)
         if len(utility.moments):
-            laws = Laws(atoms[arm, 0], sums[arm], means[arm], size)
-            bounds[arm, 0] = defined_value(utility, laws, scale, total)
-        bounds[arm, 3] = size // FIRST_BLOCKS if outlined else 0
-        _enclose(utility, atoms, draw, arm, size)
-        if np.isnan(bounds[arm, 1]):
-            return UNDEFINED
+            standing.defined, standing.doubt = defined_value(utility, law, scale, True)
+        _enclose(utility, law, standing, scale)
     while True:
         floor = -np.inf
         for arm in range(len(sizes)):
-            floor = max(floor, bounds[arm, 1])
-        floor = min(floor * (1 - TIE), floor * (1 + TIE))
-        rivals, vaguest = 0, -1
+            floor = max(floor, standings[arm].lo)
+        rivals, rival, vaguest, widest = 0, 0, -1, -1.0
         for arm in range(len(sizes)):
-            if bounds[arm, 2] >= floor:
-                rivals += 1
-                width = bounds[arm, 2] - bounds[arm, 1]
-                if bounds[arm, 3] and (
-                    vaguest < 0 or width > bounds[vaguest, 2] - bounds[vaguest, 1]
-                ):
-                    vaguest = arm
-        if rivals == 1 or vaguest < 0:
+            standing = standings[arm]
+            if standing.hi >= floor:
+                rivals, rival = rivals + 1, arm
+                if standing.block != FINAL and standing.hi - standing.lo > widest:
+                    vaguest, widest = arm, standing.hi - standing.lo
+        if rivals == 1 and floor > -np.inf:
+            return rival
+        if vaguest < 0 or not len(utility.h):
             break
-        bounds[vaguest, 3] //= REFINEMENT
-        _enclose(utility, atoms, draw, vaguest, sizes[vaguest])
-    chosen = int(rng.random() * rivals) if rivals > 1 else 0  # ties are uniformly random
+        standing = standings[vaguest]
+        standing.block = FINAL if standing.block == IN_FULL else standing.block // REFINEMENT
+        _enclose(utility, _law(atoms, sizes, draw, vaguest), standing, scale)
+    # Values that move with the draw are equal with probability 0, so rounding has hidden the order.
     for arm in range(len(sizes)):
-        if bounds[arm, 2] >= floor:
+        law, standing = _law(atoms, sizes, draw, arm), standings[arm]
+        if standing.hi >= floor:
+            total = law.tails[0, law.size - 1]
+            if standing.doubt or standing.hi == np.inf or not is_level(utility, law, scale, total):
+                return UNDECIDED
+    chosen = int(rng.random() * rivals)  # ties are uniformly random
+    for arm in range(len(sizes)):
+        if standings[arm].hi >= floor:
             if not chosen:
                 return arm
             chosen -= 1
-    return UNDEFINED
+    return UNDECIDED
 
 
 @inner
@@ -225,7 +270,7 @@ def _play(
     arm = 0
     for _ in range(rounds):
         arm = _choose(rng, utility, atoms, sizes, draw)
-        if arm == UNDEFINED or not len(tape):
+        if arm == UNDECIDED or not len(tape):
             break
         record(utility, atoms, sizes, arm, atoms.shape[1] - 1, tape[arm, used[arm]])
         used[arm] += 1

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from riskproofs.bandits.jit import inlined, inner
-from riskproofs.bandits.mixtures.utility import CELLS
+from riskproofs.bandits.mixtures.outline import CELLS
 
 MARGIN = CELLS // 64
 

@@ -7,33 +7,35 @@ A point is K whole numbers that add up to n = 1/ε. Its index is
 The tangents of h's envelope and of the concave bonus at one point give a *cut*: an affine function
 that is at least the index everywhere. The search walks the grid a plane at a time, and passes over
 every branch, line and point on which some cut is below the best index so far, less the tolerance
-for ties. The cuts save work and never change the answer.
+for ties, which is the rounding error of an index. The cuts save work and never change the answer.
+Every index leaves out xₙ·h(1), which is the same at all points.
 """
 
 from __future__ import annotations
 
-from math import comb
+from collections.abc import Iterator
+from math import comb, isfinite
 from typing import NamedTuple
 
 import numpy as np
 
 from riskproofs.bandits.jit import inlined, inner
 from riskproofs.bandits.mixtures.envelope import Envelope, cover
+from riskproofs.bandits.mixtures.outline import CELLS
 from riskproofs.bandits.mixtures.utility import (
-    CELLS,
-    TIE,
     Laws,
     Utility,
     defined_value,
     distorted_value,
     fill_law,
+    search_tolerance,
 )
 
 MAX_CUTS = 8  # the oldest makes way
 MAX_PROBES = 20  # halvings of one line
 SLACK = 1e-6  # of a grid step, for rounding where a cut crosses a line
-LEVEL = 1e-30  # the slope given to a cut that is level along the lines
-BEST, WINNER, CUTS, AGAIN = range(4)
+LEVEL = 1e-18  # the slope given to a cut that is level along the lines, relative to the tolerance
+BEST, WINNER, CUTS, AGAIN, TOLERANCE = range(5)
 
 
 class Grid(NamedTuple):
@@ -46,11 +48,21 @@ class Grid(NamedTuple):
     point: np.ndarray
     cuts: np.ndarray  # K slopes, then a constant; the last row is for the cut being made
     planar: np.ndarray  # each cut on the current plane: its constant, dj/dheight, and dj/di
-    found: np.ndarray  # the best index, the winner's, the number of cuts made, and a flag
+    found: np.ndarray  # the best index, the winner's, the number of cuts, a flag, the tolerance
 
 
 def grid_size(n_arms: int, steps: int) -> int:
     return comb(steps + n_arms - 1, n_arms - 1)
+
+
+def grid_points(n_arms: int, steps: int) -> Iterator[tuple[int, ...]]:
+    """In lexicographic order."""
+    if n_arms == 1:
+        yield (steps,)
+        return
+    for first in range(steps + 1):
+        for rest in grid_points(n_arms - 1, steps - first):
+            yield (first, *rest)
 
 
 def new_grid(n_arms: int, steps: int, q: float = 1.0) -> Grid:
@@ -65,7 +77,7 @@ def new_grid(n_arms: int, steps: int, q: float = 1.0) -> Grid:
         np.zeros(n_arms),
         np.zeros((MAX_CUTS + 1, n_arms + 1)),
         np.zeros((MAX_CUTS, 3)),
-        np.zeros(4),
+        np.zeros(5),
     )
 
 
@@ -73,9 +85,9 @@ def new_grid(n_arms: int, steps: int, q: float = 1.0) -> Grid:
 def _cut_at_point(grid: Grid, utility: Utility, lines: np.ndarray, laws: Laws) -> float:
     """Put the cut of `grid.point` in the spare row, and return its height there. D is left out."""
     point, cuts, k = grid.point, grid.cuts, len(grid.point)
-    values, tails, _, size = laws
+    values, tails, size = laws.values, laws.tails, laws.size
     step = 1 / (len(grid.powers) - 1)
-    constant = values[size - 1] * utility.top
+    constant = 0.0
     for i in range(k):
         a = int(point[i])
         cuts[MAX_CUTS, i] = grid.bonus[i] * grid.powers[a, 1]
@@ -105,13 +117,13 @@ def _height(grid: Grid, cut: int) -> float:
 def _rank(grid: Grid, index: float) -> bool:
     """Apply the tie rule to `grid.point`, in whatever order points come. Is it the best so far?"""
     found, point, winner = grid.found, grid.point, grid.winner
-    if index != index:
-        found[BEST] = index
-    if not index >= found[BEST] - TIE:
+    if not isfinite(index):
+        found[BEST] = np.nan
+    if not index >= found[BEST] - found[TOLERANCE]:
         return False
     better = index > found[BEST]
-    wins = found[WINNER] < index - TIE
-    if wins and found[BEST] >= index - TIE:
+    wins = found[WINNER] < index - found[TOLERANCE]
+    if wins and found[BEST] >= index - found[TOLERANCE]:
         found[AGAIN] = 1  # a point that lost a tie to the old winner may still be tied
     if not wins:
         for i in range(len(point)):
@@ -131,10 +143,12 @@ def _rank(grid: Grid, index: float) -> bool:
 def _visit(grid: Grid, utility: Utility, lines: np.ndarray, laws: Laws) -> bool:
     """Consider `grid.point`. Say whether that gave a cut worth keeping."""
     point, found = grid.point, grid.found
-    steps, floor = float(len(grid.powers) - 1), found[BEST] - TIE
+    steps, floor = float(len(grid.powers) - 1), found[BEST] - found[TOLERANCE]
     index = 0.0
     if len(utility.moments):  # the cuts know nothing of D, so they are tried point by point
-        index = defined_value(utility, laws, point, steps)
+        index = defined_value(utility, laws, point, False)[0]
+        if not isfinite(index):
+            return _rank(grid, index)
         for cut in range(min(int(found[CUTS]), MAX_CUTS)):
             if index + _height(grid, cut) < floor:
                 return False
@@ -167,7 +181,8 @@ def _project(grid: Grid, cut: int, rest: int) -> None:
     for i in range(k - 3):
         constant += cuts[cut, i] * grid.point[i]
     rise = cuts[cut, k - 2] - cuts[cut, k - 1]
-    run = 1 / rise if abs(rise) > LEVEL else 1 / LEVEL
+    level = LEVEL * grid.found[TOLERANCE]
+    run = 1 / rise if abs(rise) > level else 1 / level
     grid.planar[cut, 0], grid.planar[cut, 1] = constant, run
     grid.planar[cut, 2] = (cuts[cut, k - 1] - cuts[cut, max(k - 3, 0)]) * run
 
@@ -175,7 +190,7 @@ def _project(grid: Grid, cut: int, rest: int) -> None:
 @inlined
 def _interval(grid: Grid, cuts: int, i: int, rest: int) -> tuple[float, float, float, float]:
     """The cuts leave lo ≤ j ≤ hi on line i. Return both ends, and how fast they move with i."""
-    planar, floor = grid.planar, grid.found[BEST] - TIE
+    planar, floor = grid.planar, grid.found[BEST] - grid.found[TOLERANCE]
     lo, hi, lo_rate, hi_rate = 0.0, float(rest - i), 0.0, -1.0
     for cut in range(cuts):
         run, rate = planar[cut, 1], planar[cut, 2]
@@ -252,7 +267,7 @@ def _is_cut_off(grid: Grid, utility: Utility, depth: int, rest: int) -> bool:
             height += cuts[cut, i] * grid.point[i]
         for i in range(depth, k):
             steepest = max(steepest, cuts[cut, i])
-        if height + rest * steepest < grid.found[BEST] - TIE:
+        if height + rest * steepest < grid.found[BEST] - grid.found[TOLERANCE]:
             return True
     return False
 
@@ -297,7 +312,7 @@ def _surround(grid: Grid, utility: Utility, lines: np.ndarray, laws: Laws) -> No
 def maximise(
     grid: Grid, utility: Utility, envelope: Envelope, atoms: np.ndarray, laws: Laws
 ) -> bool:
-    """Leave in `grid.winner` the first point within TIE of the best. False if an index is NaN.
+    """Leave in `grid.winner` the first point that ties with the best. False if floats fail.
 
     The arms' laws are the empirical ones of a pooled history's atoms; `laws` is room for them.
     """
@@ -306,6 +321,12 @@ def maximise(
         return True
     for i in range(k):
         fill_law(utility, atoms, atoms[len(atoms) - k + i], laws, i)
+    bonus = 0.0
+    for i in range(k):
+        bonus += grid.bonus[i]
+    found[TOLERANCE] = search_tolerance(utility, laws, k, 0.0, bonus)
+    if not isfinite(found[TOLERANCE]):
+        return False
     lo, hi = 0.0, 1.0
     if laws.size == 2 and not utility.concave:  # a concave h is its own envelope on any span
         lo, hi = 1.0, 0.0

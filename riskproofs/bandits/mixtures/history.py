@@ -10,7 +10,7 @@ import numpy as np
 
 from riskproofs.bandits.jit import inlined, inner
 from riskproofs.bandits.mixtures.utility import (
-    UNDEFINED,
+    UNDECIDED,
     CompiledUtility,
     Laws,
     Utility,
@@ -26,19 +26,20 @@ MAX_NUMBERS = 250_000_000  # in a history: 2 GB
 class History:
     """Distinct rewards in decreasing order, with how often each arm gave them.
 
-    `atoms[shelf]` has a row of values, a row for each φ of the utility, and rows of counts. Pooled
+    `atoms[shelf]` has a row of values, a row for each integrand, and rows of counts. Pooled
     arms share one shelf, and have a row of counts each. Otherwise each arm has its own shelf.
     """
 
     def __init__(self, utility: CompiledUtility, n_arms: int, pooled: bool) -> None:
         self.utility, self.n_arms, self.pooled = utility, n_arms, pooled
         shelves, counts = (1, n_arms) if pooled else (n_arms, 1)
-        self.atoms = np.zeros((shelves, 1 + utility.n_moments + counts, 0))
+        self.atoms = np.zeros((shelves, 1 + utility.n_integrands + counts, 0))
+        utility.forget()
         self.sizes = np.zeros(shelves, dtype=np.int64)
 
     def place(self, arm: int) -> tuple[int, int]:
         """The arm's shelf, and its row of counts."""
-        first = 1 + self.utility.n_moments
+        first = 1 + self.utility.n_integrands
         return (0, first + arm) if self.pooled else (arm, first)
 
     def reserve(self, more: int) -> None:
@@ -67,8 +68,9 @@ class History:
     def blank_laws(self, n_laws: int) -> Laws:
         """Room for laws on the first shelf's values."""
         tails = np.empty((n_laws, self.atoms.shape[2]))
-        means = np.empty((self.utility.n_moments, n_laws))
-        return Laws(self.atoms[0, 0], tails, means, int(self.sizes[0]))
+        moments = np.empty((self.utility.n_moments, n_laws))
+        work = np.empty((4, max(self.atoms.shape[2], n_laws)))
+        return Laws(self.atoms[0, 0], tails, moments, int(self.sizes[0]), work)
 
 
 @inlined
@@ -84,9 +86,7 @@ def _write(utility: Utility, atoms: np.ndarray, shelf: int, j: int, reward: floa
     for row in range(atoms.shape[1]):
         atoms[shelf, row, j] = 0.0
     atoms[shelf, 0, j] = reward
-    note_reward(utility, reward)
-    for k in range(len(utility.moments)):
-        atoms[shelf, 1 + k, j] = utility.definition[utility.moments[k, 1]].value
+    note_reward(utility, reward, atoms[shelf], j)
 
 
 @inner
@@ -159,6 +159,9 @@ class Empirical(Policy):
 
     def update(self, arm: int, reward: float) -> None:
         self.problem.check_pull(arm, reward)
+        self._record(arm, reward)
+
+    def _record(self, arm: int, reward: float) -> None:
         history = self.history
         history.reserve(1)
         shelf, row = history.place(int(arm))
@@ -181,17 +184,30 @@ class Stepwise(Empirical):
     """A policy whose single decisions and whole runs go through one compiled loop."""
 
     @abstractmethod
+    def advance(self, rounds: int, tape: np.ndarray, used: np.ndarray) -> int:
+        """As `play`, but stop and return UNDECIDED at a round that floats cannot decide."""
+
+    @abstractmethod
+    def decide(self) -> int:
+        """The arm for that round, from balls."""
+
     def play(self, rounds: int, tape: np.ndarray, used: np.ndarray) -> int:
         """Play some rounds, in which arm i's next reward is tape[i, used[i]]; return the last arm.
 
         With a blank tape, only choose that arm.
         """
+        end = self.pulls.sum() + rounds
+        while (arm := self.advance(rounds, tape, used)) == UNDECIDED:
+            arm = self.decide()
+            if len(tape):
+                self._record(arm, tape[arm, used[arm]])
+                used[arm] += 1
+            if not len(tape) or not (rounds := int(end - self.pulls.sum())):
+                break
+        return arm
 
     def select(self) -> int:
-        arm = self.play(1, np.empty((0, 0)), np.empty(0, dtype=np.int64))
-        if arm == UNDEFINED:
-            raise self.utility.undefined()
-        return arm
+        return self.play(1, np.empty((0, 0)), np.empty(0, dtype=np.int64))
 
     def run(self, checkpoints: np.ndarray) -> np.ndarray:
         # An arm has its own stream, so its rewards do not depend on when they are asked for.
@@ -208,8 +224,7 @@ class Stepwise(Empirical):
                     tape[i, BLOCK:] = arms[i].sample(streams[i], BLOCK)
                     used[i] -= BLOCK
                 self.history.reserve(rounds)
-                if self.play(rounds, tape, used) == UNDEFINED:
-                    raise self.utility.undefined()
+                self.play(rounds, tape, used)
                 self.reached(checkpoint - left + rounds)
             table.append(self.pulls.copy())
         return np.array(table)

@@ -8,21 +8,25 @@ plan is made good by the next, so neither the draw's noise nor the search's coar
 from __future__ import annotations
 
 from collections.abc import Mapping
-from math import sqrt
+from math import isfinite, sqrt
 from typing import Any
 
 import numpy as np
+from flint import arb
+from numba.extending import register_jitable
 
-from riskproofs.bandits.jit import inlined, jit
+from riskproofs.analysis.general.precise import PRECISIONS, Number
+from riskproofs.bandits.jit import INNER, compiled_as, jit
 from riskproofs.bandits.mixtures.history import Empirical, check_memory, distinct_rewards
 from riskproofs.bandits.mixtures.utility import (
-    CELLS,
-    TIE,
     Laws,
     Utility,
     defined_value,
     fill_law,
+    outlined_value,
+    search_tolerance,
 )
+from riskproofs.formula.precision import working_precision
 
 GROWTH = 1 / 8  # a plan is dropped once it has added about this fraction to an arm's pulls
 FINEST_MOVE = 1 / 32
@@ -70,12 +74,25 @@ class Planning(Empirical):
         if neglected.size:
             return neglected
         left = max(self.problem.horizon - done, 1)
-        if not _improve(self.utility.arrays, self._draw(), self.shares, done / left):
-            raise self.utility.undefined()
+        laws, past = self._draw(), done / left
+        if not _improve_in_floats(self.utility.arrays, laws, self.shares, past):
+            self._improve_in_balls(laws, past)
         used = self.shares > 0
         growth = (np.maximum(GROWTH * self.pulls[used], 1) / self.shares[used]).min()
         rounds = max(1, int(min(growth, sqrt(done), left / 4)))
         return self.rng.choice(k, rounds, p=self.shares)
+
+    def _improve_in_balls(self, laws: Laws, past: float) -> None:
+        masses = np.diff(laws.tails[:, : laws.size], prepend=0)
+        mixed = self.utility.in_balls(laws.values[: laws.size], masses)
+
+        def value(weights: np.ndarray) -> Number:
+            if not (ball := arb(mixed(weights))).is_finite():
+                raise self.utility.undefined()
+            return ball
+
+        with working_precision(PRECISIONS[-2]):
+            _improve(value, self.shares, np.r_[self.shares, past], 0.0)
 
     def _draw(self) -> Laws:
         """A draw from each arm's posterior, and then the law of all the rewards so far.
@@ -139,46 +156,46 @@ def _fill_draws(
     fill_law(utility, atoms, past, laws, k)
 
 
-@inlined
-def _value(utility: Utility, laws: Laws, weights: np.ndarray, tails: np.ndarray) -> float:
-    """U of a mixture, less a constant, with h interpolated in its outline."""
-    values, total = laws.values, 0.0
-    tails[:] = 0.0
-    for i in range(len(weights)):
-        total += weights[i]
-        if weights[i]:
-            weight, row = weights[i], laws.tails[i]
-            for j in range(len(tails)):
-                tails[j] += weight * row[j]
-    value, scale = 0.0, CELLS / total
-    for j in range(len(tails)):
-        place = tails[j] * scale
-        cell = min(np.uint64(place), np.uint64(CELLS - 1))
-        below, above = utility.outline[cell, 0], utility.outline[cell + np.uint64(1), 0]
-        value += (values[j] - values[j + 1]) * (below + (place - cell) * (above - below))
+def _value(of: Any, weights: np.ndarray) -> Any:
+    """U of a mixture. In Python `of` is a function, and in compiled code a utility and its laws."""
+    return of(weights)
+
+
+@compiled_as(_value)
+def _compiled_value(of: Any, weights: np.ndarray) -> float:
+    """Less a constant. It is NaN unless it is finite, and so is never preferred."""
+    utility, laws = of
+    value = outlined_value(utility, laws, weights, 1 + weights[-1])
     if len(utility.moments):
-        value += defined_value(utility, laws, weights, total)
-    return value
+        value += defined_value(utility, laws, weights, False)[0]
+    return value if isfinite(value) else np.nan
 
 
 @jit
-def _improve(utility: Utility, laws: Laws, shares: np.ndarray, past: float) -> bool:
-    """Search for the best shares of the rounds left, beside a past of this relative weight.
+def _improve_in_floats(utility: Utility, laws: Laws, shares: np.ndarray, past: float) -> bool:
+    """Beside a past of this relative weight. False if floats fail."""
+    tolerance = search_tolerance(utility, laws, len(shares), past, 0.0)
+    weights = np.empty(len(shares) + 1)
+    weights[-1] = past
+    return isfinite(tolerance) and _improve((utility, laws), shares, weights, tolerance)
+
+
+@register_jitable(**INNER)
+def _improve(of: Any, shares: np.ndarray, weights: np.ndarray, tolerance: float) -> bool:
+    """Search for the best shares of the rounds left. The last of the weights is that of the past.
 
     Start from the last plan or the best single arm, and move ever smaller shares between pairs of
     arms while that helps. False if U is NaN.
     """
     k = len(shares)
-    weights, tails = np.zeros(k + 1), np.empty(laws.size - 1 if len(utility.h) else 0)
     for i in range(k):
         weights[i] = shares[i]
-    weights[k] = past
-    best = _value(utility, laws, weights, tails)
+    best = _value(of, weights)
     for arm in range(k):
         for i in range(k):
             weights[i] = i == arm
-        value = _value(utility, laws, weights, tails)
-        if value > best:
+        value = _value(of, weights)
+        if value > best + tolerance:
             best = value
             for i in range(k):
                 shares[i] = weights[i]
@@ -193,8 +210,8 @@ def _improve(utility: Utility, laws: Laws, shares: np.ndarray, past: float) -> b
                 if amount and source != target:
                     weights[source] -= amount
                     weights[target] += amount
-                    value = _value(utility, laws, weights, tails)
-                    if value > best + TIE * abs(best) / (1 + past):
+                    value = _value(of, weights)
+                    if value > best + tolerance:
                         best, improved = value, True
                         shares[source], shares[target] = weights[source], weights[target]
                     weights[source], weights[target] = shares[source], shares[target]

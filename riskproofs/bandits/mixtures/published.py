@@ -16,11 +16,14 @@ import numpy as np
 from pydantic import BeforeValidator, Field
 
 from riskproofs.analysis.general.arms import exact
+from riskproofs.analysis.general.precise import Number as Exact
+from riskproofs.analysis.general.precise import as_stored, largest
+from riskproofs.analysis.general.shape import single_arm_optimal
 from riskproofs.bandits import policy
 from riskproofs.bandits.holder import holder_on_range
 from riskproofs.bandits.jit import inner
 from riskproofs.bandits.mixtures.envelope import Envelope, blank_envelope
-from riskproofs.bandits.mixtures.grid import Grid, grid_size, maximise, new_grid
+from riskproofs.bandits.mixtures.grid import Grid, grid_points, grid_size, maximise, new_grid
 from riskproofs.bandits.mixtures.history import (
     Empirical,
     Stepwise,
@@ -28,7 +31,7 @@ from riskproofs.bandits.mixtures.history import (
     distinct_rewards,
     record,
 )
-from riskproofs.bandits.mixtures.utility import UNDEFINED, Laws, Utility
+from riskproofs.bandits.mixtures.utility import UNDECIDED, Laws, Utility
 from riskproofs.errors import InputError, UndecidedError
 
 MAX_STEPS = 10**6
@@ -86,6 +89,25 @@ class OnGrid(Empirical):
                 f"and the horizon is {horizon:,}"
             )
         self.each = each
+
+    def maximise_in_balls(self, grid: Grid) -> None:
+        """What `maximise` does, where floats fail. It reads every point that could be the best."""
+        k, rho = self.problem.n_arms, self.problem.functional
+        counts = np.array([self.history.of(arm)[1] for arm in range(k)])
+        value = self.utility.in_balls(self.history.of(0)[0], counts)
+        single = single_arm_optimal(rho) if self.problem.means is None else rho.proved("dominant")
+        if single and not grid.bonus.any():
+            points = (self.steps * np.eye(k, dtype=int)[::-1]).tolist()
+        else:
+            points = [*grid_points(k, self.steps)]
+
+        def index(i: int) -> Exact:
+            bonuses = zip(grid.bonus, grid.powers[[*points[i]], 0], strict=True)
+            return value(points[i]) + sum(as_stored(x) * as_stored(power) for x, power in bonuses)
+
+        if not (best := largest(range(len(points)), index)):
+            raise self.utility.undefined()
+        grid.winner[:] = points[best[0]]
 
     def search_seconds(self, distinct: int) -> float:
         k = self.problem.n_arms
@@ -146,7 +168,7 @@ class RsEtcM(OnGrid):
             grid = new_grid(k, self.steps)
             laws = history.blank_laws(k)
             if not maximise(grid, self.utility.arrays, self.envelope, history.atoms[0], laws):
-                raise self.utility.undefined()
+                self.maximise_in_balls(grid)
             wanted = [max(horizon * int(a) - self.steps * self.each, 0) for a in grid.winner]
             rest = horizon - k * self.each
             shares = [divmod(rest * w, sum(wanted) or 1) for w in wanted]
@@ -204,7 +226,8 @@ class RsUcbM(OnGrid, Stepwise):
         self.q, self.L = self._holder_pair()
         radius = 16 * (sqrt(2 * e * log(horizon)) + 32)
         factor = settings.bonus_scale * self.L
-        self._rule = (self.each, horizon * (settings.tracking == "horizon"), factor, radius, self.q)
+        self._target = horizon * (settings.tracking == "horizon")
+        self._rule = (self.each, self._target, factor, radius, self.q)
 
     def _holder_pair(self) -> tuple[float, float]:
         problem, q, constant = self.problem, self.settings.q, self.settings.L
@@ -239,12 +262,16 @@ class RsUcbM(OnGrid, Stepwise):
         super().reset()
         self._grid = new_grid(self.problem.n_arms, self.steps, self.q)
 
-    def play(self, rounds: int, tape: np.ndarray, used: np.ndarray) -> int:
+    def advance(self, rounds: int, tape: np.ndarray, used: np.ndarray) -> int:
         history = self.history
         seen = history.atoms, history.sizes, history.blank_laws(self.problem.n_arms), self.pulls
         return _play(
             self._rule, self._grid, self.envelope, self.utility.arrays, *seen, rounds, tape, used
         )
+
+    def decide(self) -> int:
+        self.maximise_in_balls(self._grid)
+        return _most_behind(self._grid, self.pulls, self._target or int(self.pulls.sum()))
 
     def seconds(self) -> float:
         horizon = self.problem.horizon
@@ -264,6 +291,17 @@ class RsUcbM(OnGrid, Stepwise):
 
 
 @inner
+def _most_behind(grid: Grid, pulls: np.ndarray, rounds: int) -> int:
+    """argmax rounds·αᵢ − τᵢ, in whole numbers, so that a tie goes to the first arm."""
+    arm, most, steps = 0, -np.inf, len(grid.powers) - 1.0
+    for i in range(len(pulls)):
+        lack = rounds * grid.winner[i] - steps * pulls[i]
+        if lack > most:
+            most, arm = lack, i
+    return arm
+
+
+@inner
 def _play(
     rule: tuple[int, int, float, float, float],
     grid: Grid,
@@ -279,7 +317,7 @@ def _play(
 ) -> int:
     """Play some rounds, and return the last arm. With a blank tape, only choose it."""
     each, horizon, factor, radius, q = rule
-    k, arm, steps = len(pulls), 0, len(grid.powers) - 1.0
+    k, arm = len(pulls), 0
     pulled = -1  # the arm that the last search chose: only its bonus has changed
     for _ in range(rounds):
         arm, t = 0, 0
@@ -291,20 +329,16 @@ def _play(
             for i in range(k):
                 if i == pulled or pulled < 0:
                     grid.bonus[i] = factor * (radius / sqrt(pulls[i])) ** q
-            laws = Laws(room.values, room.tails, room.means, sizes[0])
+            laws = Laws(room.values, room.tails, room.moments, sizes[0], room.work)
             # Arms tend to take turns, so start from the answer that last followed the same arm.
             last = pulled % len(grid.earlier)
             for i in range(k):
                 grid.winner[i] = grid.earlier[last, i]
             if not maximise(grid, utility, envelope, atoms[0], laws):
-                return UNDEFINED
-            most = -np.inf
-            for i in range(k):  # in whole numbers, so that a tie goes to the first arm
+                return UNDECIDED
+            for i in range(k):
                 grid.earlier[last, i] = grid.winner[i]
-                lack = (horizon or t) * grid.winner[i] - steps * pulls[i]
-                if lack > most:
-                    most, arm = lack, i
-            pulled = arm
+            pulled = arm = _most_behind(grid, pulls, horizon or t)
         if len(tape):
             record(utility, atoms, sizes, 0, atoms.shape[1] - k + arm, tape[arm, used[arm]])
             used[arm] += 1

@@ -13,16 +13,23 @@ from math import inf, log, sqrt
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from flint import fmpq
 
-from riskproofs.bandits.compiled_rho import compile_rho, rho_at
+from riskproofs.bandits.compiled_rho import ROUNDING, Compiled, rho_at
 from riskproofs.bandits.jit import inner
-from riskproofs.bandits.mixtures.utility import TIE
+from riskproofs.bandits.mixtures.utility import SMALLEST, UNDECIDED
+from riskproofs.bandits.order import PIECE, Order, compare_by_shape, piece_of
+from riskproofs.bandits.order import UNDECIDED as UNORDERED
 from riskproofs.bandits.policy import Policy, Problem
 from riskproofs.formula.floats import nearest_float
+from riskproofs.formula.tree import ZERO
 
 if TYPE_CHECKING:
     from riskproofs.verdicts import Knot
 
+CLOSE = 64 * ROUNDING  # heights that differ by less than this share may be in either order
+# A round that floats left open: the odds at the ends of the range, and the arms that lead to them.
+ENDS = np.dtype([("odds", np.float64), ("arm", np.int64)])
 STRETCH = 2**21  # draws between chances to notice Ctrl-C
 
 
@@ -56,23 +63,32 @@ class Steering(Policy):
 
     def prepare(self) -> None:
         verified = self.problem.functional
-        self.rho = compile_rho(verified)
+        start, end = verified.value(fmpq(0)), verified.value(fmpq(1))
+        self.rho = Compiled([verified.tree - start], [ZERO, end - start])
         # A monotone ρ needs no evaluation, so rounding cannot flatten it.
         self.trend = 1 if verified.proved("nondecreasing") else -verified.proved("nonincreasing")
         places = [] if self.trend else _peaks(self.problem)
         self.peaks = np.array([(x, self.rho(x)) for x in places]).reshape(-1, 2)
         self.summit = inf if self.trend else max(self.rho(0), self.rho(1), *self.peaks[:, 1])
+        self.order = None if self.trend else Order(verified)
+        self._pieces = self.order.pieces if self.order else np.zeros(0, PIECE)
+        self._ends = np.zeros(2, ENDS)
 
     def reset(self) -> None:
         self.pulls = np.zeros(self.problem.n_arms, dtype=np.int64)
         self.successes = np.zeros(self.problem.n_arms, dtype=np.int64)
 
     def _arguments(self) -> tuple[Any, ...]:
-        shape = self.rho.program, self.trend, self.peaks, self.summit
+        shape = self.rho.program, self.trend, self.peaks, self.summit, self._pieces, self._ends
         return self.rng, *shape, self.problem.horizon, self.pulls, self.successes
 
     def select(self) -> int:
-        return _steer(*self._arguments(), np.empty(0), 1)
+        arm = _steer(*self._arguments(), np.empty(0), 1)
+        return self._decide() if arm == UNDECIDED else arm
+
+    def _decide(self) -> int:
+        assert self.order is not None
+        return int(self._ends["arm"][self.rng.choice(self.order.best(self._ends["odds"].tolist()))])
 
     def update(self, arm: int, reward: float) -> None:
         self.problem.check_pull(arm, reward)
@@ -84,7 +100,9 @@ class Steering(Policy):
         means, table = np.array([float(p) for p in self.problem.means]), []
         for checkpoint in checkpoints:
             while rounds := int(min(STRETCH // len(means), checkpoint - self.pulls.sum())):
-                _steer(*self._arguments(), means, rounds)
+                if _steer(*self._arguments(), means, rounds) == UNDECIDED:
+                    arm = self._decide()
+                    self.update(arm, float(self.rng.random() < means[arm]))
                 self.reached(self.pulls.sum())
             table.append(self.pulls.copy())
         return np.array(table)
@@ -100,6 +118,8 @@ def _steer(
     trend: int,
     peaks: np.ndarray,
     summit: float,
+    pieces: np.ndarray,
+    ends: np.ndarray,
     horizon: int,
     pulls: np.ndarray,
     successes: np.ndarray,
@@ -126,13 +146,22 @@ def _steer(
             for k in range(len(peaks)):
                 place, rise = peaks[k, 0], peaks[k, 1] - height
                 nearer = abs(place * t - past) < abs(target * t - past)
-                if lo <= place <= hi and rise > (-TIE if nearer else TIE) * abs(peaks[k, 1]):
+                if lo <= place <= hi and rise > (-CLOSE if nearer else CLOSE) * abs(peaks[k, 1]):
                     target, height = place, peaks[k, 1]
             up = past < target * t
             if height < summit:
                 at_lo, at_hi = rho_at(rho, lo), rho_at(rho, hi)
-                if max(at_lo, at_hi) > height:
-                    up = at_hi > at_lo or (at_hi == at_lo and rng.random() < 0.5)
+                if not (at_lo <= height and at_hi <= height):
+                    up = at_hi > at_lo
+                    if not abs(at_hi - at_lo) > CLOSE * abs(at_hi) + SMALLEST:
+                        x, y = hi / (1 - hi), lo / (1 - lo)
+                        order = compare_by_shape(
+                            pieces, piece_of(pieces, x), x, piece_of(pieces, y), y
+                        )
+                        if order == UNORDERED:
+                            ends[0].odds, ends[0].arm, ends[1].odds, ends[1].arm = x, high, y, low
+                            return UNDECIDED
+                        up = order > 0 or (order == 0 and rng.random() < 0.5)
         arm = high if up else low
         if len(means):
             pulls[arm] += 1
