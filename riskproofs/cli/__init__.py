@@ -7,6 +7,7 @@ import gc
 import io
 import os
 import sys
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib import import_module
@@ -101,8 +102,14 @@ class _LazyGroup(click.Group):
             return super().make_context(*args, **kwargs)
 
     def invoke(self, ctx: click.Context) -> Any:
-        with _clean_exits():
+        with _clean_exits(), warnings.catch_warnings():
+            warnings.showwarning = _show_note
             return super().invoke(ctx)
+
+
+def _show_note(message: Warning | str, *_place: Any, **_rest: Any) -> None:
+    """A warning, such as what a data arm left out, without the place in the source."""
+    click.echo(message, err=True)
 
 
 @click.group("riskproofs", cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})

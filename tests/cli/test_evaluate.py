@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
@@ -42,6 +43,13 @@ def test_the_best_mixture_of_columns(run, arms):
     assert found["weights"] == pytest.approx([1 / 3, 2 / 3])
     assert (found["value"], found["best_single"]) == pytest.approx((4 / 3, 1))
     assert "dominant" not in run(line).stdout
+
+
+def test_what_a_data_arm_leaves_out_is_a_plain_note(run):
+    Path("t.csv").write_text("line,paid\nA,1\nB,5\nTotal,6\n")
+    result = run("evaluate mean --arms t.csv:paid --json")
+    assert json.loads(result.stdout)["values"] == {"paid": 3}
+    assert result.stderr == "Left out as a total or a mean: the row 'Total'.\n"
 
 
 def test_the_least_premium(run):
