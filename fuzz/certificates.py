@@ -15,11 +15,12 @@ import atheris
 with atheris.instrument_imports(include=["riskproofs.kernel"]):
     from riskproofs import check
     from riskproofs.formula.functions import FUNCTIONS
-    from riskproofs.kernel.certificates import establish, read
+    from riskproofs.kernel.certificates import read
     from riskproofs.kernel.claims import MEANINGS
     from riskproofs.kernel.errors import Rejected
-    from riskproofs.kernel.registry import RULES
     from riskproofs.kernel.replay import Checker
+    from riskproofs.kernel.rules import RULES
+    from riskproofs.kernel.statements import establish
 
 ORIGINALS = [
     check("p**a", a="[1, 3]"),

@@ -22,6 +22,7 @@ from riskproofs.errors import InputError
 from riskproofs.formula.advice import closest
 from riskproofs.formula.ranges import Range
 from riskproofs.formula.tree import ONE, TRUE, Expr, num, substitute
+from riskproofs.kernel.scopes import Axis
 
 PROPERTIES = (
     "continuous",
@@ -32,6 +33,7 @@ PROPERTIES = (
     "concave",
     "dominant",
 )
+PROBABILITY = Axis("p", Range(fmpq(0), fmpq(1)))  # a functional's value on Ber(p)
 USUALLY_EXPECTED = ("continuous", "dominant")
 MAX_PARAMETERS, MAX_RANGED = 1_000, 100
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,7 @@ from riskproofs.cli.proofs import marked
 from riskproofs.errors import InputError
 from riskproofs.parallel import ordered_map
 from riskproofs.verdicts.replaying import verify
+from riskproofs.verdicts.steps import as_lines
 
 
 @click.command("verify")
@@ -22,14 +24,15 @@ from riskproofs.verdicts.replaying import verify
 )
 @json_option
 @jobs_option
-def command(paths: tuple[Path, ...], as_json: bool, jobs: int | None) -> None:
+@click.option("--steps", is_flag=True, help="Give each step too, with its claim in full.")
+def command(paths: tuple[Path, ...], as_json: bool, jobs: int | None, steps: bool) -> None:
     """Replay certificate files, or folders of them, and print what each one proves."""
     files = [
         file for path in paths for file in (path.is_dir() and sorted(path.glob("*.json")) or [path])
     ]
     rows = []
     with progress("verifying", len(files)) as advance:
-        for row in ordered_map(_replayed, files, jobs):
+        for row in ordered_map(partial(_replayed, steps), files, jobs):
             rows.append(row)
             advance()
     if as_json:
@@ -44,24 +47,30 @@ def command(paths: tuple[Path, ...], as_json: bool, jobs: int | None) -> None:
     sys.exit(0 if all(row["valid"] for row in rows) else FAILED)
 
 
-def _replayed(path: Path) -> dict[str, Any]:
+def _replayed(steps: bool, path: Path) -> dict[str, Any]:
     try:
         if path.is_dir():
             raise InputError(f"{path}: there is no .json certificate in this folder")
-        return {"path": str(path), **verify(path).to_json()}
+        replay = verify(path)
     except InputError as error:
         return {"path": str(path), "valid": False, "error": str(error)}
+    return {"path": str(path), **replay.to_json(), **(replay.steps if steps and replay else {})}
 
 
 def _print(row: dict[str, Any]) -> None:
     if not row["valid"]:
         click.echo(f"{row['path']}: {marked('refuted', 'INVALID')}: {row['failure']}")
         return
-    definition = f" (stated definition: {row['definition']})" if row["definition"] else ""
-    blend = ", each term of which takes its own limits at the ends" if row["blend"] else ""
-    subject = " ".join(
-        f"{row['formula']}{definition}{blend}".split()
-    )  # no line break may hide a part
-    click.echo(f"{row['path']}: {marked('proved', 'valid')}. For ρ(p) = {subject}:")
-    for statement in row["statements"]:
-        click.echo(f"  {statement}")
+    subject = f"ρ({row['variable']}) = {row['formula']}"
+    if row["definition"]:
+        subject += f" (stated definition: {row['definition']})"
+    if row["blend"]:
+        subject += ", each term of which takes its own limits at the ends"
+    how = " (version 1, so its statements were proved afresh)" if row["proved_afresh"] else ""
+    one_line = " ".join(subject.split())  # no line break may hide a part
+    click.echo(f"{row['path']}: {marked('proved', 'valid')}{how}. For {one_line}:")
+    for i, statement in enumerate(row["statements"]):
+        cited = f"  [step {', '.join(map(str, row['proofs'][i]))}]" if "steps" in row else ""
+        click.echo(f"  {statement}{cited}")
+    for line in as_lines(row) if "steps" in row else ():
+        click.echo(f"  {line}")

@@ -6,18 +6,20 @@ import operator
 from collections.abc import Callable, Mapping
 from functools import lru_cache, partial, reduce
 
-from flint import acb, arb, ctx
+from flint import acb, arb, ctx, fmpq
 
 from riskproofs.formula import intervals
 from riskproofs.formula.functions import FUNCTIONS
 from riskproofs.formula.intervals import WHOLE, Interval
 from riskproofs.formula.precision import working_precision
 from riskproofs.formula.program import Code
+from riskproofs.formula.ranges import Range
 from riskproofs.formula.tree import Expr, fold
 
 NAN = acb(arb.nan(), arb.nan())
 EDGE, FAR_EDGE, SINGULAR_BITS = arb(1 / 256), arb(255 / 256), 320  # exact at any precision
-UNIT: Interval = (arb(0), arb(1), False, False)
+PATH = Range(fmpq(0), fmpq(1))  # the bounds of every integral lie in it
+_PATH = intervals.of_range(PATH)
 # Where each function's own formula is holomorphic. Outside this table there is no complex bound.
 _HOLOMORPHIC: dict[str, Callable[[acb], bool]] = {
     "log": lambda z: z.real > 0,
@@ -31,8 +33,8 @@ def integrate(
 ) -> Interval:
     """An `Integral` node whose body is smooth inside the path and integrable."""
     body, name = term.args[0], term.args[1].name
-    if name == "p":  # a term's path is in [0, 1]; beyond that the two forms of its body may differ
-        lower, upper = (intervals.meet(end, UNIT) or WHOLE for end in (lower, upper))
+    # Beyond the path, two forms of one body may differ.
+    lower, upper = (intervals.meet(end, _PATH) or WHOLE for end in (lower, upper))
     if not (intervals.bounded(lower) and intervals.bounded(upper)):
         return WHOLE
     try:

@@ -27,6 +27,8 @@ from riskproofs.locks import INTERNING
 
 MAX_PRODUCTS = 40_000  # monomial products in one multiplication
 MAX_EXPANDED_POWER, MAX_HEIGHT = 400, 100_000
+MAX_CLEARINGS = 50  # of denominators, in one sum
+MAX_FACTORED, MAX_TRIED, TRIAL_PRIMES = 2**40, 2**500, 100  # for a natural under a logarithm
 
 Exponent = int | Fraction
 Monomial = frozenset[tuple["Atom", Exponent]]
@@ -167,7 +169,7 @@ def split(poly: Poly) -> tuple[fmpq, dict[Atom, Exponent], Poly]:
     The primitive part is 1, or empty for zero, or a sum; then the content is positive.
     """
     powers: dict[Atom, Exponent] = {}
-    for _ in range(50):  # clearing a denominator can bring a common factor to light
+    for _ in range(MAX_CLEARINGS):  # clearing a denominator can bring a common factor to light
         rows = [dict(monomial) for monomial in poly]
         atoms = {atom for row in rows for atom in row}
         least = {atom: e for atom in atoms if (e := min([row.get(atom, 0) for row in rows]))}
@@ -221,7 +223,9 @@ def _log_of_atom(atom: Atom) -> Poly:
 
 
 def _log_of_natural(n: fmpz) -> Poly:
-    factors = n.factor() if n < 2**40 else n.factor(trial_limit=100) if n < 2**500 else [(n, 1)]
+    factors = [(n, 1)]
+    if n < MAX_TRIED:
+        factors = n.factor() if n < MAX_FACTORED else n.factor(trial_limit=TRIAL_PRIMES)
     return total(*[scaled(_log_of_atom(_atom("sum", constant(int(q)))), e) for q, e in factors])
 
 
@@ -273,6 +277,13 @@ def _as_number(poly: Poly) -> Expr | None:
     return None
 
 
+def _is_positive_leaf(leaf: Expr, positive: frozenset[str]) -> bool:
+    if leaf.op == "root":  # it lies strictly above its lower bound
+        _, _, lower, _ = leaf.args
+        return lower is ZERO or _plainly_positive(normal_form(lower, positive))
+    return leaf.op == "pi" or (leaf.op == "sym" and leaf.name in positive)
+
+
 @lru_cache(maxsize=50_000)
 def normal_form(term: Expr, positive: frozenset[str] = frozenset()) -> Poly:
     """`positive` names the variables that are known to be positive."""
@@ -281,8 +292,7 @@ def normal_form(term: Expr, positive: frozenset[str] = frozenset()) -> Poly:
     if term.op == "num":
         return constant(term.number)
     if term.op in ("sym", "pi", *BINDERS):
-        known = term.op in ("pi", "root") or (term.op == "sym" and bool(positive))
-        return _single(_atom("leaf", leaf=term, positive=known))
+        return _single(_atom("leaf", leaf=term, positive=_is_positive_leaf(term, positive)))
     if term.op == "pow" and term.args[1].is_integer and term.args[0].op == "mul":
         factors = [factor ** term.args[1] for factor in term.args[0].args]
         return normal_form(fold("mul", *factors), positive)
@@ -314,4 +324,5 @@ def identical(first: Expr, second: Expr, positive: frozenset[str] = frozenset())
     if first is second:
         return True
     difference = total(normal_form(first, positive), scaled(normal_form(second, positive), -1))
-    return not split(difference)[2]
+    _, _, primitive = split(difference)
+    return not primitive

@@ -3,18 +3,18 @@
 A *formula* is a tree as typed. A *term* is a smooth tree: no Min, Max, Abs or Piecewise. A term is
 *regular* at a point if there every divisor is non-zero, every base of a fractional power is
 positive, and every function's argument is inside its open domain; it is then analytic nearby.
-Every claim speaks of each point of its `scope`.
+
+Every claim speaks of each point of its `scope`, whose `axis` names a variable x and an interval I.
+A formula defines a function f on I: where it is undefined at an end of I, f takes its limit.
 """
 
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Any, NamedTuple
 
 from riskproofs.formula.tree import TRUE, Expr
-from riskproofs.kernel.domains import Domain, Extended, Line, relevant
-from riskproofs.kernel.errors import ensure
-from riskproofs.kernel.signs import POSITIVE, Signs, of_number, within
+from riskproofs.kernel.scopes import Line, Scope
+from riskproofs.kernel.signs import Signs
 
 
 @dataclass(frozen=True)
@@ -22,7 +22,7 @@ class Regular:
     """The term is regular."""
 
     term: Expr
-    scope: Domain
+    scope: Scope
 
 
 @dataclass(frozen=True)
@@ -31,57 +31,56 @@ class Sign:
 
     term: Expr
     signs: Signs
-    scope: Domain
+    scope: Scope
 
 
 @dataclass(frozen=True)
 class Which:
-    """Which of these sets holds the term's sign throughout? The answer is one of them."""
+    """Which of these sets holds the term's sign, wherever it is regular? One of them answers."""
 
     term: Expr
     options: tuple[Signs, ...]
-    scope: Domain
-
-
-# Whoever makes one of the next three claims has shown that the term is regular on the line.
+    scope: Scope
 
 
 @dataclass(frozen=True)
 class Pattern:
-    """The line is a run of stretches, some perhaps empty, with these weak signs: "-+" or "+"."""
+    """The term is regular on a proper line, and has these weak signs in turn, such as "-+".
+
+    Some of the stretches may be empty.
+    """
 
     term: Expr
     pattern: str
     line: Line
-    scope: Domain
+    scope: Scope
 
 
 @dataclass(frozen=True)
 class Somewhere:
-    """The term has this strict sign at some point; or, with `end`, at all points near that end."""
+    """The term is regular on a proper line, and has this strict sign at some point of it.
+
+    With `end`, it has that sign at all points near that end.
+    """
 
     term: Expr
     pattern: str  # one letter
     line: Line
-    scope: Domain
+    scope: Scope
     end: bool | None = None  # True for the upper end
 
 
 @dataclass(frozen=True)
 class Limit:
-    """What is the limit at one end? The answer is a regular term, infinite, or NaN for none."""
+    """The term is regular on a proper line; what is its limit at one end?
+
+    The answer is a regular term, or infinite, or NaN if there is no limit.
+    """
 
     term: Expr
     upper: bool
     line: Line
-    scope: Domain
-
-
-class Undefined(NamedTuple):
-    """A formula has no real value, because of this part of it."""
-
-    cause: str
-    part: Expr
+    scope: Scope
 
 
 @dataclass(frozen=True)
@@ -89,101 +88,56 @@ class Branch:
     """What does the formula equal? The answer is a regular term, or `Undefined` throughout."""
 
     formula: Expr
-    scope: Domain
+    scope: Scope
 
 
 @dataclass(frozen=True)
 class Value:
-    """What is ρ(place), with the limit taken at 0 or 1 if need be? Answered like `Branch`."""
+    """The place is regular and lies in I; what is f there? Answered like `Branch`."""
 
     formula: Expr
-    place: Expr  # regular, and in [0, 1]
-    scope: Domain
+    place: Expr
+    scope: Scope
 
 
 @dataclass(frozen=True)
 class Primitive:
-    """How is a formula in p integrated within [0, 1]? The answer is an `Integrand`."""
+    """How is the formula integrated within I? The answer is an `Integrand`."""
 
     formula: Expr
-    scope: Domain
-
-
-class Integrand(NamedTuple):
-    """A continuous antiderivative on (0, 1) and its end limits; or, with None, the integrand."""
-
-    formula: Expr
-    limits: tuple[Extended, Extended] | None
+    scope: Scope
 
 
 @dataclass(frozen=True)
 class Profile:
-    """How does ρ break into smooth cells? The answer is a `Layout`."""
+    """How does f break into smooth cells? The answer is a `Layout`."""
 
     formula: Expr
-    scope: Domain
-    through: tuple[Expr, ...] = ()  # places that the asker would like among the knots
-
-
-class Knot(NamedTuple):
-    """A place, ρ's value there, and its one-sided limits (None outside [0, 1])."""
-
-    place: Expr
-    value: Expr | Undefined
-    left: Extended | None
-    right: Extended | None
-
-
-class Cell(NamedTuple):
-    """The regular term that ρ equals between two knots."""
-
-    line: Line
-    term: Expr
-
-
-class Jump(NamedTuple):
-    """From a value to a limit, or the other way. Mostly the two are equal."""
-
-    start: Extended
-    finish: Extended
-
-    @property
-    def size(self) -> Extended:
-        """NaN if there is none."""
-        if isinstance(self.start, Expr) and isinstance(self.finish, Expr):
-            return self.finish - self.start
-        start, finish = (x if isinstance(x, float) else 0.0 for x in self)
-        return finish - start
-
-
-class Layout(NamedTuple):
-    """Knots rising strictly from 0 to 1, and a cell between each pair."""
-
-    knots: tuple[Knot, ...]
-    cells: tuple[Cell, ...]
+    scope: Scope
+    through: tuple[Expr, ...] = ()  # a hint to the search: places that should be knots
 
 
 @dataclass(frozen=True)
 class Trends:
-    """Where is ρ strictly monotone, or constant? Answer: a `Layout`, and 1, -1 or 0 a cell."""
+    """Where is f strictly monotone, or constant? Answer: a `Layout`, and 1, -1 or 0 a cell."""
 
     formula: Expr
-    scope: Domain
+    scope: Scope
 
 
-# What each property says of ρ on [0, 1], besides that it is a real function there.
+# What each property says of f on I, besides that it is a real function there.
 MEANINGS = {
     "defined": "a real function",
     "continuous": "continuous",
     "nondecreasing": "non-decreasing",
     "nonincreasing": "non-increasing",
-    "pivot": "continuous and pivot-shaped (Lemma 2)",
+    "pivot": "continuous and pivot-shaped (Lemma 2)",  # falling, then rising; either may be empty
     "convex": "convex",
     "concave": "concave",
     "dominant": "dominant (quasiconvex)",
     "differentiable": "continuously differentiable",
     "zero": "zero",
-    "unit": "between 0 and 1",
+    "self_map": "a map of the interval into itself",
     "pivot_at": "non-increasing up to {0} and non-decreasing from there",
     "holder": "Hölder with exponent {0} and constant {1}",
 }
@@ -191,69 +145,17 @@ MEANINGS = {
 
 @dataclass(frozen=True)
 class Shape:
-    """At each parameter value that meets `where`, the property holds; or at each one it fails."""
+    """At each parameter value that meets `where`, f has the property; or at each one it has not."""
 
     property: str
     holds: bool
     formula: Expr
-    scope: Domain
+    scope: Scope
     where: Expr = TRUE
     data: tuple[Expr, ...] = ()  # the numbers in the property's meaning, as formulas
 
 
-Claim = (
-    Regular
-    | Sign
-    | Which
-    | Pattern
-    | Somewhere
-    | Limit
-    | Branch
-    | Value
-    | Primitive
-    | Profile
-    | Trends
-    | Shape
-)
-
-
-class Premises:
-    """What a rule leans on. Replay takes each premise's proof from the certificate."""
-
-    def require(self, claim: Claim) -> Any:
-        """Prove a claim and give its answer, or raise `Rejected`."""
-        raise NotImplementedError
-
-    def spend(self, work: int) -> None:
-        """Account for work that is about to be done, in units of about a microsecond."""
-        raise NotImplementedError
-
-    def signed(self, term: Expr, signs: Signs, scope: Domain) -> None:
-        if term.op == "num":
-            ensure(of_number(term.number) & signs, "a number has the wrong sign")
-        else:
-            self.require(Sign(term, signs, relevant(scope, term.free)))
-
-    def which(self, term: Expr, options: tuple[Signs, ...], scope: Domain) -> Signs:
-        if term.op != "num":
-            return self.require(Which(term, options, relevant(scope, term.free)))
-        found = [signs for signs in options if of_number(term.number) & signs]
-        ensure(found, "a number has the wrong sign")
-        return found[0]
-
-    def regular(self, term: Expr, scope: Domain) -> None:
-        if term.op != "num":
-            self.require(Regular(term, relevant(scope, term.free)))
-
-    def rise(self, start: Extended, finish: Extended, signs: Signs, scope: Domain) -> None:
-        """finish - start has one of these signs; one of them may be infinite."""
-        size = Jump(start, finish).size
-        if isinstance(size, Expr):
-            self.signed(size, signs, scope)
-        else:
-            ensure(within(of_number(size), signs), "infinite values are out of order")
-
-    def on_line(self, x: Expr, line: Line, scope: Domain) -> None:
-        self.regular(x, scope)
-        for gap in line.holding(x):
-            self.signed(gap, POSITIVE, scope)
+OnLine = Pattern | Somewhere | Limit
+OfTerm = Regular | Sign | Which | OnLine
+OfFormula = Branch | Value | Primitive | Profile | Trends | Shape
+Claim = OfTerm | OfFormula

@@ -8,3 +8,7 @@ class Rejected(Exception):
 def ensure(condition: object, complaint: str) -> None:
     if not condition:
         raise Rejected(complaint)
+
+
+# What a malformed step can make a rule raise. Each of them only ever loses a proof.
+REFUSALS = (Rejected, ArithmeticError, LookupError, ValueError, RecursionError)

@@ -3,19 +3,32 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any, NamedTuple, TypeVar
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, TypeVar, get_type_hints
 
 Check = TypeVar("Check", bound=Callable[..., Any])
 
 
-class Rule(NamedTuple):
-    """`check(claim, premises, *arguments)` returns the claim's answer or raises `Rejected`.
+@dataclass(frozen=True)
+class Rule:
+    """`check(claim, proof, *arguments)` returns the claim's answer, or raises `Rejected`.
 
-    Its annotations say which claims it takes, and what the certificate must supply.
+    Its docstring states its premises and its conclusion. Its annotations say which claims it
+    takes, and what a certificate must supply.
     """
 
     check: Callable[..., Any]
     reason: str  # how a proof words the step; {0}, {1}, ... stand for the arguments
+
+    @cached_property
+    def claims(self) -> Any:
+        return get_type_hints(self.check)["claim"]
+
+    @cached_property
+    def arguments(self) -> dict[str, Any]:
+        hints = get_type_hints(self.check)
+        return {name: hints[name] for name in hints if name not in ("claim", "proof", "return")}
 
 
 RULES: dict[str, Rule] = {}

@@ -9,15 +9,22 @@ from typing import Any
 
 from riskproofs.formula.calculus import derivative
 from riskproofs.formula.functions import FUNCTIONS
-from riskproofs.formula.tree import BINDERS, ONE, ZERO, Expr, P, fold, num, substitute, subterms
+from riskproofs.formula.quadrature import PATH
+from riskproofs.formula.tree import BINDERS, ZERO, Expr, fold, substitute, subterms
 from riskproofs.kernel.algebra import frozen, identical, normal_form, scaled
-from riskproofs.kernel.claims import Limit, Premises, Regular
-from riskproofs.kernel.domains import Domain, Fact, Line
+from riskproofs.kernel.claims import Limit
 from riskproofs.kernel.errors import ensure
-from riskproofs.kernel.registry import rule
-from riskproofs.kernel.signs import NEGATIVE, NONNEGATIVE, NONZERO, POSITIVE, Signs, opposite
+from riskproofs.kernel.premises import Premises
+from riskproofs.kernel.scopes import Axis, Fact, Line, Scope
+from riskproofs.kernel.signs import NEGATIVE, NONZERO, POSITIVE, Signs, opposite
 
-INTEGRABLE = num(99, 100)
+IDENTITY_WORK = 20  # for each part of the two terms
+
+
+def path_of(integral: Expr) -> Axis:
+    """An integral's variable, and the interval in which its bounds must lie."""
+    _, variable, *_ = integral.args
+    return Axis(variable.name, PATH)
 
 
 @lru_cache(maxsize=20_000)
@@ -34,9 +41,11 @@ def _own_conditions(term: Expr) -> Iterator[Fact]:
         elif exponent.number <= 0:
             yield from _nonzero(base)
     elif term.op == "Integral":
-        for end in term.args[2:]:
-            if end not in (ZERO, ONE):
-                yield from ((end, POSITIVE), (1 - end, POSITIVE))
+        _, _, *ends = term.args
+        start, finish = path_of(term).closed_ends
+        for end in ends:
+            if end not in (start, finish):
+                yield from ((end - start, POSITIVE), (finish - end, POSITIVE))
     elif term.op not in ("num", "sym", "pi", "add", "mul", "root"):
         ensure(term.op in FUNCTIONS and not FUNCTIONS[term.op].definition, "a term is not smooth")
         for arg, (lo, hi) in zip(term.args, FUNCTIONS[term.op].domain, strict=True):
@@ -51,8 +60,9 @@ def _nonzero(term: Expr) -> Iterator[Fact]:
         for factor in term.args:
             yield from _nonzero(factor)
     elif term.op == "pow":
-        if term.args[1].is_integer:
-            yield from _nonzero(term.args[0])
+        base, exponent = term.args
+        if exponent.is_integer:
+            yield from _nonzero(base)
     elif term.op != "exp":
         yield term, NONZERO
 
@@ -62,44 +72,27 @@ def binders(term: Expr) -> tuple[Expr, ...]:
     return tuple(part for part in subterms(term) if part.op in BINDERS)
 
 
-@rule("by its conditions")
-def regular(claim: Regular, proof: Premises) -> None:
-    for term, signs in conditions(claim.term):
-        proof.signed(term, signs, claim.scope)
-    for binder in binders(claim.term):
-        ensure(binder.args[1] is P, "a term's bound variable must be p")
-        (crossing if binder.op == "root" else _integrable)(binder, proof, claim.scope.without("p"))
+def bracket_of(root: Expr, scope: Scope) -> Line:
+    _, variable, lo, hi = root.args
+    ensure(variable is scope.axis.symbol, "a root must lie on the axis")
+    return scope.axis.between(lo, hi)
 
 
-def crossing(root: Expr, proof: Premises, scope: Domain) -> Signs:
+def crossing(root: Expr, proof: Premises, scope: Scope) -> Signs:
     """A root exists and is unique, by the intermediate value theorem. Gives its body's slope."""
-    body, _, lo, hi = root.args
-    for end in (lo, hi):
-        proof.regular(end, scope)
-    for gap, signs in ((lo, NONNEGATIVE), (hi - lo, POSITIVE), (1 - hi, NONNEGATIVE)):
-        proof.signed(gap, signs, scope)
-    line = Line(lo, hi)
+    body, line = root.args[0], bracket_of(root, scope)
+    scope = scope.without(line.name)
+    proof.proper(line, scope)
     proof.regular(body, line.over(scope))
-    slope = proof.which(derivative(body), (POSITIVE, NEGATIVE), line.over(scope))
+    slope = proof.which(derivative(body, line.name), (POSITIVE, NEGATIVE), line.over(scope))
     for upper, signs in ((False, opposite(slope)), (True, slope)):
         proof.rise(ZERO, proof.require(Limit(body, upper, line, scope)), signs, scope)
     return slope
 
 
-def _integrable(integral: Expr, proof: Premises, scope: Domain) -> None:
-    body = integral.args[0]
-    proof.regular(body, Line().over(scope))
-    for upper, distance in (
-        (False, P),
-        (True, 1 - P),
-    ):  # it grows no faster than an integrable power
-        limit = proof.require(Limit(body * distance**INTEGRABLE, upper, Line(), scope))
-        ensure(isinstance(limit, Expr), "the integrand grows too fast")
-
-
-def introduce(new: Expr, old: Expr, proof: Premises, scope: Domain) -> None:
+def introduce(new: Expr, old: Expr, proof: Premises, scope: Scope) -> None:
     """`new` is regular wherever `old` is. Conditions that the two share need no proof."""
-    ensure(new.free <= scope.ranges.keys(), "a term has a variable that is not in its domain")
+    ensure(new.free <= scope.ranges.keys(), "a term has a variable that is not in its scope")
     known = conditions(old)
     fresh = [
         (t, s) for t, s in conditions(new) if (t, s) not in known and (t, POSITIVE) not in known
@@ -115,20 +108,18 @@ def introduce(new: Expr, old: Expr, proof: Premises, scope: Domain) -> None:
 
 @lru_cache(maxsize=2_000)
 def _forms(facts: tuple[Fact, ...], positive: frozenset[str]) -> frozenset[tuple[Any, Signs]]:
+    """Conditions in normal form. Each of them says that its term, or minus that, is not zero."""
     found = set()
     for term, signs in facts:
         form = normal_form(term, positive)
-        found |= {
-            (frozen(form), signs),
-            (frozen(form), NONZERO),
-            (frozen(scaled(form, -1)), NONZERO),
-        }
+        found |= {(frozen(form), signs), (frozen(form), NONZERO)}
+        found.add((frozen(scaled(form, -1)), NONZERO))
     return frozenset(found)
 
 
-def equal(old: Expr, new: Expr, proof: Premises, scope: Domain) -> None:
+def equal(old: Expr, new: Expr, proof: Premises, scope: Scope) -> None:
     """Wherever `old` is regular, `new` is regular and has the same value."""
-    proof.spend(20 * len(subterms(old, new)))
+    proof.spend(IDENTITY_WORK * len(subterms(old, new)))
     introduce(new, old, proof, scope)
     ensure(identical(old, new, scope.positive), "two terms are not identical")
 
@@ -138,7 +129,8 @@ def at(term: Expr, name: str, value: Expr) -> Expr:
 
 
 def ensure_continuous(term: Expr, name: str) -> None:
-    """Only an integral's bounds may move: nothing else here is known to be continuous."""
+    """Of the binders, only an integral's bounds are known to act continuously."""
     for binder in binders(term):
-        moving = binder.free if binder.op == "root" else binder.args[0].free - {"p"}
+        body, variable, *_ = binder.args
+        moving = binder.free if binder.op == "root" else body.free - variable.free
         ensure(name not in moving, "a root or an integrand moves along the line")

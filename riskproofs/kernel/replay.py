@@ -5,50 +5,58 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cache
-from importlib import import_module
 from sys import getrecursionlimit, setrecursionlimit
-from typing import Any, NamedTuple, get_type_hints
+from typing import Any, NoReturn, TypeVar
 
 from riskproofs.formula.precision import working_precision
-from riskproofs.kernel.claims import Claim, Premises
+from riskproofs.kernel.claims import Claim
 from riskproofs.kernel.enclosures import BITS
-from riskproofs.kernel.errors import Rejected, ensure
-from riskproofs.kernel.registry import RULES
-
-for _module in ("cases", "inequalities", "limits", "structure", "refutations"):
-    import_module(f"riskproofs.kernel.{_module}")  # each registers its rules
+from riskproofs.kernel.errors import REFUSALS, Rejected, ensure
+from riskproofs.kernel.premises import Premises
+from riskproofs.kernel.rules import RULES
 
 MAX_WORK, STEP_WORK = 40_000_000, 60  # in units of about a microsecond
 STACK_DEPTH = 6_000
-# What a malformed step can make a rule raise. Each of them only ever loses a proof.
-REFUSALS = (Rejected, ArithmeticError, LookupError, ValueError, RecursionError)
 
 
 @dataclass(frozen=True, eq=False)
 class Step:
-    """A rule, its arguments, and a step for each premise, in the order that the rule asks."""
+    """A rule, its arguments, and a step for each premise and then for each side condition.
+
+    Anybody can make one. It proves nothing until it is checked against a claim.
+    """
 
     rule: str
     arguments: tuple[Any, ...]
     premises: tuple[Step, ...]
 
 
-class Theorem(NamedTuple):
+class Sealed:
+    """A record that has no constructor and cannot be changed. The kernel alone issues one."""
+
+    def _refuse(self, *_: object, **__: object) -> NoReturn:
+        raise TypeError(f"only the kernel can make or change a {type(self).__name__}")
+
+    __init__ = __setattr__ = __delattr__ = _refuse
+
+
+Record = TypeVar("Record", bound=Sealed)
+
+
+def _issue(kind: type[Record], **fields: object) -> Record:
+    record = object.__new__(kind)
+    vars(record).update(fields)
+    return record
+
+
+class Theorem(Sealed):
     """A checked claim, its answer, and how it was shown."""
 
     claim: Claim
     answer: Any
     step: Step
     premises: tuple[Theorem, ...]
-
-
-@cache
-def signature(rule: str) -> tuple[Any, list[Any]]:
-    """The kinds of claim that a rule takes, and the types of its arguments."""
-    ensure(rule in RULES, f"there is no rule {rule[:40]!r}")
-    hints = get_type_hints(RULES[rule].check)
-    return hints["claim"], [t for n, t in hints.items() if n not in ("claim", "proof", "return")]
+    side_conditions: tuple[Theorem, ...]
 
 
 @contextmanager
@@ -70,40 +78,48 @@ class Checker:
         self._checked: dict[tuple[Claim, Step], Theorem] = {}
         self._spent = 0
 
-    def spend(self, work: int) -> None:
-        self._spent += work
-        ensure(self._spent <= MAX_WORK, "the proof needs more work than a replay is allowed")
-
     def check(self, claim: Claim, step: Step) -> Theorem:
+        """The theorem, or `Rejected`."""
         try:
             with working_conditions():
-                return self.theorem(claim, step)
+                return self._theorem(claim, step)
         except Rejected:
             raise
         except REFUSALS as error:
             raise Rejected(f"a step is malformed ({type(error).__name__})") from error
 
-    def theorem(self, claim: Claim, step: Step) -> Theorem:
-        theorem = self._checked.get((claim, step))
-        if theorem is None:
-            self.spend(STEP_WORK)
-            ensure(isinstance(claim, signature(step.rule)[0]), f"{step.rule} is for other claims")
-            premises = _Given(self, step)
-            answer = RULES[step.rule].check(claim, premises, *step.arguments)
-            ensure(len(premises.shown) == len(step.premises), f"{step.rule} has a spare premise")
-            theorem = self._checked[claim, step] = Theorem(claim, answer, step, (*premises.shown,))
+    def _spend(self, work: int) -> None:
+        self._spent += work
+        ensure(self._spent <= MAX_WORK, "the proof needs more work than a replay is allowed")
+
+    def _theorem(self, claim: Claim, step: Step) -> Theorem:
+        if known := self._checked.get((claim, step)):
+            return known
+        self._spend(STEP_WORK)
+        rule, proof = RULES[step.rule], _Given(self, step)
+        ensure(isinstance(claim, rule.claims), f"{step.rule} is for other claims")
+        answer = rule.check(claim, proof, *step.arguments)
+        premises = tuple(proof.shown)
+        proof.side_conditions(claim)
+        ensure(len(proof.shown) == len(step.premises), f"{step.rule} has a spare premise")
+        sides = tuple(proof.shown[len(premises) :])
+        theorem = self._checked[claim, step] = _issue(
+            Theorem, claim=claim, answer=answer, step=step, premises=premises, side_conditions=sides
+        )
         return theorem
 
 
 class _Given(Premises):
+    """The premises of one step, in the order that its rule asks for them."""
+
     def __init__(self, checker: Checker, step: Step) -> None:
         self.checker, self.step = checker, step
         self.shown: list[Theorem] = []
 
     def spend(self, work: int) -> None:
-        self.checker.spend(work)
+        self.checker._spend(work)
 
     def require(self, claim: Claim) -> Any:
         ensure(len(self.shown) < len(self.step.premises), f"{self.step.rule} lacks a premise")
-        self.shown.append(self.checker.theorem(claim, self.step.premises[len(self.shown)]))
+        self.shown.append(self.checker._theorem(claim, self.step.premises[len(self.shown)]))
         return self.shown[-1].answer

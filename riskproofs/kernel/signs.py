@@ -11,7 +11,8 @@ from riskproofs.formula.intervals import NOUGHT, Interval
 
 Signs = int
 NEGATIVE, NULL, POSITIVE = 1, 2, 4
-NONPOSITIVE, NONZERO, NONNEGATIVE, ANY = 3, 5, 6, 7
+NONPOSITIVE, NONZERO, NONNEGATIVE = NEGATIVE | NULL, NEGATIVE | POSITIVE, NULL | POSITIVE
+ANY = NEGATIVE | NULL | POSITIVE
 RELATIONS = {
     NEGATIVE: "<",
     NULL: "=",
@@ -48,7 +49,9 @@ def is_part(pattern: str, of: str) -> bool:
 def of_number(x: fmpq | float) -> Signs:
     if isinstance(x, float) and isnan(x):
         return ANY
-    return POSITIVE if x > 0 else NEGATIVE if x < 0 else NULL
+    if x == 0:
+        return NULL
+    return POSITIVE if x > 0 else NEGATIVE
 
 
 def of_interval(x: Interval) -> Signs:
@@ -60,6 +63,8 @@ def of_interval(x: Interval) -> Signs:
 
 
 def _lifted(single: Callable[[Signs, Signs], Signs]) -> Callable[[Signs, Signs], Signs]:
+    """From an operation on single signs to one on sets of them."""
+
     def combined(first: Signs, second: Signs) -> Signs:
         result = 0
         for a in EACH:
@@ -71,5 +76,15 @@ def _lifted(single: Callable[[Signs, Signs], Signs]) -> Callable[[Signs, Signs],
     return combined
 
 
-of_sum = _lifted(lambda a, b: b if a == NULL else a if b in (NULL, a) else ANY)
-of_product = _lifted(lambda a, b: NULL if NULL in (a, b) else POSITIVE if a == b else NEGATIVE)
+@_lifted
+def of_sum(a: Signs, b: Signs) -> Signs:
+    if a == NULL:
+        return b
+    return a if b in (NULL, a) else ANY
+
+
+@_lifted
+def of_product(a: Signs, b: Signs) -> Signs:
+    if NULL in (a, b):
+        return NULL
+    return POSITIVE if a == b else NEGATIVE

@@ -4,38 +4,41 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from flint import fmpq
 
 from riskproofs.formula.ranges import Range
-from riskproofs.formula.tree import MINUS_ONE, ONE, PI, TRUE, ZERO, Expr, P, node, substitute
+from riskproofs.formula.tree import MINUS_ONE, ONE, PI, TRUE, ZERO, Expr, node, substitute
 from riskproofs.kernel.claims import MEANINGS, Shape
-from riskproofs.kernel.domains import NOWHERE, box
 from riskproofs.kernel.errors import ensure
+from riskproofs.kernel.replay import Checker, Sealed, Step, Theorem, _issue
+from riskproofs.kernel.scopes import Axis
 
 Values = Mapping[str, fmpq]
 Kind = Literal["holds", "fails", "fails at"]
+REWARD, MOMENTS = "X", ("E", "Var")  # the words of a definition
 
 
 @dataclass(frozen=True)
 class Subject:
-    """A formula in p, for the parameter values in some ranges that meet a condition."""
+    """A function on an axis, for the parameter values in some ranges that meet a condition."""
 
     formula: Expr
+    axis: Axis
     ranges: Mapping[str, Range]
     where: Expr = TRUE
-    definition: Expr | None = None  # its meaning on any reward X, by E and Var
+    definition: Expr | None = None  # its meaning on any reward
 
     def part(self, ranges: Mapping[str, Range], when: Expr = TRUE) -> Subject:
         """Some of the parameter values."""
         ensure(ranges.keys() <= self.ranges.keys(), "there is no such parameter")
         inside = all(self.ranges[name].covers(span) for name, span in ranges.items())
         ensure(inside, "a statement reaches outside the parameters' ranges")
-        where = when if self.where is TRUE else node("and", self.where, when)
-        return replace(
-            self, ranges={**self.ranges, **ranges}, where=self.where if when is TRUE else where
-        )
+        where = self.where
+        if when is not TRUE:
+            where = when if where is TRUE else node("and", where, when)
+        return replace(self, ranges={**self.ranges, **ranges}, where=where)
 
 
 @dataclass(frozen=True)
@@ -53,42 +56,73 @@ class Statement:
     data: tuple[Expr, ...] = ()
 
     def claims(self, subject: Subject) -> list[Shape]:
-        """All of these must be proved."""
+        """All of these must be proved. The first is the main one."""
         subject, property = subject.part(self.ranges, self.when), self.property
-        formula = subject.formula
-        if property == "definition":
+        formula, axis = subject.formula, subject.axis
+        if property == "definition":  # on a Bernoulli reward, it is the formula
             ensure(subject.definition and self.kind == "holds", "there is no definition")
-            negated = node("mul", MINUS_ONE, on_bernoulli(subject.definition or ZERO))
-            property, formula = "zero", node("add", formula, negated)
+            reduced = on_bernoulli(subject.definition or ZERO, axis.symbol)
+            property, formula = "zero", node("add", formula, node("mul", MINUS_ONE, reduced))
         ensure(property in MEANINGS, "there is no such property")
         ensure(len(self.data) == MEANINGS[property].count("{"), "the property lacks its numbers")
-        ensure(all("p" not in t.free for t in (subject.where, *self.data)), "p is out of place")
-        if self.kind != "fails at":
-            fixed = {name: r.value for name, r in subject.ranges.items() if r.value is not None}
-            scope = box({name: r for name, r in subject.ranges.items() if name not in fixed})
-            formula, where, *data = (
-                substitute(t, fixed) for t in (formula, subject.where, *self.data)
-            )
-            return [Shape(property, self.kind == "holds", formula, scope, where, tuple(data))]
+        constant = all(axis.name not in tree.free for tree in (subject.where, *self.data))
+        ensure(constant, f"{axis.name} is out of place")
+        if self.kind == "fails at":
+            return self._claims_at_witness(subject)
+        ensure(not self.values, "only a witness has values")
+        fixed = {name: r.value for name, r in subject.ranges.items() if r.value is not None}
+        scope = axis.scope({name: r for name, r in subject.ranges.items() if name not in fixed})
+        formula, where, *data = (substitute(t, fixed) for t in (formula, subject.where, *self.data))
+        return [Shape(property, self.kind == "holds", formula, scope, where, tuple(data))]
+
+    def _claims_at_witness(self, subject: Subject) -> list[Shape]:
         ensure(self.values.keys() == subject.ranges.keys(), "the witness must give every parameter")
         inside = all(span.holds(self.values[name]) for name, span in subject.ranges.items())
         ensure(inside and not self.data, "the witness is outside the parameters' ranges")
-        claims = [Shape(property, False, substitute(formula, self.values), NOWHERE)]
+        point = subject.axis.scope()
+        claims = [Shape(self.property, False, substitute(subject.formula, self.values), point)]
         if subject.where is not TRUE:  # this formula is defined only if the values meet `where`
             indicator = node("Piecewise", PI, substitute(subject.where, self.values))
-            claims.append(Shape("defined", True, indicator, NOWHERE))
+            claims.append(Shape("defined", True, indicator, point))
         return claims
 
 
-def on_bernoulli(definition: Expr) -> Expr:
-    """A formula in expectations of X, as a formula in p when X is Ber(p)."""
+def on_bernoulli(definition: Expr, chance: Expr) -> Expr:
+    """A formula in moments of the reward, when that is 1 with this chance and otherwise 0."""
     if not definition.args:
         return definition
-    args = [on_bernoulli(arg) for arg in definition.args]
-    if definition.op not in ("E", "Var"):
+    args = [on_bernoulli(arg, chance) for arg in definition.args]
+    if definition.op not in MOMENTS:
         return node(definition.op, *args)
-    at_0, at_1 = (substitute(args[0], {"X": x}) for x in (ZERO, ONE))
+    at_0, at_1 = (substitute(args[0], {REWARD: x}) for x in (ZERO, ONE))
     if definition.op == "E":
-        return node("add", node("mul", 1 - P, at_0), node("mul", P, at_1))
+        return node("add", node("mul", 1 - chance, at_0), node("mul", chance, at_1))
     gap = node("add", at_1, node("mul", MINUS_ONE, at_0))
-    return node("mul", P, 1 - P, gap, gap)
+    return node("mul", chance, 1 - chance, gap, gap)
+
+
+class Proof(NamedTuple):
+    """A statement, and a step for each of its claims. Nobody has checked it yet."""
+
+    statement: Statement
+    steps: tuple[Step, ...]
+
+
+class Established(Sealed):
+    """A statement about a subject, and a theorem for each of its claims."""
+
+    subject: Subject
+    statement: Statement
+    theorem: Theorem  # of the main claim
+    theorems: tuple[Theorem, ...]
+
+
+def establish(subject: Subject, proof: Proof, checker: Checker | None = None) -> Established:
+    """The one way to a verdict."""
+    checker, statement = checker or Checker(), proof.statement
+    claims = statement.claims(subject)
+    ensure(len(claims) == len(proof.steps), "a claim has no proof")
+    theorems = tuple(map(checker.check, claims, proof.steps))
+    return _issue(
+        Established, subject=subject, statement=statement, theorem=theorems[0], theorems=theorems
+    )

@@ -11,8 +11,8 @@ from riskproofs.formula.calculus import NoDerivativeError, derivative
 from riskproofs.formula.ranges import Range
 from riskproofs.formula.tree import ONE, Expr, add, replaced, subterms, sym
 from riskproofs.kernel.claims import Sign
-from riskproofs.kernel.domains import Domain, relevant
 from riskproofs.kernel.enclosures import BITS, code, enclose, to_range
+from riskproofs.kernel.scopes import Scope, relevant
 from riskproofs.kernel.signs import (
     ANY,
     EACH,
@@ -39,7 +39,7 @@ END_SHARES = (fmpq(1, 8), fmpq(1, 2**7), fmpq(1, 2**16), fmpq(1, 2**40), fmpq(1,
 
 def by_calculus(search: Search, claim: Sign) -> Attempts:
     scope = claim.scope
-    needs_facts = not search.samples(Domain(scope.box)).agree(claim.term, claim.signs)
+    needs_facts = not search.samples(Scope(scope.axis, scope.box)).agree(claim.term, claim.signs)
     if needs_facts:
         yield from between_bounds(search, claim)
     bounded = all(span.lo is not None and span.hi is not None for _, span in scope.box)
@@ -114,7 +114,7 @@ def _touched(claim: Sign, trouble: Trouble) -> list[tuple[str, bool]]:
     return sorted((end for end in found if end[0] in order), key=lambda end: order.index(end[0]))
 
 
-def quotients(search: Search, term: Expr, name: str, scope: Domain) -> list[tuple[Expr, Expr]]:
+def quotients(search: Search, term: Expr, name: str, scope: Scope) -> list[tuple[Expr, Expr]]:
     """Ways to write a term as divisor * quotient, so that differentiating removes a summand."""
     parts, found = groups(term, name, scope.positive), {ONE: term}
     for part in parts[:8]:
@@ -129,7 +129,7 @@ def quotients(search: Search, term: Expr, name: str, scope: Domain) -> list[tupl
     return list(found.items())
 
 
-def _steady(search: Search, part: Product, name: str, scope: Domain) -> Product:
+def _steady(search: Search, part: Product, name: str, scope: Scope) -> Product:
     samples = search.samples(scope)
     return part.keeping(lambda f: name in f.free and samples.signs(f) in (POSITIVE, NEGATIVE))
 
@@ -142,7 +142,7 @@ def _divided(parts: tuple[Product, ...], divisor: Product) -> Expr:
     return add(*[(part / divisor).expr for part in parts])
 
 
-def slope_patterns(search: Search, term: Expr, name: str, scope: Domain) -> set[str] | None:
+def slope_patterns(search: Search, term: Expr, name: str, scope: Scope) -> set[str] | None:
     try:
         return search.samples(scope, name).patterns(derivative(term, name))
     except NoDerivativeError:
@@ -162,7 +162,7 @@ def _monotone(search: Search, claim: Sign, name: str) -> Attempts:
         for slopes, ends in ((up, "l"), (mirrored(up), "u"), (up + mirrored(up), "lu")):
             if runs and all(is_part(run, slopes) for run in runs):
                 size = len(slopes), code(derivative(quotient, name)).size
-                how = by("monotone", name, slopes, ends, inventive=True)
+                how = by("monotonicity", name, slopes, ends, inventive=True)
                 found.append((size, divisor, quotient, how))
                 break
     found.sort(key=lambda item: item[0])
@@ -207,7 +207,7 @@ def _around(
     if not ends and trouble.tiny:
         place = near(trouble.point[trouble.tiny], fmpq(1, 2**24))
         if place.q < 10**5:
-            yield by("cases", sym(trouble.tiny) - place, EACH)
+            yield by("case_analysis", sym(trouble.tiny) - place, EACH)
     for name, upper in ends[:2]:
         span = claim.scope.ranges[name]
         piece, side = (_around, name, upper, span[upper]), POSITIVE if upper else NEGATIVE
@@ -217,7 +217,7 @@ def _around(
         steady = (c for c in cuts if _has_steady_slope(search, claim, name, c, side))
         for cut in dict.fromkeys([*islice(steady, 1), *cuts[: search.level]]):
             with search.nested(piece):
-                failure = yield by("cases", cut, (side, ANY ^ side))
+                failure = yield by("case_analysis", cut, (side, ANY ^ side))
             if failure.final:
                 raise failure
 
@@ -253,4 +253,4 @@ def _generalised(search: Search, claim: Sign) -> Attempts:
         if span.value is None and search.samples(relevant(wider, general.free)).agree(
             general, claim.signs
         ):
-            yield by("change", new, atom, span, atom, sym(new), inventive=True)
+            yield by("change_of_variable", new, atom, span, atom, sym(new), inventive=True)

@@ -9,9 +9,9 @@ from flint import fmpq
 from riskproofs.formula.functions import exp, log
 from riskproofs.formula.tree import HALF, ONE, ZERO, Expr, add, mul, node, num, sym
 from riskproofs.kernel.algebra import normal_form
-from riskproofs.kernel.cases import Assertion
 from riskproofs.kernel.claims import Shape, Sign, Which
-from riskproofs.kernel.domains import Domain, relevant
+from riskproofs.kernel.rules.cases import Assertion
+from riskproofs.kernel.scopes import Scope, relevant
 from riskproofs.kernel.signs import (
     ANY,
     EACH,
@@ -31,20 +31,20 @@ from riskproofs.prover.solving import zeros
 ZEROS = {"log": ONE, "atan": ZERO, "Phi_inv": HALF}
 
 
-def bases(term: Expr, scope: Domain) -> list[Expr]:
+def bases(term: Expr, scope: Scope) -> list[Expr]:
     """The factors of a term that could be zero or change its sign."""
     factors = factored(term, scope.positive).factors
     whole = [f for f in factors if f.op != "exp" and (f.op != "pow" or f.args[1].is_integer)]
     return [f.args[0] if f.op == "pow" else f for f in whole]
 
 
-def changing_bases(search: Search, term: Expr, scope: Domain) -> list[Expr]:
+def changing_bases(search: Search, term: Expr, scope: Scope) -> list[Expr]:
     """Those that are seen to take both signs."""
     samples = search.samples(scope)
     return [base for base in bases(term, scope) if samples.signs(base) & NONZERO == NONZERO]
 
 
-def logarithms(search: Search, term: Expr, scope: Domain) -> tuple[Expr, Expr] | None:
+def logarithms(search: Search, term: Expr, scope: Scope) -> tuple[Expr, Expr] | None:
     """For a difference of two positive products with powers in them, the logarithm of each."""
     for name in variables(term):
         parts = groups(term, name, scope.positive)
@@ -69,19 +69,19 @@ class Unwrapping(NamedTuple):
     term: Expr
 
 
-def unwrapped(search: Search, term: Expr, scope: Domain) -> Unwrapping | None:
+def unwrapped(search: Search, term: Expr, scope: Scope) -> Unwrapping | None:
     if term.op in ZEROS:
         first, second = term.args[0], ZEROS[term.op]
-        return Unwrapping(by("increasing", term.op, first, second), first - second)
+        return Unwrapping(by("increasing_function", term.op, first, second), first - second)
     if term.op != "add":
         return None
     if found := _exponentiated(term, scope):
         return found
     sides = logarithms(search, term, scope)
-    return sides and Unwrapping(by("increasing", "exp", *sides), sides[0] - sides[1])
+    return sides and Unwrapping(by("increasing_function", "exp", *sides), sides[0] - sides[1])
 
 
-def _exponentiated(term: Expr, scope: Domain) -> Unwrapping | None:
+def _exponentiated(term: Expr, scope: Scope) -> Unwrapping | None:
     """For a sum of small whole multiples of logarithms."""
     constants, powers = [], []
     for monomial, c in normal_form(term, scope.positive).items():
@@ -95,10 +95,10 @@ def _exponentiated(term: Expr, scope: Domain) -> Unwrapping | None:
     constant, ordered = add(*sorted(constants, key=rank)), tuple(sorted(powers, key=rank))
     if not powers:
         return None
-    return Unwrapping(by("exponentials", constant, ordered), mul(exp(constant), *ordered) - 1)
+    return Unwrapping(by("exponentiation", constant, ordered), mul(exp(constant), *ordered) - 1)
 
 
-def essence(search: Search, term: Expr, scope: Domain) -> Expr:
+def essence(search: Search, term: Expr, scope: Scope) -> Expr:
     """The simplest term whose sign is in the way of knowing this one's."""
     samples = search.samples(scope)
     for _ in range(4):
@@ -135,7 +135,7 @@ def split_on(search: Search, claim: Assertion, mixed: Which | None) -> Attempts:
     term = essence(search, mixed.term, near)
     parts = _parts(search, mixed, term, near)
     if all(scope.assuming(term, signs) != scope for signs in parts):
-        raise (yield by("cases", term, parts))
+        raise (yield by("case_analysis", term, parts))
 
 
 def optional_split(search: Search, claim: Assertion, mixed: Which | None) -> Attempts:
@@ -153,7 +153,7 @@ def closed_ends(claim: Assertion, only: str | None = None, inventive: bool = Fal
         ends = ((span.lo, span.lo_open, POSITIVE), (span.hi, span.hi_open, NEGATIVE))
         for end, is_open, side in ends:
             if only in (None, name) and end is not None and not is_open and span.value is None:
-                yield by("cases", sym(name) - end, (side, ANY ^ side), inventive=inventive)
+                yield by("case_analysis", sym(name) - end, (side, ANY ^ side), inventive=inventive)
                 return
 
 
@@ -162,12 +162,14 @@ def natural_splits(claim: Assertion, inventive: bool = False) -> Attempts:
     for name, span in claim.scope.box:
         for c in (fmpq(0), fmpq(1)):
             if name != "p" and span.holds(c) and c not in span[:2]:
-                yield by("cases", sym(name) - c, (NEGATIVE, NONNEGATIVE), inventive=inventive)
+                yield by(
+                    "case_analysis", sym(name) - c, (NEGATIVE, NONNEGATIVE), inventive=inventive
+                )
                 return
     yield from closed_ends(claim, inventive=inventive)
 
 
-def _parts(search: Search, mixed: Which, term: Expr, scope: Domain) -> tuple[Signs, ...]:
+def _parts(search: Search, mixed: Which, term: Expr, scope: Scope) -> tuple[Signs, ...]:
     """Two cases where that is all that was asked; else three."""
     options = mixed.options
     if len(options) != 2 or options[0] | options[1] != ANY or NONZERO in options:
@@ -186,13 +188,13 @@ def tidied(search: Search, claim: Sign | Shape) -> Attempts:
     scope = claim.scope
     for name, span in scope.box:
         if span.value is not None:
-            raise (yield by("eliminate", name, num(span.value)))
+            raise (yield by("elimination", name, num(span.value)))
     for fact, signs in scope.facts:
         if signs == NULL and fact.free:
             yield from _dismissed(claim, search)
             for name in sorted(fact.free, key=lambda name: (name != "p", name)):
                 for value in zeros(fact, name, scope.positive):
-                    yield by("eliminate", name, value)
+                    yield by("elimination", name, value)
     if scope.facts and not search.samples(scope).points:
         yield from _dismissed(claim, search)
 
@@ -202,4 +204,4 @@ def _dismissed(claim: Assertion, search: Search) -> Attempts:
         seen = search.samples(claim.scope.forgetting(fact)).signs(fact)
         if not seen & signs and not (signs & NULL and seen == NONZERO):
             with search.at_level(min(search.level, 1)):
-                yield by("impossible", fact)
+                yield by("contradiction", fact)

@@ -7,9 +7,9 @@ from dataclasses import replace
 from enum import IntEnum
 
 from riskproofs.formula.tree import num
-from riskproofs.kernel.claims import Jump, Profile, Shape
-from riskproofs.kernel.replay import REFUSALS
-from riskproofs.kernel.shapes import moves
+from riskproofs.kernel.answers import Jump
+from riskproofs.kernel.claims import Profile, Shape
+from riskproofs.kernel.errors import REFUSALS
 from riskproofs.prover.samples import Point
 from riskproofs.prover.search import Attempt, Search, Stuck, by
 from riskproofs.prover.witnesses import Graph
@@ -37,15 +37,15 @@ def refutes(search: Search, claim: Shape, care: Care, leads: Sequence[Point] = (
 def _ideas(search: Search, claim: Shape, care: Care, leads: Sequence[Point]) -> Iterator[Attempt]:
     property = claim.property
     if property == "continuous":
-        for i, move in enumerate(moves(search.require(Profile(claim.formula, claim.scope)))):
+        for i, move in enumerate(search.require(Profile(claim.formula, claim.scope)).moves):
             if isinstance(move, Jump) and move.start is not move.finish:
-                yield by("jump", i)
+                yield by("discontinuity", i)
         return
     if (Graph, claim.formula) not in search.notes:
         search.notes[Graph, claim.formula] = Graph(search, claim.formula)
     graph: Graph = search.notes[Graph, claim.formula]
     if property == "defined":
-        yield from [by("undefined", place)] if (place := graph.fault()) else []
+        yield from [by("undefined_point", place)] if (place := graph.fault()) else []
         return
     points = graph.quick_witness(property)
     if not points and care >= Care.CLOSE:
@@ -55,9 +55,9 @@ def _ideas(search: Search, claim: Shape, care: Care, leads: Sequence[Point]) -> 
         graph.suspect([point])
         points = graph.witness(property, deep=True)
     if points:
-        yield by("witness", tuple(map(num, points)))
+        yield by("counterexample", tuple(map(num, points)))
     elif care >= Care.CLOSE and property != "dominant":
-        yield from (by("stretch", places) for places in graph.stretches(property))
+        yield from (by("mean_value_counterexample", places) for places in graph.stretches(property))
 
 
 def _stuck_at(search: Search, claim: Shape) -> Point | None:

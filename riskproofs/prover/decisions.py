@@ -10,20 +10,21 @@ from typing import Any
 
 from riskproofs.formula.ranges import Range
 from riskproofs.formula.tree import TRUE, Expr, substitute
-from riskproofs.kernel.branches import Reader
-from riskproofs.kernel.certificates import Proof
 from riskproofs.kernel.claims import Claim
-from riskproofs.kernel.domains import NOWHERE, box
-from riskproofs.kernel.replay import REFUSALS, Step, working_conditions
-from riskproofs.kernel.statements import Statement, Subject, Values
+from riskproofs.kernel.errors import REFUSALS
+from riskproofs.kernel.reading import Reader
+from riskproofs.kernel.replay import Step, working_conditions
+from riskproofs.kernel.statements import Proof, Statement, Subject, Values
 from riskproofs.prover import inequalities, limits, patterns, shapes, turns  # noqa: F401  (tactics)
 from riskproofs.prover.counterexamples import Care, refutes
 from riskproofs.prover.outlines import doubtful_values
 from riskproofs.prover.samples import Point
 from riskproofs.prover.search import Resistance, Search, Stuck
+from riskproofs.prover.unit import NOWHERE, UNIT_AXIS
 from riskproofs.prover.values import grid, rounded
 
 WORK = 1_200_000  # for one try at one question, at effort 1
+SIDE_SHARE = 2  # for the side conditions of a proof that has been found
 TRIES = 3  # at one property, in all: a proof, and several looks for a witness
 QUICK_LOOKS = 300  # parameter values to glance at, once a proof has failed
 # The properties whose failure refutes another; for the rest it is "defined" alone.
@@ -60,8 +61,10 @@ class Decider:
         self.last = Stuck()
         with self.trying(share) as search:
             search.require(claim)
-        found = self.search.proofs.get(claim)
-        return found[0] if found else None
+        if claim in self.search.proofs:
+            with self.trying(SIDE_SHARE) as search:
+                return search.step(claim)
+        return None
 
     def prove(self, statement: Statement, share: float = 1) -> Proof | None:
         steps = [self.step_for(claim, share) for claim in statement.claims(self.subject)]
@@ -132,7 +135,7 @@ class Decider:
             yield from rounded(point, next(grid(self.subject.ranges)))
 
     def _likely_values(self, property: str) -> Iterator[Values]:
-        scope, formula = box(self.subject.ranges), self.subject.formula
+        scope, formula = UNIT_AXIS.scope(self.subject.ranges), self.subject.formula
         points = [] if self._fixed else doubtful_values(self.search, property, formula, scope)
         yield from self._leads[:2] if points else ()
         yield from islice(self.all_admitted(), 6 if points else 1)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from riskproofs.formula.tree import ONE, Expr, node
 from riskproofs.kernel.claims import Sign
-from riskproofs.kernel.domains import relevant
+from riskproofs.kernel.scopes import relevant
 from riskproofs.kernel.signs import NONZERO, NULL, Signs, of_product
 from riskproofs.prover.forms import rank
 from riskproofs.prover.search import Attempt, Search, Stuck, by
@@ -35,8 +35,8 @@ def as_sum(search: Search, claim: Sign, *summands: Expr) -> Stuck | None:
     parts = summand_signs(search, whole)
     if not parts or whole.term is claim.term:
         return Stuck()
-    failure = search.failure_of(whole, by("arithmetic", parts))
-    return failure or search.failure_of(claim, by("rewrite", whole.term))
+    failure = search.failure_of(whole, by("rule_of_signs", parts))
+    return failure or search.failure_of(claim, by("identity", whole.term))
 
 
 def as_product(search: Search, claim: Sign, factor: Expr, rest: Expr, how: Attempt) -> Stuck | None:
@@ -49,6 +49,6 @@ def as_product(search: Search, claim: Sign, factor: Expr, rest: Expr, how: Attem
     signs, whole = of_product(claim.signs, side), about(claim, node("mul", factor, rest))
     return (
         search.failure_of(about(claim, rest, signs), how)
-        or search.failure_of(whole, by("arithmetic", (side | claim.signs & NULL, signs)))
-        or search.failure_of(claim, by("rewrite", whole.term))
+        or search.failure_of(whole, by("rule_of_signs", (side | claim.signs & NULL, signs)))
+        or search.failure_of(claim, by("identity", whole.term))
     )

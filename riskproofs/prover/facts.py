@@ -10,7 +10,7 @@ from riskproofs.formula.ranges import Range
 from riskproofs.formula.tree import ONE, ZERO, Expr, P, node, num, substitute, subterms, sym
 from riskproofs.kernel.algebra import normal_form
 from riskproofs.kernel.claims import Sign
-from riskproofs.kernel.domains import Domain
+from riskproofs.kernel.scopes import Scope
 from riskproofs.kernel.signs import (
     ANY,
     EACH,
@@ -45,7 +45,7 @@ def from_facts(search: Search, claim: Sign) -> Attempts:
             yield from search.if_proved(claim)
 
 
-def _multiples(term: Expr, fact: Expr, scope: Domain) -> Iterator[Expr]:
+def _multiples(term: Expr, fact: Expr, scope: Scope) -> Iterator[Expr]:
     """Multiples of a fact that cancel a factor, a monomial or a variable of the term."""
     product = factored(fact, scope.positive)
     if term in product.powers:
@@ -71,9 +71,9 @@ def from_roots(search: Search, claim: Sign) -> Attempts:
         for end, side in zip(root.args[2:], (POSITIVE, NEGATIVE), strict=True):
             inside = scope.assuming(P - end, side) if x is P and end.op == "num" else None
             if inside and inside != scope:
-                raise (yield by("cases", P - end, (side, ANY ^ side)))
+                raise (yield by("case_analysis", P - end, (side, ANY ^ side)))
         multiple = (factored(term, scope.positive) / product).expr
-        as_product(search, claim, multiple, body, by("beside", root, x, False))
+        as_product(search, claim, multiple, body, by("side_of_root", root, x, False))
         yield from search.if_proved(claim)
 
 
@@ -89,7 +89,7 @@ def between_bounds(search: Search, claim: Sign) -> Attempts:
             best = [a for a in bounds if all(samples.agree(a[0] - b[0], side) for b in bounds)]
             if bounds and not best:
                 gap = simplified(bounds[-1][0] - bounds[-2][0], scope.positive)
-                yield by("cases", gap, (NONNEGATIVE, NEGATIVE))
+                yield by("case_analysis", gap, (NONNEGATIVE, NEGATIVE))
                 return
             tightest.append(best[-1] if best else None)
         lo, hi = tightest
@@ -97,7 +97,7 @@ def between_bounds(search: Search, claim: Sign) -> Attempts:
         if lo and hi:
             width = simplified(hi[0] - lo[0], scope.positive)
             if not search.samples(scope.without(name)).agree(width, POSITIVE):
-                yield by("cases", essence(search, width, scope.without(name)), EACH)
+                yield by("case_analysis", essence(search, width, scope.without(name)), EACH)
                 return
             meaning, old = (x - lo[0]) / (hi[0] - lo[0]), lo[0] + s * width
             span = Range(fmpq(0), fmpq(1), lo[1], hi[1])
@@ -105,10 +105,10 @@ def between_bounds(search: Search, claim: Sign) -> Attempts:
             (end, is_open), inwards = lo or hi or (ZERO, True), ONE if lo else -ONE
             meaning, old = inwards * (x - end), end + inwards * s
             span = Range(fmpq(0), None, is_open, True)
-        yield by("change", s.name, meaning, span, x, old)
+        yield by("change_of_variable", s.name, meaning, span, x, old)
 
 
-def _bounds(search: Search, name: str, scope: Domain) -> list[list[Bound]] | None:
+def _bounds(search: Search, name: str, scope: Scope) -> list[list[Bound]] | None:
     """The lower and the upper bounds on a variable, if some of them are facts."""
     span, samples = scope.ranges[name], search.samples(scope)
     ends = ((span.lo, span.lo_open), (span.hi, span.hi_open))

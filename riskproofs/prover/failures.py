@@ -8,10 +8,11 @@ from itertools import combinations, combinations_with_replacement, pairwise
 
 from riskproofs.formula.calculus import derivative
 from riskproofs.formula.tree import HALF, ONE, ZERO, Expr, sym
-from riskproofs.kernel.claims import Jump, Layout, Profile, Shape, Undefined, Value
-from riskproofs.kernel.refutations import margins
-from riskproofs.kernel.shapes import CURVED, MONOTONE, also, jumps, moves, slope_at
-from riskproofs.kernel.signs import EACH, NONNEGATIVE, NONPOSITIVE, NULL, POSITIVE, mirrored
+from riskproofs.kernel.answers import Jump, Layout, difference
+from riskproofs.kernel.claims import Profile, Shape, Value
+from riskproofs.kernel.rules.refutations import FORBIDDEN, margins
+from riskproofs.kernel.rules.shapes import CURVED, MONOTONE, also, slope_at
+from riskproofs.kernel.signs import EACH, NONNEGATIVE, NONPOSITIVE, NULL, POSITIVE
 from riskproofs.prover.layouts import find_knots
 from riskproofs.prover.outlines import jump_signs
 from riskproofs.prover.search import Attempt, Attempts, Search, Stuck, by
@@ -35,7 +36,7 @@ def refuting(search: Search, claim: Shape) -> Attempts:
         if not search.can(also(claim, "continuous")):
             yield by("implication", "continuous")
         yield by("implication", "dominant")
-        _split_on(search, claim, [jump.size for jump in jumps(layout)])
+        _split_on(search, claim, [jump.size for jump in layout.jumps])
         return
     mixed = None
     for attempt in _attempts(search, claim, layout):
@@ -49,7 +50,7 @@ def refuting(search: Search, claim: Shape) -> Attempts:
     cuts = [sym(name) - cut_point(span) for name, span in claim.scope.box]
     if cuts and halvings < MAX_HALVINGS:
         with search.nested(refuting):
-            yield by("cases", cuts[halvings % len(cuts)], (NONPOSITIVE, NONNEGATIVE))
+            yield by("case_analysis", cuts[halvings % len(cuts)], (NONPOSITIVE, NONNEGATIVE))
 
 
 def _layout_if_defined(search: Search, claim: Shape) -> Layout | None:
@@ -59,23 +60,23 @@ def _layout_if_defined(search: Search, claim: Shape) -> Layout | None:
         if failure.mixed and "p" not in failure.mixed.term.free:
             raise
         return None
-    return None if any(isinstance(knot.value, Undefined) for knot in layout.knots) else layout
+    return layout if layout.is_defined else None
 
 
 def _undefined(search: Search, claim: Shape) -> Attempts:
     knots = find_knots(search, claim.formula, claim.scope)
     for place in (*knots[1:-1], *[(lo + hi) / 2 for lo, hi in pairwise(knots)], ZERO, ONE):
-        failure = yield by("undefined", place)
+        failure = yield by("undefined_point", place)
         if failure.mixed:
             raise failure
 
 
 def _attempts(search: Search, claim: Shape, layout: Layout) -> Iterator[Attempt]:
     """Rules that may work, the likelier first."""
-    for i, move in enumerate(moves(layout)):
+    for i, move in enumerate(layout.moves):
         seen = jump_signs(search, move, claim.scope) if isinstance(move, Jump) else NULL
         if seen and not seen & NULL and claim.property != "dominant":
-            yield by("jump", i)
+            yield by("discontinuity", i)
     if claim.property == "continuous":
         return
     yield from _at_places(search, claim, [knot.place for knot in layout.knots[:8]])
@@ -97,7 +98,7 @@ def _at_places(search: Search, claim: Shape, places: list[Expr]) -> Attempts:
     for chosen in combinations(places, 2 if claim.property in MONOTONE else 3):
         gaps = margins(claim.property, chosen, [values[place] for place in chosen])
         if all(samples.signs(gap) == POSITIVE and samples.agree(gap, POSITIVE) for gap in gaps):
-            yield by("witness", chosen)
+            yield by("counterexample", chosen)
             return
 
 
@@ -108,26 +109,26 @@ def _hills(runs: list[set[str]]) -> Iterator[tuple[bool, Attempt]]:
         if any(rises) and any(falls):
             ends_falling = all(run.endswith("-") for run in runs[j])
             for upper in (ends_falling, not ends_falling)[: 1 + (i == j)]:
-                yield all(rises + falls), by("hill", i, j, upper)
+                yield all(rises + falls), by("rise_then_fall", i, j, upper)
 
 
 def _slopes(property: str, runs: list[set[str]]) -> Iterator[tuple[bool, Attempt]]:
-    wrong = mirrored({**MONOTONE, **CURVED}[property])
+    wrong = FORBIDDEN[property]
     for i, seen in enumerate(runs):
         # The wrong sign may hide too close to an end for the samples.
         if any(wrong in run for run in seen) or (len(runs) == 1 and seen != {""}):
-            yield all(wrong in run for run in seen), by("wrong_slope", i)
+            yield all(wrong in run for run in seen), by("derivative_of_wrong_sign", i)
     for i in range(len(runs) - 1) if property in CURVED else ():
-        yield True, by("kink", i)
+        yield True, by("kink_of_wrong_sign", i)
 
 
 def _features(search: Search, claim: Shape, layout: Layout) -> Iterator[Expr | float]:
-    yield from (jump.size for jump in jumps(layout))
+    yield from (jump.size for jump in layout.jumps)
     for cell in layout.cells:
         slope = derivative(cell.term)
         yield from (term for term in (slope, derivative(slope)) if "p" not in term.free)
     for left, right in pairwise(layout.cells):
-        yield Jump(slope_at(left, True, claim, search), slope_at(right, False, claim, search)).size
+        yield difference(slope_at(left, True, claim, search), slope_at(right, False, claim, search))
 
 
 def _split_on(search: Search, claim: Shape, features: Iterable[Expr | float]) -> None:

@@ -42,15 +42,15 @@ def flat_end(search: Search, claim: Sign, name: str, upper: bool) -> Attempts:
         for k in reversed(range(len(chain) - 1)):
             slope = derivative(chain[k], name)
             how = by(
-                "monotone", name, "+" if signs[k + 1] & POSITIVE else "-", "u" if upper else "l"
+                "monotonicity", name, "+" if signs[k + 1] & POSITIVE else "-", "u" if upper else "l"
             )
             if slope is not chain[k + 1] and slope.free:
-                search.failure_of(Sign(slope, signs[k + 1], scope), by("rewrite", chain[k + 1]))
+                search.failure_of(Sign(slope, signs[k + 1], scope), by("identity", chain[k + 1]))
             if search.failure_of(Sign(chain[k], signs[k], scope), how):
                 return
         yield from search.if_proved(claim)
         side = POSITIVE if upper else NEGATIVE
-        yield by("cases", sym(name) - cut, (side, ANY ^ side)) if share < 1 else how
+        yield by("case_analysis", sym(name) - cut, (side, ANY ^ side)) if share < 1 else how
 
 
 def _derivatives(search: Search, claim: Sign, name: str, end: fmpq) -> list[Expr]:

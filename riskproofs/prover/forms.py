@@ -16,7 +16,7 @@ from riskproofs.formula.functions import exp
 from riskproofs.formula.tree import ONE, Expr, add, mul, node
 from riskproofs.kernel import algebra
 from riskproofs.kernel.algebra import UNIT, Atom, Exponent, Poly, normal_form
-from riskproofs.kernel.domains import Domain
+from riskproofs.kernel.scopes import Scope
 
 MAX_FACTORED_TERMS, MAX_FACTORED_DEGREE = 600, 200
 E = exp(ONE)
@@ -119,7 +119,7 @@ def _precedence(name: str) -> tuple[bool, bool, str]:
     return name != "p", not name.startswith("_"), name
 
 
-def fresh(scope: Domain) -> str:
+def fresh(scope: Scope) -> str:
     return next(name for i in count(1) if (name := f"_s{i}") not in scope.ranges)
 
 

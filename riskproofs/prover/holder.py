@@ -10,11 +10,12 @@ from riskproofs.formula.balls import ball, compiled
 from riskproofs.formula.calculus import derivative
 from riskproofs.formula.precision import working_precision
 from riskproofs.formula.tree import ONE, ZERO, Expr, P, add, num
-from riskproofs.kernel.claims import Cell, Layout, Limit, Profile, Shape
-from riskproofs.kernel.domains import NOWHERE
+from riskproofs.kernel.answers import Cell, Layout
+from riskproofs.kernel.claims import Limit, Profile, Shape
 from riskproofs.prover.places import approximately, lowest
 from riskproofs.prover.search import Search, by
 from riskproofs.prover.solving import near, rational, simplest
+from riskproofs.prover.unit import NOWHERE, places_of
 
 SLACK = fmpq(1, 250)  # above the least constant, where that is not a simple number
 SHORTFALL = fmpq(9, 10)  # of the critical exponent, where that is not attained
@@ -25,7 +26,7 @@ Pair = tuple[Expr, Expr]
 def holder_pair(search: Search, formula: Expr) -> Pair | None:
     """A pair whose claim has been proved. ρ must be continuous."""
     steep = [
-        (cell.line.places[upper], _exponent(cell, upper))
+        (places_of(cell.line)[upper], _exponent(cell, upper))
         for cell in search.require(Profile(formula, NOWHERE)).cells
         for upper in (False, True)
         if not isinstance(search.require(_limit(derivative(cell.term), cell, upper)), Expr)
@@ -50,7 +51,7 @@ def _exponent(cell: Cell, upper: bool) -> fmpq:
     """1 + the power of the distance like which the slope grows; less, if it grows a bit faster."""
     slope = compiled(derivative(cell.term))
     with working_precision(9000):
-        end, inwards = ball(cell.line.places[upper]), -1 if upper else 1
+        end, inwards = ball(places_of(cell.line)[upper]), -1 if upper else 1
         places = [end + inwards * arb(2) ** -k for k in (1000, 2000, 4000)]
         logs = [abs(slope({"p": x})).log() / arb.const_log2() for x in places]
         coarse, fine = 1 - (logs[1] - logs[0]) / 1000, 1 - (logs[2] - logs[1]) / 2000
@@ -71,7 +72,7 @@ class _Majorant:
         borders = [simplest((2 * a + b) / 3, (a + 2 * b) / 3) for a, b in pairwise(places)]
         self.through = tuple(map(num, borders))
         self.layout: Layout = search.require(Profile(formula, NOWHERE, self.through))
-        starts = [approximately(cell.line.places[0]) for cell in self.layout.cells]
+        starts = [approximately(places_of(cell.line)[0]) for cell in self.layout.cells]
         self.used = tuple(sum(border <= start for border in borders) for start in starts)
         self.suspects: tuple[arb, ...] = ()  # near where a proof found the slope too steep
 
@@ -96,7 +97,7 @@ class _Majorant:
         if total.op != "num":
             total = num(_rounded_up(rational(ball(total).upper())))
         claim = Shape("holder", True, self.formula, NOWHERE, data=(num(exponent), total))
-        how = by("majorant", self.centres, tuple(map(num, weights)), self.through, self.used)
+        how = by("power_majorant", self.centres, tuple(map(num, weights)), self.through, self.used)
         with self.search.allowing(work):
             failure = self.search.failure_of(claim, how)
             if not failure:
@@ -108,7 +109,7 @@ class _Majorant:
 
     def _height(self, cell: Cell, centre: Expr, exponent: fmpq) -> fmpq | None:
         """The greatest ratio of the slope to its majorant that can be found; None if unbounded."""
-        lo, hi = map(approximately, cell.line.places)
+        lo, hi = map(approximately, places_of(cell.line))
         distance = P - centre if approximately(centre) <= lo else centre - P
         ratio, search = derivative(cell.term) / (exponent * distance ** (exponent - 1)), self.search
         found = [-y for s in (1, -1) for _, y in lowest(search, s * ratio, lo, hi, self.suspects)]

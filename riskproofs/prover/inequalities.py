@@ -9,16 +9,7 @@ from riskproofs.kernel.algebra import normal_form
 from riskproofs.kernel.claims import Regular, Sign, Which
 from riskproofs.kernel.enclosures import BITS, code, cost, enclose
 from riskproofs.kernel.errors import Rejected
-from riskproofs.kernel.signs import (
-    ANY,
-    EACH,
-    NONZERO,
-    NULL,
-    Signs,
-    of_interval,
-    of_product,
-    within,
-)
+from riskproofs.kernel.signs import ANY, EACH, NONZERO, NULL, Signs, of_interval, of_product, within
 from riskproofs.prover import analysis
 from riskproofs.prover.cases import ZEROS, changing_bases, tidied, unwrapped
 from riskproofs.prover.detours import as_sum, summand_signs
@@ -35,9 +26,9 @@ def regular(search: Search, claim: Regular) -> Attempts:
     # A term's conditions are no part of the idea being tried, so they get a level of their own.
     if search.deepening and not search.level and not search.nesting(Regular) and claim.term.free:
         with search.nested(Regular), search.at_level(1), search.allowing(INVENTIVE_WORK[1]):
-            raise (yield by("regular"))
+            raise (yield by("domain_conditions"))
         return
-    raise (yield by("regular"))
+    raise (yield by("domain_conditions"))
 
 
 def enclosed_signs(search: Search, claim: Sign | Which) -> Signs:
@@ -61,7 +52,7 @@ def which(search: Search, claim: Which) -> Attempts:
             options = [signs for signs in options if signs != NULL]
     failure = Stuck(final=True)
     for signs in options:
-        failure = yield by("choice", signs)
+        failure = yield by("disjunct", signs)
     raise Stuck(
         failure.final, failure.point, claim if failure.final or not search.deepening else None
     )
@@ -73,7 +64,7 @@ def sign(search: Search, claim: Sign) -> Attempts:
     term, signs, scope = claim.term, claim.signs, claim.scope
     enclosed = enclosed_signs(search, claim)
     if within(enclosed, signs):
-        yield by("enclosure", BITS)
+        yield by("interval_arithmetic", BITS)
     if assumed := dict(scope.facts).get(term):
         if within(assumed, signs):
             yield by("assumption", ANY)
@@ -87,24 +78,24 @@ def sign(search: Search, claim: Sign) -> Attempts:
     if signs == NONZERO and seen:
         if seen == NONZERO:
             raise Stuck(final=True)
-        yield by("stronger", seen)
+        yield by("stronger_sign", seen)
         return
     if not term.free and (seen or not _is_zero(search, claim)):
         yield from _constant(search, claim)
     if seen & NONZERO and term.depth <= 4:
-        yield by("coefficients")
+        yield by("bernstein_coefficients")
     if seen & NONZERO or not samples.points:
         yield from _by_parts(search, claim)
     elif term.op == "mul" and signs & NULL:  # it looks like zero, so some factor does
         for zero in [arg for arg in term.args if not samples.signs(arg) & NONZERO]:
-            yield by("arithmetic", tuple(NULL if arg is zero else ANY for arg in term.args))
+            yield by("rule_of_signs", tuple(NULL if arg is zero else ANY for arg in term.args))
     try:
         product = search.notes.get((factored, term)) or _factored(search, claim)
     except Rejected:  # too large to multiply out
         yield from analysis.subdivided(search, claim)
         return
     if product is not term:
-        failure = yield by("rewrite", product)
+        failure = yield by("identity", product)
         if failure.final:
             raise failure
         if search.level and term.free and signs != NULL:
@@ -139,7 +130,7 @@ def _constant(search: Search, claim: Sign) -> Attempts:
         if not found & claim.signs:
             raise Stuck(final=True, point={})
         if within(found, claim.signs):
-            yield by("enclosure", bits)
+            yield by("interval_arithmetic", bits)
 
 
 def _guess(search: Search, part: Expr, claim: Sign) -> Signs:
@@ -158,7 +149,7 @@ def _by_parts(search: Search, claim: Sign) -> Attempts:
         yield inner.how
     if term.op == "add":
         if parts := summand_signs(search, claim):
-            yield by("arithmetic", parts)
+            yield by("rule_of_signs", parts)
         return
     if term.op == "pow" and term.args[1].is_integer:
         n = term.args[1].number.p
@@ -171,7 +162,7 @@ def _by_parts(search: Search, claim: Sign) -> Attempts:
             return
     else:
         return
-    failure = yield by("arithmetic", parts)
+    failure = yield by("rule_of_signs", parts)
     if failure.final and (strict or search.notes.get((factored, term)) is term):
         raise failure
 
@@ -181,7 +172,7 @@ def _irreducible(search: Search, claim: Sign) -> Attempts:
     yield from from_roots(search, claim)
     yield from from_facts(search, claim)
     if claim.signs != NULL and term.free:
-        yield by("coefficients")
+        yield by("bernstein_coefficients")
     if inner := unwrapped(search, term, scope):
         with search.allowing(INVENTIVE_WORK[1] + INVENTIVE_WORK[search.level]):
             yield inner.how
@@ -210,4 +201,4 @@ def _completed_square(search: Search, claim: Sign) -> Attempts:
 def _across_zeros(search: Search, claim: Sign) -> Attempts:
     """A product whose factors change sign together."""
     for base in changing_bases(search, claim.term, claim.scope)[:1]:
-        yield by("cases", base, EACH)
+        yield by("case_analysis", base, EACH)

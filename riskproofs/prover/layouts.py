@@ -19,38 +19,24 @@ from riskproofs.formula.tree import (
     node,
     num,
     operands,
-    substitute,
     subterms,
 )
-from riskproofs.kernel.claims import (
-    Branch,
-    Integrand,
-    Limit,
-    Premises,
-    Primitive,
-    Profile,
-    Regular,
-    Value,
-    Which,
-)
-from riskproofs.kernel.domains import NOWHERE, Domain, Line, relevant
+from riskproofs.kernel.answers import Integrand
+from riskproofs.kernel.claims import Branch, Limit, Primitive, Profile, Regular, Value, Which
 from riskproofs.kernel.enclosures import enclose
 from riskproofs.kernel.errors import Rejected
+from riskproofs.kernel.premises import Premises
+from riskproofs.kernel.reading import integration
 from riskproofs.kernel.regularity import at, conditions
-from riskproofs.kernel.signs import (
-    EACH,
-    NEGATIVE,
-    NONZERO,
-    NULL,
-    POSITIVE,
-    of_number,
-)
+from riskproofs.kernel.scopes import Line, Scope, relevant
+from riskproofs.kernel.signs import EACH, NEGATIVE, NONZERO, NULL, POSITIVE, of_number
 from riskproofs.prover.cases import bases, changing_bases, unwrapped
 from riskproofs.prover.places import rational_zero, sign_changes
 from riskproofs.prover.primitives import from_sympy, from_table
 from riskproofs.prover.samples import linear_bound
 from riskproofs.prover.search import Attempts, Search, Stuck, by, tactic
 from riskproofs.prover.solving import rational, zeros
+from riskproofs.prover.unit import NOWHERE, UNIT_AXIS, places_of
 
 MAX_KNOTS = 400
 IMPLICIT = "implicit"  # inside this, moving zeros are left as roots even if they have closed forms
@@ -58,7 +44,7 @@ IMPLICIT = "implicit"  # inside this, moving zeros are left as roots even if the
 
 @tactic(Branch)
 def branch(search: Search, claim: Branch) -> Attempts:
-    raise (yield by("reading"))
+    raise (yield by("evaluation"))
 
 
 @tactic(Value)
@@ -67,8 +53,8 @@ def value(search: Search, claim: Value) -> Attempts:
     if claim.place in (ZERO, ONE) and not failure.mixed:
         upper = claim.place is ONE
         knots = find_knots(search, claim.formula, claim.scope)
-        inner = knots[-2] if upper else knots[1]
-        failure = yield by("extension", inner)
+        inner = tuple(knots[1:-1])
+        failure = yield by("continuous_extension", inner[-1:] if upper else inner[:1])
     raise failure
 
 
@@ -77,10 +63,10 @@ def profile(search: Search, claim: Profile) -> Attempts:
     knots = find_knots(search, claim.formula, claim.scope)
     for place in claim.through:
         knots = inserted(search, knots, place, claim.scope)
-    raise (yield by("cells", tuple(knots[1:-1])))
+    raise (yield by("partition", tuple(knots[1:-1])))
 
 
-def inserted(search: Search, knots: list[Expr], place: Expr, scope: Domain) -> list[Expr]:
+def inserted(search: Search, knots: list[Expr], place: Expr, scope: Scope) -> list[Expr]:
     """Raises `Stuck`, with the sign to split on, if the order depends on the parameters."""
     lo, hi = 0, len(knots)
     while lo < hi:
@@ -92,14 +78,14 @@ def inserted(search: Search, knots: list[Expr], place: Expr, scope: Domain) -> l
     return [*knots[:lo], place, *knots[lo:]] if 0 < lo < len(knots) else knots
 
 
-def find_knots(search: Search, formula: Expr, scope: Domain) -> list[Expr]:
+def find_knots(search: Search, formula: Expr, scope: Scope) -> list[Expr]:
     """Knots between which each choice in the formula goes one way, or as many as can be found."""
     key = (find_knots, formula, scope)
     if key in search.notes:
         return search.notes[key]
     knots, i = [ZERO, ONE], 0
     while i < len(knots) - 1 and len(knots) < MAX_KNOTS:
-        line = Line(knots[i], knots[i + 1])
+        line = UNIT_AXIS.between(knots[i], knots[i + 1])
         try:
             search.require(Branch(formula, line.over(scope)))
             i += 1
@@ -117,7 +103,7 @@ def find_knots(search: Search, formula: Expr, scope: Domain) -> list[Expr]:
     return knots
 
 
-def zeros_on(search: Search, term: Expr, line: Line, scope: Domain) -> list[Expr]:
+def zeros_on(search: Search, term: Expr, line: Line, scope: Scope) -> list[Expr]:
     """Places where a term may vanish, some perhaps off the line."""
     points, found = line.over(scope), []
     for base in bases(term, points):
@@ -126,7 +112,7 @@ def zeros_on(search: Search, term: Expr, line: Line, scope: Domain) -> list[Expr
                 continue
         if "p" not in base.free:
             search.which(base, EACH, scope)
-        elif base.free == {"p"} and not any(end.free for end in line.places):
+        elif base.free == {"p"} and not any(end.free for end in places_of(line)):
             found += _fixed_zeros(search, base, line)
         else:
             found += _moving_zeros(search, base, line, scope)
@@ -150,7 +136,7 @@ def _fixed_zeros(search: Search, term: Expr, line: Line) -> list[Expr]:
     return []
 
 
-def _moving_zeros(search: Search, term: Expr, line: Line, scope: Domain) -> list[Expr]:
+def _moving_zeros(search: Search, term: Expr, line: Line, scope: Scope) -> list[Expr]:
     points = line.over(scope)
     for _ in range(4):
         if not (inner := unwrapped(search, term, points)):
@@ -162,21 +148,21 @@ def _moving_zeros(search: Search, term: Expr, line: Line, scope: Domain) -> list
     candidates = zeros(term, "p", points.positive)
     if candidates and (linear_bound(term, "p") or not search.nesting(IMPLICIT)):
         return [place for place in candidates if _is_real(search, place, scope)]
-    for whole in (Line(), line):
+    for whole in (UNIT_AXIS.line, line):
         if _crosses(search, term, whole, scope):
             return [_root(term, whole)]
     return []
 
 
 def _root(term: Expr, line: Line) -> Expr:
-    return node("root", term, P, *line.places)
+    return node("root", term, P, *places_of(line))
 
 
-def _is_real(search: Search, term: Expr, scope: Domain) -> bool:
+def _is_real(search: Search, term: Expr, scope: Scope) -> bool:
     return all(search.which(part, EACH, scope) & signs for part, signs in conditions(term))
 
 
-def _crosses(search: Search, term: Expr, line: Line, scope: Domain) -> bool:
+def _crosses(search: Search, term: Expr, line: Line, scope: Scope) -> bool:
     points = line.over(scope)
     slope = derivative(term)
     if not search.can(Regular(term, relevant(points, term.free))):
@@ -192,18 +178,18 @@ def _crosses(search: Search, term: Expr, line: Line, scope: Domain) -> bool:
 def primitive(search: Search, claim: Primitive) -> Attempts:
     scope = claim.scope
     knots = find_knots(search, claim.formula, scope)
-    lines = [Line(lo, hi) for lo, hi in pairwise(knots)]
+    lines = [UNIT_AXIS.between(lo, hi) for lo, hi in pairwise(knots)]
     bodies = [search.require(Branch(claim.formula, line.over(scope))) for line in lines]
-    positive = Line().over(scope).positive
+    positive = UNIT_AXIS.line.over(scope).positive
     if not all(isinstance(body, Expr) for body in bodies):
         return
     yield from _antiderivative(search, claim, lines, [from_table(b, positive) for b in bodies])
     body = bodies[0] if len(lines) == 1 else None
     if body and not body.free - {"p"} and (tame := _tamed(search, body, scope)):
-        yield by("quadrature", tame)
+        yield by("integrand", tame)
     yield from _antiderivative(search, claim, lines, [from_sympy(b) for b in bodies])
     if body:
-        yield by("quadrature", body)
+        yield by("integrand", body)
 
 
 def _antiderivative(
@@ -217,12 +203,12 @@ def _antiderivative(
             raise failure
 
 
-def _tamed(search: Search, body: Expr, scope: Domain) -> Expr | None:
+def _tamed(search: Search, body: Expr, scope: Scope) -> Expr | None:
     """A bounded integrand, in a form whose enclosure is bounded too, as that of sin(t)/t is not."""
-    points = Line().over(scope)
+    points = UNIT_AXIS.line.over(scope)
     if bounded(enclose(body, points)):
         return body
-    ends = [Limit(body, upper, Line(), scope) for upper in (False, True)]
+    ends = [Limit(body, upper, UNIT_AXIS.line, scope) for upper in (False, True)]
     if not all(search.can(end) and isinstance(search.require(end), Expr) for end in ends):
         return None
     height = max(abs(y).mid() for y in search.samples(points).values(body) if y.is_finite())
@@ -231,7 +217,7 @@ def _tamed(search: Search, body: Expr, scope: Domain) -> Expr | None:
     return bound - exp(log(2 * bound - exp(log(body + bound))))
 
 
-def _joined(search: Search, terms: list[Expr], lines: list[Line], scope: Domain) -> Expr:
+def _joined(search: Search, terms: list[Expr], lines: list[Line], scope: Scope) -> Expr:
     """One continuous formula from an antiderivative on each cell."""
     if len(terms) == 1:
         return terms[0]
@@ -241,13 +227,13 @@ def _joined(search: Search, terms: list[Expr], lines: list[Line], scope: Domain)
         start = search.require(Limit(term, False, after, scope))
         if not (isinstance(height, Expr) and isinstance(start, Expr)):
             raise Stuck(final=True)
-        knot = after.places[0]
+        knot = places_of(after)[0]
         parts += [current, node("lt", P, knot), height, node("le", P, knot)]
         current = term - start + height
     return node("Piecewise", *parts, current, TRUE)
 
 
-def closed_form(search: Premises, formula: Expr, scope: Domain) -> Expr:
+def closed_form(search: Premises, formula: Expr, scope: Scope) -> Expr:
     """The formula with its constants folded and its integrals done, for computing with."""
     done: dict[Expr, Expr] = {}
     for part in subterms(formula):
@@ -260,10 +246,9 @@ def closed_form(search: Premises, formula: Expr, scope: Domain) -> Expr:
     return done[formula]
 
 
-def _integral(search: Premises, integral: Expr, ends: list[Expr], scope: Domain) -> Expr:
-    body, variable = integral.args[:2]
+def _integral(search: Premises, integral: Expr, ends: list[Expr], scope: Scope) -> Expr:
     try:
-        found: Integrand = search.require(Primitive(substitute(body, {variable.name: P}), scope))
+        found: Integrand = search.require(integration(integral, scope))
     except Rejected:
         return integral
     if found.limits is None:

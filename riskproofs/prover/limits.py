@@ -10,8 +10,8 @@ from riskproofs.formula.calculus import derivative
 from riskproofs.formula.functions import exp, log
 from riskproofs.formula.tree import HALF, ONE, ZERO, Expr, add, mul, node, replaced, subterms
 from riskproofs.kernel.claims import Limit, Regular
-from riskproofs.kernel.domains import Extended
 from riskproofs.kernel.enclosures import code
+from riskproofs.kernel.scopes import Extended
 from riskproofs.kernel.signs import NEGATIVE, NONZERO, NULL, POSITIVE
 from riskproofs.prover.forms import factored, simplified
 from riskproofs.prover.places import along
@@ -34,13 +34,13 @@ def _trying(attempt: Attempt) -> Outcome:
 @tactic(Limit)
 def limit(search: Search, claim: Limit) -> Attempts:
     with search.at_level(0), search.nested(Regular):
-        yield by("continuity")
+        yield by("direct_substitution")
     try:
-        yield from _trying(by("parts"))
+        yield from _trying(by("limit_laws"))
     except Stuck:  # the parts may depend on the parameters where the whole does not
         product = factored(claim.term, claim.line.over(claim.scope).positive).expr
         if claim.term.op == "mul" and len(subterms(product)) < len(subterms(claim.term)):
-            yield from _trying(by("rewrite", product))
+            yield from _trying(by("identity", product))
         raise
     if search.nesting(limit) < MAX_NESTED:
         with search.nested(limit):
@@ -61,7 +61,7 @@ def _rewritten(search: Search, claim: Limit, term: Expr, attempt: Attempt) -> At
     elif failure := search.failure_of(replace(claim, term=term), attempt):
         _passed_on(failure)
     else:
-        yield by("rewrite", term)
+        yield by("identity", term)
 
 
 def _indeterminate(search: Search, claim: Limit) -> Attempts:
@@ -81,7 +81,7 @@ def _indeterminate(search: Search, claim: Limit) -> Attempts:
     product = factored(term, points.positive).expr
     if product is not term and (limit, term) not in search.notes:
         search.notes[limit, product] = True
-        yield from _trying(by("rewrite", product))
+        yield from _trying(by("identity", product))
     elif term.op == "mul":
         yield from _product(search, claim)
     else:
@@ -93,7 +93,7 @@ def _closer(search: Search, claim: Limit) -> Attempts:
     if not search.nesting(_closer):
         share = fmpq(63 if claim.upper else 1, 64)
         with search.nested(_closer):
-            yield by("narrow", along(claim.line, share), claim.upper)
+            yield by("restriction", along(claim.line, share), claim.upper)
 
 
 def _wavy(search: Search, claim: Limit, wave: Expr) -> Attempts:
@@ -127,7 +127,7 @@ def _product(search: Search, claim: Limit) -> Attempts:
         search.notes[limit, core] = True
         whole = node("mul", mul(*steady), core)
         if _known(search, claim, core) is not None:
-            yield from _rewritten(search, claim, whole, by("parts"))
+            yield from _rewritten(search, claim, whole, by("limit_laws"))
             if not isinstance(_known(search, claim, core), Expr):
                 # A factor that is zero for some parameter values hides the infinity.
                 search.which(
@@ -143,7 +143,7 @@ def _product(search: Search, claim: Limit) -> Attempts:
     if unit and any(factor.op == "pow" and factor.args[1] in (HALF, -HALF) for factor in core.args):
         square = factored(core * core, points.positive).expr  # a root may hide a common factor
         if len(subterms(square)) < len(subterms(core)) - 2:
-            yield by("agreement", unit * square**HALF)
+            yield by("equal_functions", unit * square**HALF)
     options = []
     for top, other in ((small, large), (large, small)):
         bottom = mul(*[factor**-1 for factor in other])
@@ -155,7 +155,7 @@ def _product(search: Search, claim: Limit) -> Attempts:
     ordered = [attempt for _, attempt in sorted(options, key=lambda option: option[0])]
     if unit and any(_is_exponential(factor, name) for factor in core.args):
         power = exp(simplified(log(unit * core), points.positive))
-        yield from _rewritten(search, claim, unit * power, by("parts"))
+        yield from _rewritten(search, claim, unit * power, by("limit_laws"))
     for attempt in ordered if search.nesting(derivative) < MAX_DERIVATIVES else ():
         with search.nested(derivative):
             failure = yield from _trying(attempt)
@@ -196,8 +196,8 @@ def _difference(search: Search, claim: Limit) -> Attempts:
         if isinstance(_known(search, claim, factored(other / lead, points.positive).expr), float):
             lead = other
     rest = add(*[factored(arg / lead, points.positive).expr for arg in term.args])
-    search.failure_of(replace(claim, term=rest), by("parts"))
+    search.failure_of(replace(claim, term=rest), by("limit_laws"))
     whole = node("mul", lead, rest)
-    yield from _rewritten(search, claim, whole, by("parts"))
+    yield from _rewritten(search, claim, whole, by("limit_laws"))
     yield from _rewritten(search, claim, whole, by("lhopital", rest, 1 / lead))
     yield from _closer(search, claim)

@@ -8,13 +8,14 @@ from flint import arb
 
 from riskproofs.formula.precision import working_precision
 from riskproofs.formula.tree import Expr, subterms
-from riskproofs.kernel.claims import Jump
-from riskproofs.kernel.domains import Domain, Line
-from riskproofs.kernel.shapes import CURVED, MONOTONE
+from riskproofs.kernel.answers import Jump
+from riskproofs.kernel.rules.shapes import CURVED, MONOTONE
+from riskproofs.kernel.scopes import Scope
 from riskproofs.kernel.signs import NONZERO, NULL, Signs, of_number
 from riskproofs.prover.layouts import closed_form
 from riskproofs.prover.samples import BITS, Point
 from riskproofs.prover.search import Search
+from riskproofs.prover.unit import UNIT_AXIS
 
 _SEEN_IN_VALUES = (*MONOTONE, *CURVED, "dominant")
 Graph = Sequence[tuple[arb, arb]]  # rising in the first coordinate
@@ -43,7 +44,7 @@ def violation(property: str, graph: Graph) -> tuple[int, ...] | None:
     return None
 
 
-def doubtful_values(search: Search, property: str, formula: Expr, scope: Domain) -> list[Point]:
+def doubtful_values(search: Search, property: str, formula: Expr, scope: Scope) -> list[Point]:
     """Sampled points at which the property is seen to fail."""
     key = (doubtful_values, property, formula, scope)
     if key not in search.notes:
@@ -54,17 +55,17 @@ def doubtful_values(search: Search, property: str, formula: Expr, scope: Domain)
     return search.notes[key]
 
 
-def _graphs(search: Search, formula: Expr, scope: Domain) -> list[tuple[list[Point], Graph]]:
+def _graphs(search: Search, formula: Expr, scope: Scope) -> list[tuple[list[Point], Graph]]:
     closed = closed_form(search, formula, scope)
     if any(part.op == "Integral" for part in subterms(closed)):
         return []  # too dear, and the derivative will tell
-    samples = search.samples(Line().over(scope), "p")
+    samples = search.samples(UNIT_AXIS.line.over(scope), "p")
     values = iter(samples.values(closed))
     search.spend(5 * len(samples.points))
     return [(row, [(point["p"], next(values)) for point in row]) for row in samples.rows]
 
 
-def jump_signs(search: Search, jump: Jump, scope: Domain) -> Signs:
+def jump_signs(search: Search, jump: Jump, scope: Scope) -> Signs:
     """The signs that a jump is seen to have; none, if it is zero up to rounding."""
     size = jump.size
     if not isinstance(size, Expr):
@@ -73,5 +74,5 @@ def jump_signs(search: Search, jump: Jump, scope: Domain) -> Signs:
     return samples.signs(size) | NULL * (not samples.agree(size, NONZERO))
 
 
-def looks(search: Search, property: str, formula: Expr, scope: Domain) -> bool:
+def looks(search: Search, property: str, formula: Expr, scope: Scope) -> bool:
     return not doubtful_values(search, property, formula, scope)

@@ -11,8 +11,8 @@ from riskproofs.formula.calculus import derivative
 from riskproofs.formula.tree import Expr, mul, num, sym
 from riskproofs.kernel.claims import Pattern, Somewhere
 from riskproofs.kernel.enclosures import code
-from riskproofs.kernel.inequalities import points_of
 from riskproofs.kernel.regularity import at
+from riskproofs.kernel.rules.inequalities import points_of
 from riskproofs.kernel.signs import (
     NEGATIVE,
     NONNEGATIVE,
@@ -62,7 +62,7 @@ def _reduced(search: Search, claim: Pattern | Somewhere) -> Attempts:
     factor, core = mul(*steady), mul(*rest)
     if core is not claim.term:
         letter = _LETTERS.get(samples.signs(factor) & NONZERO, "+")
-        failure = yield by("cancel", factor, letter, core)
+        failure = yield by("cancellation", factor, letter, core)
         yield from split_on(search, claim, failure.mixed)
         if code(core).size <= code(claim.term).size or failure.final:
             raise Stuck(False, failure.point)
@@ -84,7 +84,9 @@ def _via_quotient(
             letter = _LETTERS[search.samples(points_of(claim)).signs(divisor)]
             pattern = claim.pattern if letter == "+" else mirrored(claim.pattern)
             failure = search.failure_of(replace(claim, term=quotient, pattern=pattern), prove)
-            failure = failure or search.failure_of(claim, by("cancel", divisor, letter, quotient))
+            failure = failure or search.failure_of(
+                claim, by("cancellation", divisor, letter, quotient)
+            )
     yield from search.if_proved(claim)
     if failure:
         yield from optional_split(search, claim, failure.mixed)
@@ -100,11 +102,11 @@ def pattern(search: Search, claim: Pattern) -> Attempts:
         raise Stuck(final=True)
     for letter in dict.fromkeys(claim.pattern):
         if all(is_part(run, letter) for run in seen):
-            failure = yield by("throughout", letter)
+            failure = yield by("constant_sign", letter)
             if len(claim.pattern) == 1:
                 raise failure
     if name not in term.free:
-        raise (yield by("cases", term, (NONNEGATIVE, NONPOSITIVE)))
+        raise (yield by("case_analysis", term, (NONNEGATIVE, NONPOSITIVE)))
     yield from _reduced(search, claim)
     yield from _unwrapped(search, claim)
     if not claim.scope.box:
@@ -144,21 +146,21 @@ def _joined(search: Search, claim: Pattern) -> Attempts:
         return
     place = changes[0]
     if place.op != "root":
-        yield by("join", place, *claim.pattern)
+        yield by("concatenation", place, *claim.pattern)
         return
     (lo, hi), before, after = place.args[2:], claim.pattern[0], claim.pattern[1]
     rest = replace(claim, line=claim.line.halves(lo)[1])
     middle = replace(claim, line=rest.line.halves(hi)[0])
     if not search.failure_of(middle, by("rolle", after, "")) and not search.failure_of(
-        rest, by("join", hi, claim.pattern, after)
+        rest, by("concatenation", hi, claim.pattern, after)
     ):
-        yield by("join", lo, before, claim.pattern)
+        yield by("concatenation", lo, before, claim.pattern)
 
 
 def _halved(search: Search, claim: Pattern | Somewhere) -> Attempts:
     for name in sorted(claim.term.free - {claim.line.name}):
         cut = sym(name) - cut_point(claim.scope.ranges[name])
-        yield by("cases", cut, (NONPOSITIVE, NONNEGATIVE), inventive=True)
+        yield by("case_analysis", cut, (NONPOSITIVE, NONNEGATIVE), inventive=True)
 
 
 @tactic(Somewhere)
@@ -171,26 +173,26 @@ def somewhere(search: Search, claim: Somewhere) -> Attempts:
         for x in _places(search, claim):
             value = at(term, line.name, x)
             if outer.points and outer.against(value, signs) is None and outer.signs(value):
-                failure = yield by("sample", x)
+                failure = yield by("point_value", x)
                 tries += 1
                 if not failure.final or tries == 3:
                     break
     samples = search.samples(points, line.name)
     if samples.against(term, signs) is None:
-        yield by("throughout", claim.pattern)
+        yield by("constant_sign", claim.pattern)
     yield from _reduced(search, claim)
     ends = (False, True) if claim.end is None else (claim.end,)
     for upper in sorted(ends, key=lambda upper: -_agreement(search, claim, upper)):
         for divisor, quotient in quotients(search, term, line.name, points)[:7]:
-            yield from _via_quotient(search, claim, divisor, quotient, by("nearby", upper))
+            yield from _via_quotient(search, claim, divisor, quotient, by("sign_of_limit", upper))
     if search.level:
         yield from _unwrapped(search, claim)
         for upper in ends:
             if _agreement(search, claim, upper):
-                yield by("departure", upper, inventive=True)
+                yield by("slope_near_end", upper, inventive=True)
     if search.level and claim.end is None:
         for x in zeros(derivative(term, line.name), line.name, points.positive):
-            yield by("sample", x)
+            yield by("point_value", x)
     if search.level >= 2:
         yield from _halved(search, claim)
 

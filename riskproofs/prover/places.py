@@ -13,13 +13,14 @@ from riskproofs.formula.precision import working_precision
 from riskproofs.formula.ranges import Range
 from riskproofs.formula.tree import PI, Expr, P, node, num, subterms
 from riskproofs.kernel.claims import Sign
-from riskproofs.kernel.domains import NOWHERE, Line
 from riskproofs.kernel.enclosures import code, cost
 from riskproofs.kernel.regularity import at
+from riskproofs.kernel.scopes import Line
 from riskproofs.kernel.signs import NONZERO, NULL, of_interval
 from riskproofs.prover.samples import sign_of
 from riskproofs.prover.search import Search
 from riskproofs.prover.solving import near, rational, zeros
+from riskproofs.prover.unit import NOWHERE
 
 BITS = 256
 MAX_DEGREE = 24  # beyond this a radical is harder to work with than a bracketed root

@@ -10,8 +10,7 @@ from typing import NamedTuple
 from flint import fmpq
 
 from riskproofs.formula.ranges import Range
-from riskproofs.kernel.certificates import Proof
-from riskproofs.kernel.statements import Statement
+from riskproofs.kernel.statements import Proof, Statement
 from riskproofs.prover.decisions import Decider
 from riskproofs.prover.solving import simplest
 from riskproofs.prover.values import cut_point, share_of, simple_values

@@ -16,9 +16,9 @@ from riskproofs.formula.precision import working_precision
 from riskproofs.formula.program import Code
 from riskproofs.formula.ranges import Range
 from riskproofs.formula.tree import BINDERS, ZERO, Expr, operands, sym
-from riskproofs.kernel.domains import Domain, Fact, bounds
 from riskproofs.kernel.enclosures import COSTS
 from riskproofs.kernel.regularity import at
+from riskproofs.kernel.scopes import Fact, Scope, bounds
 from riskproofs.kernel.signs import NEGATIVE, NONZERO, NULL, POSITIVE, Signs
 
 BITS = 128
@@ -64,7 +64,7 @@ def linear_bound(term: Expr, name: str, order: int = 1) -> tuple[Expr, Expr] | N
 class Samples:
     """Values of terms at fixed points. With `along`, the points lie in rows, rising in it."""
 
-    def __init__(self, scope: Domain, along: str | None, spend: Callable[[int], None]) -> None:
+    def __init__(self, scope: Scope, along: str | None, spend: Callable[[int], None]) -> None:
         self.scope, self._spend = scope, spend
         self._columns: dict[Expr, list[Any]] = {}
         self.rows: list[list[Point]] = []

@@ -15,11 +15,12 @@ from typing import Any, NamedTuple
 
 from flint import arb
 
-from riskproofs.kernel.claims import Claim, Premises, Which
-from riskproofs.kernel.domains import Domain
-from riskproofs.kernel.errors import Rejected
-from riskproofs.kernel.registry import RULES
-from riskproofs.kernel.replay import REFUSALS, STEP_WORK, Step
+from riskproofs.kernel.claims import Claim, Which
+from riskproofs.kernel.errors import REFUSALS, Rejected
+from riskproofs.kernel.premises import Premises
+from riskproofs.kernel.replay import STEP_WORK, Step
+from riskproofs.kernel.rules import RULES
+from riskproofs.kernel.scopes import Scope
 from riskproofs.prover.samples import Point, Samples
 
 KEPT_SAMPLES = 100  # scopes; their values are most of what a long search holds
@@ -54,6 +55,15 @@ class Attempt(NamedTuple):
     inventive: bool = False  # its premises get one level less
 
 
+class Found(NamedTuple):
+    """How a claim was proved, apart from its side conditions."""
+
+    rule: str
+    arguments: tuple[Any, ...]
+    premises: tuple[Claim, ...]
+    answer: Any
+
+
 def by(rule: str, *arguments: Any, inventive: bool = False) -> Attempt:
     return Attempt(rule, arguments, inventive)
 
@@ -73,14 +83,15 @@ class Search(Premises):
         self.level = DEEPEST  # how inventive a tactic may be
         self.deepening = False  # inside a loop that raises the level
         self.spent, self.ceiling = 0, 0
-        self.proofs: dict[Claim, tuple[Step, Any]] = {}
+        self.proofs: dict[Claim, Found] = {}
         self.notes: dict[Any, Any] = {}  # tactics' own memory
         self.resisted: Resistance | None = None
         self._failures: dict[Claim, tuple[int, Stuck]] = {}
         self._nesting: Counter[object] = Counter()
         self._samples = lru_cache(KEPT_SAMPLES)(partial(Samples, spend=self.spend))
         self._open: set[Claim] = set()
-        self._premises: list[Step] = []
+        self._premises: list[Claim] = []
+        self._steps: dict[Claim, Step] = {}
 
     def spend(self, work: int) -> None:
         self.spent += work
@@ -124,20 +135,33 @@ class Search(Premises):
     def if_proved(self, claim: Claim) -> Attempts:
         """Ends a tactic that has proved its claim by calling `failure_of` itself."""
         if claim in self.proofs:
-            yield Attempt(self.proofs[claim][0].rule)
+            yield Attempt(self.proofs[claim].rule)
 
     def note_resistance(self, found: Resistance) -> None:
         known = self.resisted
         if known is None or found.hi - found.lo < known.hi - known.lo:
             self.resisted = found
 
-    def samples(self, scope: Domain, along: str | None = None) -> Samples:
+    def samples(self, scope: Scope, along: str | None = None) -> Samples:
         return self._samples(scope, along if len(scope.box) > 1 else None)
 
     def require(self, claim: Claim) -> Any:
-        step, answer = self.proofs.get(claim) or self._find(claim)
-        self._premises.append(step)
-        return answer
+        found = self.proofs.get(claim) or self._find(claim)
+        self._premises.append(claim)
+        return found.answer
+
+    def step(self, claim: Claim) -> Step:
+        """The whole proof of a proved claim. Side conditions wait until now, as few are needed."""
+        if claim not in self._steps:
+            rule, arguments, premises, _ = self.proofs[claim]
+            outer, self._premises = self._premises, list(premises)
+            try:
+                self.side_conditions(claim)
+                needed = self._premises
+            finally:
+                self._premises = outer
+            self._steps[claim] = Step(rule, arguments, tuple(map(self.step, needed)))
+        return self._steps[claim]
 
     def can(self, claim: Claim) -> bool:
         try:
@@ -146,7 +170,7 @@ class Search(Premises):
             return False
         return True
 
-    def _find(self, claim: Claim) -> tuple[Step, Any]:
+    def _find(self, claim: Claim) -> Found:
         level, failure = self._failures.get(claim, (-1, Stuck()))
         if claim in self._open or level >= self.level or failure.final:
             raise replace(failure)  # a copy, or the memory would hold on to its traceback
@@ -199,7 +223,8 @@ class Search(Premises):
         outer, self._premises = self._premises, []
         try:
             answer = RULES[attempt.rule].check(claim, self, *attempt.arguments)
-            self.proofs[claim] = Step(attempt.rule, attempt.arguments, (*self._premises,)), answer
+            found = Found(attempt.rule, attempt.arguments, (*self._premises,), answer)
+            self.proofs.setdefault(claim, found)  # a detour may have proved it on the way
         except REFUSALS as error:
             return error if isinstance(error, Stuck) else Stuck()
         finally:

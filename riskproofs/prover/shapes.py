@@ -7,32 +7,41 @@ from dataclasses import replace
 from riskproofs.formula.calculus import derivative
 from riskproofs.formula.parser import CONDITIONS
 from riskproofs.formula.tree import ONE, TRUE, Expr, P, operands, replaced, subterms
-from riskproofs.kernel.branches import Reader
-from riskproofs.kernel.claims import Cell, Jump, Shape
-from riskproofs.kernel.domains import Line
-from riskproofs.kernel.shapes import CURVED, MONOTONE, also, datum, layout_of, moves, slope_at
+from riskproofs.kernel.answers import Cell, Jump
+from riskproofs.kernel.claims import Shape
+from riskproofs.kernel.reading import Reader
+from riskproofs.kernel.rules.shapes import (
+    CURVED,
+    MONOTONE,
+    also,
+    datum,
+    directions,
+    layout_of,
+    slope_at,
+)
+from riskproofs.kernel.rules.structure import NEGATED
 from riskproofs.kernel.signs import EACH, NONNEGATIVE, NONPOSITIVE, NULL, STRICT, is_part
-from riskproofs.kernel.structure import NEGATED
 from riskproofs.prover.cases import natural_splits, split_on, tidied
 from riskproofs.prover.failures import refuting
 from riskproofs.prover.outlines import doubtful_values, jump_signs, looks
 from riskproofs.prover.search import Attempt, Attempts, Outcome, Search, Stuck, by, tactic
+from riskproofs.prover.unit import UNIT_AXIS
 
 GLANCE, DETOUR = 60_000, 500_000  # work for a first try, and for a way round that may lead nowhere
 _DIRECT = {
     "defined": "everywhere_defined",
     "continuous": "no_jumps",
-    "differentiable": "smoothness",
-    **dict.fromkeys(MONOTONE, "slopes"),
-    **dict.fromkeys(CURVED, "curvature"),
-    **dict.fromkeys(("zero", "unit"), "pointwise"),
+    "differentiable": "matching_slopes",
+    **dict.fromkeys(MONOTONE, "first_derivative_test"),
+    **dict.fromkeys(CURVED, "second_derivative_test"),
+    **dict.fromkeys(("zero", "self_map"), "pointwise_bounds"),
 }
 
 
 @tactic(Shape)
 def shape(search: Search, claim: Shape) -> Attempts:
     if claim.holds and claim.property == "pivot":
-        raise (yield by("lemma2"))
+        raise (yield by("pivot_lemma"))
     for stronger in (*MONOTONE, "convex") if claim.holds and claim.property == "dominant" else ():
         if replace(claim, property=stronger) in search.proofs:
             yield by("implication", stronger)
@@ -43,7 +52,7 @@ def shape(search: Search, claim: Shape) -> Attempts:
         with search.allowing(max(left // 2, DETOUR) if can_split else left):
             if claim.where is not TRUE:
                 included = Reader(search, claim.scope).decides(claim.where)
-                raise (yield by("regardless" if included else "excluded"))
+                raise (yield by("weakening" if included else "vacuous_truth"))
             yield from (_proving if claim.holds else refuting)(search, claim)
     except Stuck as stuck:
         failure = stuck
@@ -88,7 +97,7 @@ def _directly(search: Search, claim: Shape) -> Outcome:
     pivot = datum(claim, 0, search)
     for i, knot in enumerate(layout_of(claim, search, (pivot,)).knots):
         if search.which(knot.place - pivot, EACH, claim.scope) == NULL:
-            return (yield by("turning", i))
+            return (yield by("minimum_at_knot", i))
     return Stuck(final=True)
 
 
@@ -101,20 +110,22 @@ def _runs(search: Search, move: Cell | Jump, claim: Shape) -> set[str]:
 
 
 def _valley(search: Search, claim: Shape) -> Outcome:
-    path = moves(layout_of(claim, search))
+    path = layout_of(claim, search).moves
     runs = [_runs(search, move, claim) for move in path]
-
-    def wanted(i: int, turn: int) -> str:
-        return "-+" if i == turn and isinstance(path[i], Cell) else "-" if i < turn else "+"
 
     turns = [
         turn
         for turn in range(len(path) + 1)
-        if all(is_part(run, wanted(i, turn)) for i, seen in enumerate(runs) for run in seen)
+        if all(
+            is_part(run, wanted)
+            for seen, wanted in zip(runs, directions(path, turn), strict=True)
+            for run in seen
+        )
     ]
+    cells = [i for i, move in enumerate(path) if isinstance(move, Cell)]
     failure = Stuck()
-    for turn in sorted(turns, key=lambda turn: turn % 3 != 1)[:3]:  # inside a cell, for choice
-        failure = yield by("valley", turn)
+    for turn in sorted(turns, key=lambda turn: turn not in cells)[:3]:  # inside a cell, for choice
+        failure = yield by("unimodality", turn)
         if failure.mixed:
             return failure
     if not turns:  # it turns in different cells for different parameter values: find the cases
@@ -138,14 +149,14 @@ def _by_structure(search: Search, claim: Shape) -> Attempts:
         return name is not None and all(looks(search, name, t, claim.scope) for t in parts)
 
     if formula.op in ("add", "blend") and property in NEGATED and seem(property, *varying):
-        yield from _briefly(search, by("summands"))
+        yield from _briefly(search, by("sum_of_functions"))
     elif formula.op == "mul" and len(varying) == 1 and property in (*NEGATED, "dominant"):
-        yield from _briefly(search, by("multiple", varying[0]))
+        yield from _briefly(search, by("scalar_multiple", varying[0]))
     elif formula.op in ("Min", "Max", "Abs") and seem(property, *varying):
-        yield from _briefly(search, by("extremum"))
+        yield from _briefly(search, by("pointwise_extremum"))
     if property not in (*MONOTONE, *CURVED, "dominant"):
         return
-    samples = search.samples(Line().over(claim.scope), "p")
+    samples = search.samples(UNIT_AXIS.line.over(claim.scope), "p")
     for inner in _inner_parts(formula):
         if not (samples.agree(inner, NONNEGATIVE) and samples.agree(1 - inner, NONNEGATIVE)):
             continue
@@ -154,7 +165,7 @@ def _by_structure(search: Search, claim: Shape) -> Attempts:
             needed = property if trend == "nondecreasing" else NEGATED.get(property)
             bends = property not in CURVED or seem(property, outer)
             if seem(needed, inner) and seem(trend, outer) and bends:
-                yield from _briefly(search, by("composition", outer, inner, trend))
+                yield from _briefly(search, by("monotone_composition", outer, inner, trend))
             if property == "dominant" and seem(trend, inner) and seem(property, outer):
                 yield from _briefly(search, by("reparametrisation", outer, inner, trend))
 

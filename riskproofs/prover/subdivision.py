@@ -11,16 +11,8 @@ from riskproofs.formula.calculus import NoDerivativeError
 from riskproofs.formula.intervals import Interval
 from riskproofs.formula.precision import working_precision
 from riskproofs.kernel.claims import Sign
-from riskproofs.kernel.enclosures import (
-    MEAN_VALUE,
-    OUTSIDE,
-    PLAIN,
-    Box,
-    Boxes,
-    box_of,
-    cost,
-    halves,
-)
+from riskproofs.kernel.enclosures import Box, Boxes, box_of, cost
+from riskproofs.kernel.rules.numerical import MEAN_VALUE, OUTSIDE, PLAIN, halves
 from riskproofs.kernel.signs import NEGATIVE, POSITIVE, of_interval, within
 from riskproofs.prover.samples import Point
 from riskproofs.prover.search import Search

@@ -9,8 +9,8 @@ from itertools import pairwise
 from riskproofs.formula.calculus import derivative
 from riskproofs.formula.tree import ONE, TRUE, ZERO, Expr, node, substitute, subterms
 from riskproofs.kernel.claims import Profile, Shape, Trends, Which
-from riskproofs.kernel.domains import Domain, Line, relevant
-from riskproofs.kernel.shapes import also
+from riskproofs.kernel.rules.shapes import also
+from riskproofs.kernel.scopes import Scope, relevant
 from riskproofs.kernel.signs import NONNEGATIVE, NONPOSITIVE, NULL, Signs
 from riskproofs.prover.cases import closed_ends, split_on, tidied
 from riskproofs.prover.conditions import relation
@@ -19,9 +19,10 @@ from riskproofs.prover.layouts import IMPLICIT, MAX_KNOTS, inserted, zeros_on
 from riskproofs.prover.outlines import looks
 from riskproofs.prover.samples import linear_bound
 from riskproofs.prover.search import Attempt, Attempts, Search, Stuck, by, tactic
+from riskproofs.prover.unit import UNIT_AXIS
 
 
-def turning_points(search: Search, formula: Expr, scope: Domain) -> tuple[Expr, ...]:
+def turning_points(search: Search, formula: Expr, scope: Scope) -> tuple[Expr, ...]:
     """Knots between which the slope keeps its sign."""
     layout = search.require(Profile(formula, scope))
     knots = [knot.place for knot in layout.knots]
@@ -39,13 +40,13 @@ def turning_points(search: Search, formula: Expr, scope: Domain) -> tuple[Expr, 
                 knots = inserted(search, knots, place, scope)
             inside = knots[knots.index(line.lo) : knots.index(line.hi) + 1]
             if len(knots) > before and len(inside) > 2:
-                waiting += [Line(lo, hi) for lo, hi in pairwise(inside)]
+                waiting += [UNIT_AXIS.between(lo, hi) for lo, hi in pairwise(inside)]
     return tuple(knots[1:-1])
 
 
 @tactic(Trends)
 def trends(search: Search, claim: Trends) -> Attempts:
-    raise (yield by("pieces", turning_points(search, claim.formula, claim.scope)))
+    raise (yield by("monotone_pieces", turning_points(search, claim.formula, claim.scope)))
 
 
 def pivot_candidates(search: Search, claim: Shape) -> Iterator[Expr]:
@@ -82,7 +83,7 @@ def _located(search: Search, claim: Shape) -> Expr:
     """The pivot, case by case."""
     scope = claim.scope
     if tidying := _first(tidied(search, claim)):
-        if tidying.rule != "eliminate" or not (rest := scope.given(*tidying.arguments)):
+        if tidying.rule != "elimination" or not (rest := scope.given(*tidying.arguments)):
             return ZERO  # there is no such case
         formula = substitute(claim.formula, dict([tidying.arguments]))
         return _located(search, Shape("dominant", True, formula, rest))

@@ -11,16 +11,17 @@ from riskproofs.formula.balls import ball, compiled
 from riskproofs.formula.calculus import derivative
 from riskproofs.formula.precision import working_precision
 from riskproofs.formula.tree import ONE, ZERO, Expr, num, subterms
-from riskproofs.kernel.claims import Branch, Undefined, Value
-from riskproofs.kernel.domains import NOWHERE, Line
+from riskproofs.kernel.answers import Undefined
+from riskproofs.kernel.claims import Branch, Value
 from riskproofs.kernel.enclosures import cost
-from riskproofs.kernel.shapes import CURVED
+from riskproofs.kernel.rules.shapes import CURVED
 from riskproofs.prover.layouts import closed_form, find_knots
 from riskproofs.prover.outlines import violation
 from riskproofs.prover.places import lowest
 from riskproofs.prover.samples import Point
 from riskproofs.prover.search import Search, Stuck
 from riskproofs.prover.solving import near, rational, simplest
+from riskproofs.prover.unit import NOWHERE, UNIT_AXIS
 
 SIMPLE = [sorted({fmpq(a, b) for b in range(1, n + 1) for a in range(b + 1)}) for n in (2, 4, 8)]
 _TINY = [fmpq(1, 10**k) for k in (2, 3, 4, 6, 9, 12, 18, 25, 40)]
@@ -105,7 +106,9 @@ class Graph:
         yield places
         for (lo, hi), ends in zip(pairwise(places), pairwise(knots), strict=True):
             try:
-                term = self.search.require(Branch(self.formula, Line(*ends).over(NOWHERE)))
+                term = self.search.require(
+                    Branch(self.formula, UNIT_AXIS.between(*ends).over(NOWHERE))
+                )
             except Stuck:
                 continue
             if isinstance(term, Expr):

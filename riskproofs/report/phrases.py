@@ -10,7 +10,7 @@ from riskproofs.catalog import Functional
 from riskproofs.formula.latex import to_latex
 from riskproofs.formula.ranges import Range
 from riskproofs.formula.tree import TRUE
-from riskproofs.kernel.certificates import Established
+from riskproofs.kernel.statements import Established
 from riskproofs.report.document import Mark, Math, Proposition, Table, Words, said
 from riskproofs.verdicts import Checked, Region, Regions, Result, Witness
 from riskproofs.verdicts.explanation import Paragraph, explain

@@ -16,8 +16,8 @@ from riskproofs.formula.precision import exclusive, exclusive_property
 from riskproofs.formula.printer import to_text
 from riskproofs.formula.ranges import Range
 from riskproofs.formula.tree import ONE, ZERO, Expr, node, num, substitute
-from riskproofs.kernel.claims import Branch, Shape, Undefined, Value
-from riskproofs.kernel.domains import NOWHERE
+from riskproofs.kernel.answers import Undefined
+from riskproofs.kernel.claims import Branch, Shape, Value
 from riskproofs.kernel.replay import Theorem
 from riskproofs.kernel.statements import Statement, Values
 from riskproofs.prover.conditions import negation
@@ -217,7 +217,7 @@ def _definition(session: Session) -> Expectation:
     (claim,) = Statement("definition").claims(session.subject)
     with session.decider.trying():
         for values, x in product(islice(session.members(), DEFINITION_TRIES), SIMPLE[1]):
-            gap = session.answer(Value(substitute(claim.formula, values), num(x), NOWHERE))
+            gap = session.answer(Value(substitute(claim.formula, values), num(x), session.point))
             if isinstance(gap, Expr) and abs(ball(gap)) > 0:
                 place = _listed({"p": x, **values})
                 detail = f"they differ by {shown(node('Abs', gap), 6)} at {place}"
@@ -235,7 +235,7 @@ def _limit_ends(session: Session) -> tuple[int, ...]:
         if id(theorem) in seen:
             return
         seen.add(id(theorem))
-        if theorem.step.rule == "cells":
+        if theorem.step.rule == "partition":
             branches = [t for t in theorem.premises if isinstance(t.claim, Branch)]
             values = [t.answer for t in branches if "p" not in t.claim.scope.ranges]
             found.update(end for end in (0, 1) if isinstance(values[-end], Undefined))

@@ -10,7 +10,6 @@ from typing import NamedTuple
 
 from riskproofs.formula.calculus import NoDerivativeError, derivative
 from riskproofs.formula.tree import Expr, node, subterms
-from riskproofs.kernel.certificates import Established
 from riskproofs.kernel.claims import (
     MEANINGS,
     Branch,
@@ -25,11 +24,11 @@ from riskproofs.kernel.claims import (
     Value,
     Which,
 )
-from riskproofs.kernel.domains import Domain, Extended, Line
-from riskproofs.kernel.registry import RULES
 from riskproofs.kernel.replay import Theorem, working_conditions
+from riskproofs.kernel.rules import RULES
+from riskproofs.kernel.scopes import Extended, Line, Scope
 from riskproofs.kernel.signs import ANY, RELATIONS
-from riskproofs.kernel.statements import Subject
+from riskproofs.kernel.statements import Established, Subject
 from riskproofs.prover.conditions import relation
 from riskproofs.verdicts.results import witness_of
 from riskproofs.verdicts.wording import (
@@ -49,8 +48,14 @@ from riskproofs.verdicts.wording import (
 
 MAX_STEPS, MAX_CELLS = 60, 8  # in one proof; the certificate has the rest
 _RELATIONS = {"<=": r"\le", ">=": r"\ge", "!=": r"\ne"}
-_WRAPPERS = ("choice", "stronger", "regardless", "throughout", "eliminate")
-_ROUTINE = ("enclosure", "assumption", "coefficients", "arithmetic", "stronger")
+_WRAPPERS = ("disjunct", "stronger_sign", "weakening", "constant_sign", "elimination")
+_ROUTINE = (
+    "interval_arithmetic",
+    "assumption",
+    "bernstein_coefficients",
+    "rule_of_signs",
+    "stronger_sign",
+)
 _SIGN_WORDS = {"+": ("at least 0", "positive"), "-": ("at most 0", "negative")}
 _PLACES = {None: "somewhere in", False: "at the start of", True: "at the end of"}
 
@@ -91,18 +96,18 @@ def _is_routine(theorem: Theorem) -> bool:
         return not isinstance(claim, Which) or _is_routine(theorem.premises[0])
     if isinstance(claim, Limit):
         limits = [premise for premise in theorem.premises if isinstance(premise.claim, Limit)]
-        return rule in ("continuity", "parts") and all(map(_is_routine, limits))
+        return rule in ("direct_substitution", "limit_laws") and all(map(_is_routine, limits))
     if not isinstance(claim, Sign) or len(subterms(claim.term)) > 9:
         return isinstance(claim, Sign) and tidy(claim.term).op == "num"
-    return rule in (*_ROUTINE, "rewrite") and all(map(_is_routine, theorem.premises))
+    return rule in (*_ROUTINE, "identity") and all(map(_is_routine, theorem.premises))
 
 
 def _is_vacuous(theorem: Theorem) -> bool:
     """A case with no parameter values in it."""
-    if theorem.step.rule in ("eliminate", "cases"):
+    if theorem.step.rule in ("elimination", "case_analysis"):
         cases = [t for t in theorem.premises if type(t.claim) is type(theorem.claim)]
         return isinstance(theorem.claim, Shape) and all(map(_is_vacuous, cases))
-    return theorem.step.rule in ("excluded", "impossible")
+    return theorem.step.rule in ("vacuous_truth", "contradiction")
 
 
 def _as_sum(formula: Expr) -> Expr:
@@ -143,7 +148,7 @@ class _Teller:
         while True:
             claim, rule = theorem.claim, theorem.step.rule
             rest = [t for t in theorem.premises if not isinstance(t.claim, Regular)]
-            if rule == "cases" and isinstance(claim, Shape):
+            if rule == "case_analysis" and isinstance(claim, Shape):
                 rest = [t for t in rest if not _is_vacuous(t)]
             elif rule not in _WRAPPERS:
                 return theorem
@@ -154,29 +159,29 @@ class _Teller:
                 assert isinstance(theorem.claim, Shape)
                 self.rho.add(theorem.claim.formula)
 
-    def _justified(self, opening: Sentence, theorem: Theorem, given: Domain) -> Paragraph:
+    def _justified(self, opening: Sentence, theorem: Theorem, given: Scope) -> Paragraph:
         theorem = self._core(theorem)
         claim, step, premises = theorem.claim, theorem.step, theorem.premises
         template = RULES[step.rule].reason
         if step.rule == "implication" and isinstance(claim, Shape) and not claim.holds:
             template = template.replace("{0}", "not {0}")
         terms = step.arguments  # the search chose the form of a rewrite, which is the point of it
-        if step.rule != "rewrite":
+        if step.rule != "identity":
             terms = tuple(tidy(_as_sum(x)) if isinstance(x, Expr) else x for x in terms)
         reason = (", ", *filled(template, terms))
         if step.rule == "subdivision":
             reason += (f" into {sum('<' not in move for move in step.arguments[1])} boxes",)
-        elif step.rule in ("monotone", "rolle", "departure"):
+        elif step.rule in ("monotonicity", "rolle", "slope_near_end"):
             self._name_slope(theorem)
-        elif step.rule == "rewrite":  # go straight on to the new form's proof
+        elif step.rule == "identity":  # go straight on to the new form's proof
             if maths(step.arguments[0]).text in plain(opening):
                 reason = ()
             if not premises or _is_routine(premises[-1]):
                 return Paragraph((*opening, *reason, "."))
             return self._justified((*opening, *reason), premises[-1], given)
-        elif step.rule in ("implication", "lemma2"):
+        elif step.rule in ("implication", "pivot_lemma"):
             premises = tuple(t for t in premises if t.claim not in self.told)
-        cases = step.rule == "cases" and isinstance(claim, Shape)
+        cases = step.rule == "case_analysis" and isinstance(claim, Shape)
         support = [part for t in premises for part in self._paragraphs(t, given, cases)]
         support += self._constant_slopes(theorem)
         return Paragraph((*opening, *reason, ":" if support else "."), tuple(support))
@@ -189,7 +194,7 @@ class _Teller:
 
     def _constant_slopes(self, theorem: Theorem) -> list[Paragraph]:
         """A derivative that is a number has no proof of its own, but the reader wants to see it."""
-        order = {"slopes": 1, "curvature": 2}.get(theorem.step.rule)
+        order = {"first_derivative_test": 1, "second_derivative_test": 2}.get(theorem.step.rule)
         layouts = [t.answer for t in theorem.premises if isinstance(t.claim, Profile)]
         found = []
         for line, term in layouts[0].cells[:MAX_CELLS] if order else ():
@@ -204,12 +209,12 @@ class _Teller:
     def _term(self, theorem: Theorem, term: Expr) -> Math:
         """A derivative goes by its name, with its value unless that is about to be given."""
         name = self.names.get(term)
-        if name and self._core(theorem).step.rule in ("rewrite", "cancel"):
+        if name and self._core(theorem).step.rule in ("identity", "cancellation"):
             return name
         value = maths(tidy(term))
         return _joined(name, Math("=", "="), value) if name else value
 
-    def _paragraphs(self, theorem: Theorem, given: Domain, again: bool = False) -> list[Paragraph]:
+    def _paragraphs(self, theorem: Theorem, given: Scope, again: bool = False) -> list[Paragraph]:
         claim = theorem.claim
         if isinstance(claim, Branch | Value):
             integrals = [t for t in theorem.premises if isinstance(t.claim, Primitive)]
@@ -220,7 +225,7 @@ class _Teller:
             return self._paragraphs(theorem.premises[0], given)
         named = isinstance(claim, Sign) and claim.term in self.names
         repeated = claim in self.told and not isinstance(claim, Shape)
-        if isinstance(claim, Sign) and theorem.step.rule == "impossible":
+        if isinstance(claim, Sign) and theorem.step.rule == "contradiction":
             return [self._empty_case(theorem, given)]
         if repeated or _is_vacuous(theorem) or (_is_routine(theorem) and not named):
             return []
@@ -235,10 +240,10 @@ class _Teller:
             return [Paragraph((*opening, ", as shown above."))]
         self.told.add(claim)
         ranges = {**given.ranges, **claim.scope.ranges}
-        known = Domain(tuple(ranges.items()), given.facts + claim.scope.facts)
+        known = Scope(given.axis, tuple(ranges.items()), given.facts + claim.scope.facts)
         return [self._justified(opening, theorem, known)]
 
-    def _empty_case(self, theorem: Theorem, given: Domain) -> Paragraph:
+    def _empty_case(self, theorem: Theorem, given: Scope) -> Paragraph:
         fact = theorem.step.arguments[0]
         opposite = relation(fact, ANY ^ dict(theorem.claim.scope.facts)[fact])
         case = listed(conditions_of(theorem.claim.scope, given))
@@ -270,7 +275,7 @@ class _Teller:
             return (term, " has no limit as ", approach)
         return (_joined(term, arrow, _extended(theorem.answer)), " as ", approach)
 
-    def _layout(self, theorem: Theorem, given: Domain) -> list[Paragraph]:
+    def _layout(self, theorem: Theorem, given: Scope) -> list[Paragraph]:
         claim, layout = theorem.claim, theorem.answer
         assert isinstance(claim, Profile)
         own = claim.formula in self.rho

@@ -10,13 +10,14 @@ from flint import fmpq
 
 from riskproofs.catalog import Functional
 from riskproofs.catalog import functional as load
+from riskproofs.catalog.functional import PROBABILITY
 from riskproofs.display import Displayed
 from riskproofs.errors import InputError, UndecidedError
 from riskproofs.formula.precision import exclusive, exclusive_property
 from riskproofs.formula.tree import Expr, num, substitute
 from riskproofs.kernel.claims import Branch, Trends, Value, Which
-from riskproofs.kernel.domains import NOWHERE, Extended
 from riskproofs.kernel.replay import working_conditions
+from riskproofs.kernel.scopes import Extended
 from riskproofs.kernel.signs import EACH, NEGATIVE, NULL, POSITIVE
 from riskproofs.kernel.statements import Statement, Subject
 from riskproofs.prover.decisions import Decider
@@ -54,9 +55,9 @@ def sign(constant: Expr) -> int | None:
     """The certified sign of a formula with no variables; None if it was not decided."""
     if constant.op == "num":
         return (constant.number > 0) - (constant.number < 0)
-    questions = Questions(Decider(Subject(constant, {})))
-    term = questions.answer(Branch(constant, NOWHERE))
-    found = questions.answer(Which(term, EACH, NOWHERE)) if isinstance(term, Expr) else None
+    questions = Questions(Decider(Subject(constant, PROBABILITY, {})))
+    term = questions.answer(Branch(constant, questions.point))
+    found = questions.answer(Which(term, EACH, questions.point)) if isinstance(term, Expr) else None
     return {POSITIVE: 1, NULL: 0, NEGATIVE: -1}.get(found or 0)
 
 
@@ -90,12 +91,12 @@ class Verified(Displayed):
     def tree(self) -> Expr:
         """The formula in p alone. It may be undefined at 0 or 1; the knots hold those values."""
         with working_conditions():
-            return closed_form(self._session, self._formula, NOWHERE)
+            return closed_form(self._session, self._formula, self._session.point)
 
     @exclusive_property
     def pieces(self) -> tuple[Piece, ...]:
         """The open intervals between the knots, from 0 to 1."""
-        found = self._session.answer(Trends(self._formula, NOWHERE), 8)
+        found = self._session.answer(Trends(self._formula, self._session.point), 8)
         if found is None:
             raise self._undecided("where it rises and falls")
         layout, trends = found
@@ -126,7 +127,7 @@ class Verified(Displayed):
         """ρ(x) as an exact term."""
         if not 0 <= x <= 1:
             raise InputError(f"p = {x} is outside [0, 1]")
-        found = self._session.answer(Value(self._formula, num(x), NOWHERE))
+        found = self._session.answer(Value(self._formula, num(x), self._session.point))
         if not isinstance(found, Expr):
             raise self._undecided(f"its value at {x}")
         return found

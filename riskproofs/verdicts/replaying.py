@@ -1,4 +1,4 @@
-"""Replaying a certificate. Nothing here searches."""
+"""Replaying a certificate. Only one of an earlier version needs any search."""
 
 from __future__ import annotations
 
@@ -11,11 +11,17 @@ from riskproofs.errors import InputError
 from riskproofs.files import read_text
 from riskproofs.formula.precision import exclusive
 from riskproofs.kernel import certificates
-from riskproofs.kernel.certificates import Established, Heading, establish
-from riskproofs.kernel.errors import Rejected
-from riskproofs.kernel.replay import REFUSALS, Checker, working_conditions
+from riskproofs.kernel.certificates import Heading
+from riskproofs.kernel.errors import REFUSALS, Rejected
+from riskproofs.kernel.replay import Checker, working_conditions
+from riskproofs.kernel.statements import Established, establish
+from riskproofs.verdicts.migration import GuidedSearch, in_current_format
 from riskproofs.verdicts.results import witness_of
+from riskproofs.verdicts.steps import Listing
 from riskproofs.verdicts.wording import plain, statement_of
+from riskproofs.verdicts.writing import about
+
+MAX_CERTIFICATE_BYTES = 20_000_000
 
 
 class Replay(NamedTuple):
@@ -24,6 +30,7 @@ class Replay(NamedTuple):
     heading: Heading | None
     established: tuple[Established, ...] = ()
     failure: str | None = None
+    afresh: bool = False  # it is of an earlier version, and its statements were proved anew
 
     def __bool__(self) -> bool:
         return self.failure is None
@@ -40,15 +47,15 @@ class Replay(NamedTuple):
                         found[-1] += f": {x.without_parameters()}"
         return found
 
+    @property
+    def steps(self) -> dict[str, Any]:
+        """Each step with its claim in full; `proofs` has the steps that prove each statement."""
+        return Listing(self.established).to_json()
+
     def to_json(self) -> dict[str, Any]:
-        heading = self.heading
-        about = (
-            {key: getattr(heading, key) for key in ("id", "formula", "definition", "blend")}
-            if heading
-            else {}
-        )
+        subject = about(self.heading) if self.heading else {}
         outcome = {"statements": self.statements} if self else {"failure": self.failure}
-        return {**about, "valid": bool(self), **outcome}
+        return {**subject, "valid": bool(self), "proved_afresh": self.afresh, **outcome}
 
 
 @exclusive
@@ -56,7 +63,7 @@ def verify(certificate: dict[str, Any] | str | os.PathLike[str]) -> Replay:
     """Replay a certificate, or the file that holds one. `InputError` if it is something else."""
     if isinstance(certificate, dict):
         return _replay(certificate)
-    text = read_text(certificate, certificates.MAX_CHARACTERS)
+    text = read_text(certificate, MAX_CERTIFICATE_BYTES)
     try:
         return _replay(json.loads(text))
     except InputError as error:
@@ -73,7 +80,10 @@ def _one_line(text: str) -> str:
 
 
 def _replay(document: Any) -> Replay:
+    search = None
     try:
+        if _is_version_1(document):
+            document, search = in_current_format(document), GuidedSearch()
         with working_conditions():
             heading, proofs = certificates.read(document)
     except Rejected as error:
@@ -81,8 +91,17 @@ def _replay(document: Any) -> Replay:
     checker, established = Checker(), []
     for number, proof in enumerate(proofs, start=1):
         try:
-            established.append(establish(heading.subject, proof, checker))
+            current = search.proved_afresh(heading.subject, proof) if search else proof
+            established.append(establish(heading.subject, current, checker))
         except REFUSALS as error:
             where = f"statement {number} ({proof.statement.property[:40]})"
-            return Replay(heading, failure=_one_line(f"{where} is not proved: {error}"))
-    return Replay(heading, tuple(established), None if established else "it states nothing")
+            cause = str(error) or "no proof of it was found"
+            return Replay(heading, failure=_one_line(f"{where} is not proved: {cause}"))
+    if not established:
+        return Replay(heading, failure="it states nothing")
+    return Replay(heading, tuple(established), afresh=search is not None)
+
+
+def _is_version_1(document: Any) -> bool:
+    ours = isinstance(document, dict) and document.get("format") == certificates.FORMAT
+    return ours and document.get("version") == 1

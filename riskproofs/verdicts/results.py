@@ -17,12 +17,14 @@ from riskproofs.formula.decimals import bits_for, is_narrow, rounded
 from riskproofs.formula.precision import exclusive, exclusive_property, working_precision
 from riskproofs.formula.printer import to_text
 from riskproofs.formula.tree import Expr, node, subterms, sym
-from riskproofs.kernel.certificates import Established
-from riskproofs.kernel.claims import Knot, Profile, Undefined, Value
-from riskproofs.kernel.domains import Extended
-from riskproofs.kernel.refutations import margins
-from riskproofs.kernel.replay import REFUSALS, Theorem
-from riskproofs.kernel.shapes import CURVED
+from riskproofs.kernel.answers import Knot, Undefined
+from riskproofs.kernel.claims import Profile, Value
+from riskproofs.kernel.errors import REFUSALS
+from riskproofs.kernel.replay import Theorem
+from riskproofs.kernel.rules.refutations import margins
+from riskproofs.kernel.rules.shapes import CURVED
+from riskproofs.kernel.scopes import Extended
+from riskproofs.kernel.statements import Established
 from riskproofs.prover.forms import simplified
 
 ENCLOSURE_DIGITS = 20
@@ -253,15 +255,15 @@ def witness_of(established: Established) -> Witness | None:
         theorem, property = theorem.premises[0], theorem.step.arguments[0]
     parameters, rule = dict(established.statement.values), theorem.step.rule
     found = [(t.claim.place, t.answer) for t in theorem.premises if isinstance(t.claim, Value)]
-    if rule == "undefined":
+    if rule == "undefined_point":
         fault: Undefined = found[0][1]
         return Witness((found[0][0],), parameters, cause=f"{fault.cause}, in {_brief(fault.part)}")
-    if rule == "witness":
+    if rule == "counterexample":
         places, values = zip(*found, strict=True)
         return Witness(places, parameters, values, refutes=property)
-    if rule == "stretch":
+    if rule == "mean_value_counterexample":
         return Witness(theorem.step.arguments[0], parameters)
-    if rule == "jump":
+    if rule == "discontinuity":
         knot = _jumping_knot(theorem)
         assert isinstance(knot.value, Expr)
         return Witness((knot.place,), parameters, (knot.value,), (knot.left, knot.right))
@@ -270,7 +272,7 @@ def witness_of(established: Established) -> Witness | None:
 
 def _jumping_knot(theorem: Theorem) -> Knot:
     layout = next(t.answer for t in theorem.premises if isinstance(t.claim, Profile))
-    return layout.knots[(theorem.step.arguments[0] + 1) // 3]
+    return layout.moves[theorem.step.arguments[0]].knot
 
 
 def _brief(term: Expr) -> str:

@@ -11,16 +11,17 @@ from dataclasses import replace
 from typing import Any
 
 from riskproofs.catalog import Functional
+from riskproofs.catalog.functional import PROBABILITY
 from riskproofs.errors import InputError
 from riskproofs.formula.tree import ONE, TRUE, ZERO, Expr, node, substitute
-from riskproofs.kernel import certificates
-from riskproofs.kernel.certificates import Established, Heading, Proof, establish
-from riskproofs.kernel.claims import Branch, Claim, Premises
-from riskproofs.kernel.domains import NOWHERE
+from riskproofs.kernel.certificates import Heading
+from riskproofs.kernel.claims import Branch, Claim
 from riskproofs.kernel.errors import Rejected
-from riskproofs.kernel.replay import Checker, working_conditions
-from riskproofs.kernel.statements import Statement, Subject, Values
+from riskproofs.kernel.premises import Premises
+from riskproofs.kernel.replay import Checker
+from riskproofs.kernel.statements import Established, Proof, Statement, Subject, Values, establish
 from riskproofs.prover.decisions import Decider
+from riskproofs.verdicts.writing import certificate
 
 MAX_EFFORT = 1000
 EMPTINESS_SHARE = 0.1  # of one question's budget
@@ -31,6 +32,7 @@ class Questions(Premises):
 
     def __init__(self, decider: Decider) -> None:
         self.decider = decider
+        self.point = decider.subject.axis.scope()  # the scope of a claim about constants
 
     def answer(self, claim: Claim, share: float = 1) -> Any:
         """None if there is no checked answer."""
@@ -47,7 +49,7 @@ class Questions(Premises):
 
     def truth(self, condition: Expr) -> bool | None:
         """Of a condition with no variables; None if it is undecided or undefined."""
-        found = self.answer(Branch(node("Piecewise", ONE, condition, ZERO, TRUE), NOWHERE))
+        found = self.answer(Branch(node("Piecewise", ONE, condition, ZERO, TRUE), self.point))
         return {ONE: True, ZERO: False}.get(found)
 
 
@@ -60,6 +62,7 @@ class Session(Questions):
         self.heading = Heading(
             functional.id,
             functional.formula,
+            PROBABILITY,
             {name: parameter.range for name, parameter in functional.parameters.items()},
             functional.where,
             functional.definition,
@@ -126,5 +129,4 @@ class Session(Questions):
     def certificate(self, only: str | None = None) -> dict[str, Any]:
         """Of all that is established, or of one property."""
         chosen = [x for x in self.established if only in (None, x.statement.property)]
-        with working_conditions():
-            return certificates.write(self.heading, chosen)
+        return certificate(self.heading, chosen)

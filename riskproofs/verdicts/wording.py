@@ -12,11 +12,10 @@ from riskproofs.formula.latex import range_to_latex, to_latex
 from riskproofs.formula.printer import to_text
 from riskproofs.formula.ranges import Range
 from riskproofs.formula.tree import TRUE, Expr, substitute, subterms, sym
-from riskproofs.kernel.certificates import Established
 from riskproofs.kernel.claims import MEANINGS
-from riskproofs.kernel.domains import Domain, Extended
-from riskproofs.kernel.replay import REFUSALS
-from riskproofs.kernel.statements import Subject
+from riskproofs.kernel.errors import REFUSALS
+from riskproofs.kernel.scopes import Extended, Scope
+from riskproofs.kernel.statements import Established, Subject
 from riskproofs.prover.conditions import relation
 from riskproofs.prover.forms import factored, simplified
 from riskproofs.verdicts.results import Witness, has_closed_form, shown
@@ -89,9 +88,9 @@ def _spoken(value: Any) -> Sentence:
     return (Math(name, FUNCTIONS[name].latex) if name in FUNCTIONS else maths(sym(name)),)
 
 
-def conditions_of(scope: Domain, given: Domain | None = None) -> list[Math]:
+def conditions_of(scope: Scope, given: Scope | None = None) -> list[Math]:
     """What a scope says beyond what was given already."""
-    given = given or Domain()
+    given = given or scope.axis.scope()
     found = [in_range(name, span) for name, span in scope.box if given.ranges.get(name) != span]
     return found + [maths(relation(*fact)) for fact in scope.facts if fact not in given.facts]
 
@@ -110,7 +109,7 @@ def quantified(ranges: Mapping[str, Range], *conditions: Expr) -> Sentence:
 def statement_of(subject: Subject, established: Established) -> Sentence:
     """Exactly what the kernel has checked, given ρ."""
     statement = established.statement
-    place = " on [0, 1]"
+    place = f" on {subject.axis.span}"
     if statement.property == "definition":
         meaning: Sentence = ("what its definition gives on Ber(p)",)
         # Their difference is zero, and takes its own limit at an end where either is undefined.

@@ -4,12 +4,13 @@ import mpmath as mp
 import pytest
 
 from riskproofs import check
+from riskproofs.catalog.functional import PROBABILITY
 from riskproofs.formula.calculus import derivative
 from riskproofs.formula.parser import parse, parse_range
 from riskproofs.formula.tree import HALF, ONE, ZERO, P, node
-from riskproofs.kernel.domains import NOWHERE, box
 from riskproofs.kernel.enclosures import enclose
 from riskproofs.prover.primitives import from_table
+from riskproofs.prover.unit import NOWHERE
 from riskproofs.verdicts.results import shown
 
 END = "p*p - p + 1/2"  # from 1/4 to 1/2, though intervals put it between -1/2 and 3/2
@@ -18,7 +19,7 @@ END = "p*p - p + 1/2"  # from 1/4 to 1/2, though intervals put it between -1/2 a
 def test_an_end_whose_enclosure_leaves_the_unit_interval():
     """Below 0, exp(log(t)) and t are different functions."""
     integral = node("Integral", parse("atan(exp(log(p)))"), P, ZERO, parse(END))
-    lo, hi, _, _ = enclose(integral, box({"p": parse_range("(0, 1)")}))
+    lo, hi, _, _ = enclose(integral, PROBABILITY.scope({"p": parse_range("(0, 1)")}))
     assert lo < float(mp.quad(mp.atan, [0, 0.25])) and hi > float(mp.quad(mp.atan, [0, 0.5]))
 
 
@@ -37,7 +38,7 @@ def test_the_whole_path_at_any_precision(bits):
 
 def test_both_ends_may_move():
     slope = derivative(node("Integral", parse("exp(-p**3)"), P, parse("p**2"), P))
-    lo, hi, _, _ = enclose(slope, box({"p": parse_range("1/4")}))
+    lo, hi, _, _ = enclose(slope, PROBABILITY.scope({"p": parse_range("1/4")}))
     exact = mp.diff(lambda p: mp.quad(lambda t: mp.exp(-(t**3)), [p**2, p]), 0.25)
     assert float(lo) == pytest.approx(float(exact)) == float(hi)
 

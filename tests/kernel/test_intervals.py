@@ -7,12 +7,12 @@ import mpmath as mp
 import pytest
 from flint import ctx, fmpq
 
+from riskproofs.catalog.functional import PROBABILITY
 from riskproofs.formula import intervals
 from riskproofs.formula.functions import FUNCTIONS
 from riskproofs.formula.parser import parse
 from riskproofs.formula.ranges import Range
 from riskproofs.formula.tree import ONE, ZERO, P, node, sym
-from riskproofs.kernel.domains import box
 from riskproofs.kernel.enclosures import enclose
 from riskproofs.kernel.signs import NEGATIVE, NULL, POSITIVE, of_interval
 
@@ -139,7 +139,7 @@ def test_signs_and_intersections():
 
 
 def test_an_open_end_gives_a_strict_sign():
-    scope = box({"a": Range(fmpq(0), None, True, True)})
+    scope = PROBABILITY.scope({"a": Range(fmpq(0), None, True, True)})
     assert of_interval(enclose(parse("1 - exp(-a)", ["a"]), scope)) == POSITIVE
 
 
@@ -157,7 +157,9 @@ def test_integrals_with_uncertain_ends_and_parameters(text):
     rng, integral = random.Random(text), node("Integral", parse(text, ["a"]), P, ZERO, sym("u"))
     for width in (fmpq(0), fmpq(0), fmpq(1, 1000), fmpq(1, 4)):
         a, u = (fmpq(rng.randrange(1, 19), 20) for _ in range(2))
-        scope = box({"a": Range(a, a + width / 100), "u": Range(u - width, u + width)})
+        scope = PROBABILITY.scope(
+            {"a": Range(a, a + width / 100), "u": Range(u - width, u + width)}
+        )
         found = enclose(integral, scope, bits=30)
         with mp.workprec(80):
             at_a, at_u = (mp.mpf(int(x.p)) / int(x.q) for x in (a, u))
@@ -170,7 +172,7 @@ def test_integrals_with_uncertain_ends_and_parameters(text):
 def test_roots(bits):
     root = node("root", parse("p*exp(p) - a", ["a"]), P, ZERO, ONE)
     for lo, hi in (("1/2", "1/2"), ("1/3", "2/5"), ("-1", "3")):
-        found = enclose(root, box({"a": Range(fmpq(lo), fmpq(hi))}), bits)
+        found = enclose(root, PROBABILITY.scope({"a": Range(fmpq(lo), fmpq(hi))}), bits)
         for a in map(Fraction, (lo, hi, "1/100", "5/2")):
             if Fraction(lo) <= a <= Fraction(hi) and 0 < a < 2.7:
                 assert holds(found, mp.lambertw(real(a)))

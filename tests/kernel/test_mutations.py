@@ -9,10 +9,11 @@ import pytest
 
 from riskproofs import check
 from riskproofs.errors import InputError
-from riskproofs.kernel.certificates import establish, read
+from riskproofs.kernel.certificates import read
 from riskproofs.kernel.errors import Rejected
-from riskproofs.kernel.registry import RULES
 from riskproofs.kernel.replay import Checker
+from riskproofs.kernel.rules import RULES
+from riskproofs.kernel.statements import establish
 
 PROPERTIES = (
     "continuous",

@@ -11,11 +11,12 @@ from riskproofs.verdicts.replaying import verify
 
 def vacuous(terms=(), statement=None, **changes):
     """That a concave function is convex, for each of no parameter values."""
-    when = {"when": [len(terms) - 1]} if terms else {}
+    when = {"when": len(terms) - 1} if terms else {}
     return {
         "format": FORMAT, "version": VERSION, "id": "vacuous", "formula": "p*(1 - p)",
+        "variable": "p", "domain": "[0, 1]", "blend": False,
         "parameters": {}, "where": None if terms else "1 < 0", "definition": None,
-        "terms": list(terms), "steps": [["excluded", [], []]],
+        "terms": list(terms), "steps": [["vacuous_truth", [], []]],
         "statements": [
             {"property": "convex", "kind": "holds", "proof": [0], **when, **(statement or {})}
         ],

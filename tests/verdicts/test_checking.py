@@ -4,7 +4,6 @@ import json
 import subprocess
 import sys
 from fractions import Fraction
-from pathlib import Path
 
 import mpmath
 import pytest
@@ -12,7 +11,6 @@ import sympy
 
 from riskproofs import InputError, check, functional
 from riskproofs.formula.symbolic import to_sympy
-from riskproofs.kernel.registry import RULES
 
 p = sympy.Symbol("p")
 
@@ -178,8 +176,3 @@ def test_certificates_do_not_depend_on_the_process():
     )
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, check=True)
     assert json.loads(done.stdout) == [check(name).certificate for name in names]
-
-
-def test_the_docs_name_every_rule():
-    page = (Path(__file__).parents[2] / "docs" / "kernel.md").read_text()
-    assert [name for name in RULES if f"`{name}`" not in page] == []

@@ -10,7 +10,7 @@ from math import inf
 from flint import fmpq
 
 from riskproofs.formula.ranges import Range
-from riskproofs.formula.tree import ONE, ZERO, Expr, fold, num, substitute, subterms, sym
+from riskproofs.formula.tree import Expr, fold, num, substitute, subterms, sym
 from riskproofs.kernel.algebra import UNIT, normal_form
 from riskproofs.kernel.errors import ensure
 from riskproofs.kernel.signs import (
@@ -26,13 +26,47 @@ from riskproofs.kernel.signs import (
 
 Extended = Expr | float  # a term, or plus or minus infinity; as a limit, NaN says there is none
 Fact = tuple[Expr, Signs]
-OPEN_UNIT = Range(fmpq(0), fmpq(1), True, True)
+MAX_LINEAR_SIZE = 30  # parts of a fact that is still read as a bound on one variable
 
 
 @dataclass(frozen=True)
-class Domain:
-    """The points of a box at which each fact's term is regular and has one of its signs."""
+class Axis:
+    """The variable of the function under study, and the interval on which it is studied."""
 
+    name: str
+    span: Range
+
+    @cached_property
+    def symbol(self) -> Expr:
+        return sym(self.name)
+
+    @cached_property
+    def line(self) -> Line:
+        """The inside of the interval."""
+        return Line.across(self.name, self.span)
+
+    @cached_property
+    def closed_ends(self) -> tuple[Expr, ...]:
+        """The ends that belong to the interval."""
+        ends = (self.span.lo, self.span.hi)
+        return tuple(num(end) for end in ends if end is not None and self.span.holds(end))
+
+    def between(self, lo: Extended, hi: Extended) -> Line:
+        return Line(lo, hi, self.name, self.line.hull)
+
+    def scope(self, ranges: Mapping[str, Range] | None = None) -> Scope:
+        """A whole box; with no ranges, the scope of a claim about constants."""
+        return Scope(self, tuple(sorted((ranges or {}).items())))
+
+
+@dataclass(frozen=True)
+class Scope:
+    """The points of a box at which each fact's term is regular and has one of its signs.
+
+    The axis's variable is in the box only where a claim speaks of its values.
+    """
+
+    axis: Axis
     box: tuple[tuple[str, Range], ...] = ()  # sorted by name
     facts: tuple[Fact, ...] = ()
 
@@ -49,25 +83,26 @@ class Domain:
 
     @cached_property
     def positive(self) -> frozenset[str]:
+        """The variables that are positive throughout the box."""
         return frozenset(
             name for name, r in self.box if r.lo is not None and r.lo >= 0 and not r.holds(fmpq(0))
         )
 
-    def with_range(self, name: str, span: Range) -> Domain:
-        return Domain(tuple(sorted({**self.ranges, name: span}.items())), self.facts)
+    def with_range(self, name: str, span: Range) -> Scope:
+        return Scope(self.axis, tuple(sorted({**self.ranges, name: span}.items())), self.facts)
 
-    def without(self, *names: str) -> Domain:
+    def without(self, *names: str) -> Scope:
         """A superset of the projection along these variables."""
-        box = tuple(item for item in self.box if item[0] not in names)
+        box = tuple((name, span) for name, span in self.box if name not in names)
         if len(box) == len(self.box):
             return self
-        return Domain(box, tuple(fact for fact in self.facts if fact[0].free.isdisjoint(names)))
+        facts = tuple((term, signs) for term, signs in self.facts if term.free.isdisjoint(names))
+        return Scope(self.axis, box, facts)
 
-    def forgetting(self, term: Expr) -> Domain:
-        """Without the fact about this term."""
-        return Domain(self.box, tuple(fact for fact in self.facts if fact[0] is not term))
+    def forgetting(self, fact: Expr) -> Scope:
+        return replace(self, facts=tuple((t, signs) for t, signs in self.facts if t is not fact))
 
-    def assuming(self, term: Expr, signs: Signs) -> Domain | None:
+    def assuming(self, term: Expr, signs: Signs) -> Scope | None:
         """The part where a regular term has one of these signs; None if that is plainly empty."""
         if linear := _as_linear(term):
             slope, offset, name = linear
@@ -79,48 +114,41 @@ class Domain:
                 return self.with_range(name, span) if span else None
         known = dict(self.facts)
         known[term] = known.get(term, ANY) & signs
-        return Domain(self.box, tuple(known.items())) if known[term] else None
+        return Scope(self.axis, self.box, tuple(known.items())) if known[term] else None
 
-    def given(self, name: str, value: Expr) -> Domain | None:
+    def given(self, name: str, value: Expr) -> Scope | None:
         """What is known of the other variables where `name` equals a regular `value`."""
         facts = [(substitute(t, {name: value}, fold), s) for t, s in self.facts if name in t.free]
-        result: Domain | None = self.without(name)
+        result: Scope | None = self.without(name)
         for term, signs in [*facts, *bounds(value, self.ranges[name])]:
             result = result and result.assuming(term, signs)
         return result
 
 
-NOWHERE = Domain()  # the scope of a claim with no variables
-
-
-def box(ranges: Mapping[str, Range]) -> Domain:
-    return Domain(tuple(sorted(ranges.items())))
-
-
 def bounds(term: Expr, span: Range) -> Iterable[Fact]:
     """The facts that say a term lies in a range."""
     if span.lo is not None:
-        yield term - span.lo, POSITIVE | NULL * (not span.lo_open)
+        yield term - span.lo, POSITIVE if span.lo_open else POSITIVE | NULL
     if span.hi is not None:
-        yield term - span.hi, NEGATIVE | NULL * (not span.hi_open)
+        yield term - span.hi, NEGATIVE if span.hi_open else NEGATIVE | NULL
 
 
 @lru_cache(maxsize=20_000)
-def relevant(domain: Domain, names: frozenset[str]) -> Domain:
-    """Leave out variables that no fact ties to `names`, so that one proof serves many claims."""
-    ensure(names <= domain.ranges.keys(), "a term has a variable that is not in its domain")
-    if "p" not in names:
-        domain = domain.without("p")
-    for _ in domain.facts:
-        names = names.union(*[term.free for term, _ in domain.facts if term.free & names])
-    return domain.without(*(domain.ranges.keys() - names))
+def relevant(scope: Scope, names: frozenset[str]) -> Scope:
+    """A wider scope, without the variables that no fact ties to `names`: one proof serves many."""
+    ensure(names <= scope.ranges.keys(), "a term has a variable that is not in its scope")
+    if scope.axis.name not in names:
+        scope = scope.without(scope.axis.name)
+    for _ in scope.facts:
+        names = names.union(*[term.free for term, _ in scope.facts if term.free & names])
+    return scope.without(*(scope.ranges.keys() - names))
 
 
 @lru_cache(maxsize=20_000)
 def _as_linear(term: Expr) -> tuple[fmpq, fmpq, str | None] | None:
     """Read a small polynomial as slope * x + offset."""
     parts = subterms(term)
-    if len(parts) > 30 or any(part.op not in ("num", "sym", "add", "mul") for part in parts):
+    if len(parts) > MAX_LINEAR_SIZE or any(x.op not in ("num", "sym", "add", "mul") for x in parts):
         return None
     form = dict(normal_form(term))
     offset = form.pop(UNIT, fmpq(0))
@@ -131,6 +159,7 @@ def _as_linear(term: Expr) -> tuple[fmpq, fmpq, str | None] | None:
 
 
 def _narrowed(span: Range, c: fmpq, signs: Signs) -> Range | None:
+    """The members x of a range for which x - c has one of these signs."""
     lo, hi, lo_open, hi_open = span
     strict = not signs & NULL
     if not signs & NEGATIVE and (lo is None or c >= lo):
@@ -144,52 +173,43 @@ def _narrowed(span: Range, c: fmpq, signs: Signs) -> Range | None:
 
 @dataclass(frozen=True)
 class Line:
-    """The open interval lo < x < hi, for each point of a domain of the other variables.
+    """The open interval lo < x < hi, whose ends may move with the other variables.
 
-    Its maker has shown that its ends are regular, in order, and in the closure of `hull`.
+    It is *proper* on a scope if there its ends are regular and in order, and it lies in `hull`.
     """
 
-    lo: Extended = ZERO
-    hi: Extended = ONE
-    name: str = "p"
-    hull: Range = OPEN_UNIT
+    lo: Extended
+    hi: Extended
+    name: str
+    hull: Range
 
     def __hash__(self) -> int:
         return hash((self.lo, self.hi, self.name))
 
     @staticmethod
     def across(name: str, span: Range) -> Line:
-        lo, hi = -inf if span.lo is None else num(span.lo), inf if span.hi is None else num(span.hi)
+        lo = -inf if span.lo is None else num(span.lo)
+        hi = inf if span.hi is None else num(span.hi)
         return Line(lo, hi, name, Range(span.lo, span.hi, True, True))
 
     def end(self, upper: bool) -> Extended:
         return self.hi if upper else self.lo
 
-    @property
-    def places(self) -> tuple[Expr, Expr]:
-        """The ends of a line within [0, 1]."""
-        assert isinstance(self.lo, Expr) and isinstance(self.hi, Expr)
-        return self.lo, self.hi
-
-    def holding(self, x: Expr) -> list[Expr]:
-        """The terms that are positive when x is on the line."""
-        above = [x - self.lo] if isinstance(self.lo, Expr) else []
-        return above + ([self.hi - x] if isinstance(self.hi, Expr) else [])
-
     def halves(self, x: Expr) -> tuple[Line, Line]:
         return replace(self, hi=x), replace(self, lo=x)
 
-    def over(self, scope: Domain) -> Domain:
+    def over(self, scope: Scope) -> Scope:
+        """The points of a proper line, for each point of the scope."""
         return _over(self, scope)
 
 
 @lru_cache(maxsize=20_000)
-def _over(line: Line, scope: Domain) -> Domain:
+def _over(line: Line, scope: Scope) -> Scope:
     ensure(line.name not in scope.ranges, "a line's variable is in use")
-    x, domain = sym(line.name), scope.with_range(line.name, line.hull)
+    x, points = sym(line.name), scope.with_range(line.name, line.hull)
     for end, side in ((line.lo, POSITIVE), (line.hi, NEGATIVE)):
         if isinstance(end, Expr):
-            narrower = domain.assuming(x - end, side)
+            narrower = points.assuming(x - end, side)
             ensure(narrower, "a line is empty")
-            domain = narrower or domain
-    return domain
+            points = narrower or points
+    return points

@@ -1,4 +1,4 @@
-"""Rules for one-sided limits of regular terms."""
+"""One-sided limits."""
 
 from __future__ import annotations
 
@@ -8,13 +8,14 @@ from math import inf, isinf, nan, prod
 from riskproofs.formula import intervals
 from riskproofs.formula.calculus import derivative
 from riskproofs.formula.functions import FUNCTIONS, exp, log
-from riskproofs.formula.tree import ONE, ZERO, Expr, add, fold, lift, mul, node, substitute
-from riskproofs.kernel.claims import Limit, Premises
-from riskproofs.kernel.domains import Domain, Extended
+from riskproofs.formula.tree import MINUS_ONE, ONE, ZERO, Expr, add, fold, mul, node, substitute
+from riskproofs.kernel.claims import Limit
 from riskproofs.kernel.enclosures import enclose
 from riskproofs.kernel.errors import Rejected, ensure
+from riskproofs.kernel.premises import Premises
 from riskproofs.kernel.registry import rule
 from riskproofs.kernel.regularity import at, ensure_continuous, equal
+from riskproofs.kernel.scopes import Extended, Scope
 from riskproofs.kernel.signs import NEGATIVE, NONZERO, NULL, POSITIVE
 
 
@@ -27,14 +28,18 @@ def _limit(term: Expr, claim: Limit, proof: Premises) -> Extended:
     return limit
 
 
-def _direction(limit: Extended, proof: Premises, scope: Domain) -> int:
+def _direction(limit: Extended, proof: Premises, scope: Scope) -> int:
+    """The sign of a limit that is not zero."""
     if isinstance(limit, float):
         return 1 if limit > 0 else -1
     return 1 if proof.which(limit, (POSITIVE, NEGATIVE), scope) == POSITIVE else -1
 
 
 @rule("by continuity")
-def continuity(claim: Limit, proof: Premises) -> Expr:
+def direct_substitution(claim: Limit, proof: Premises) -> Expr:
+    """Premises: t is constant along the line, or regular at the end itself.
+    Conclusion: the limit is its value there.
+    """
     end = claim.line.end(claim.upper)
     if claim.line.name not in claim.term.free:
         return claim.term
@@ -46,55 +51,68 @@ def continuity(claim: Limit, proof: Premises) -> Expr:
 
 
 @rule("from the limits of its parts")
-def parts(claim: Limit, proof: Premises) -> Extended:
-    term, scope = claim.term, claim.scope
+def limit_laws(claim: Limit, proof: Premises) -> Extended:
+    """Premises: each operand of t has a limit, and together they are no indeterminate form.
+    Conclusion: the limit is the sum, product, power or function of those limits.
+    """
+    term = claim.term
     if term.op == "sym":
         return claim.line.end(claim.upper) if term.name == claim.line.name else term
-    if term.op == "pow" and not term.args[1].is_integer:
-        return _limit(exp(term.args[1] * log(term.args[0])), claim, proof)
-    ensure(term.op in ("add", "mul", "pow") or term.op in FUNCTIONS, "that has no parts")
+    if term.op == "pow":
+        return _of_power(claim, proof)
+    ensure(term.op in ("add", "mul") or term.op in FUNCTIONS, "that has no parts")
     limits = [_limit(arg, claim, proof) for arg in term.args]
     finite = [limit for limit in limits if isinstance(limit, Expr)]
     infinite = {limit for limit in limits if isinstance(limit, float)}
     if term.op == "add":
         ensure(len(infinite) <= 1, "infinity minus infinity")
         return infinite.pop() if infinite else add(*finite)
-    if term.op == "mul":
-        return inf * prod(_direction(x, proof, scope) for x in limits) if infinite else mul(*finite)
-    if term.op == "pow":
-        return _whole_power(claim, limits[0], proof)
-    ensure(all(isinstance(limit, Expr) for limit in limits[:-1]), "an infinite parameter")
-    ensure(all(claim.line.name not in arg.free for arg in term.args[:-1]), "a moving parameter")
-    function, x = FUNCTIONS[term.op], limits[-1]
+    if term.op == "mul" and infinite:
+        return inf * prod(_direction(limit, proof, claim.scope) for limit in limits)
+    return mul(*finite) if term.op == "mul" else _of_function(claim, limits[-1], proof)
+
+
+def _of_function(claim: Limit, x: Extended, proof: Premises) -> Extended:
+    function, parameters = FUNCTIONS[claim.term.op], claim.term.args[:-1]
+    ensure(all(claim.line.name not in arg.free for arg in parameters), "a moving parameter")
     for edge, value in zip(function.domain[-1], function.image, strict=True):
         if isinf(edge) or isinstance(x, float):
             reached = x == edge
         else:  # the argument is inside the domain, so its limit is inside or on the edge
-            reached = proof.which(x - int(edge), (NONZERO, NULL), scope) == NULL
+            reached = proof.which(x - int(edge), (NONZERO, NULL), claim.scope) == NULL
         if reached:
             ensure(function.directions[-1] == 1, "the function has no limit there")
             return value if isinf(value) else int(value) * function.unit
-    ensure(isinstance(x, Expr), "the argument leaves the domain")
-    return function.exact(*finite) or function(*finite)
+    if not isinstance(x, Expr):
+        raise Rejected("the argument leaves the domain")
+    return function.exact(*parameters, x) or function(*parameters, x)
 
 
-def _whole_power(claim: Limit, base: Extended, proof: Premises) -> Extended:
-    n = int(claim.term.args[1].number.p)
-    if isinstance(base, float):
-        return ZERO if n < 0 else ONE if n == 0 else base if n % 2 else inf
-    if n > 0 or proof.which(base, (NONZERO, NULL), claim.scope) == NONZERO:
-        return base**n
+def _of_power(claim: Limit, proof: Premises) -> Extended:
+    base, exponent = claim.term.args
+    if not exponent.is_integer:
+        return _limit(exp(exponent * log(base)), claim, proof)
+    n, limit = int(exponent.number.p), _limit(base, claim, proof)
+    if isinstance(limit, float):
+        if n <= 0:
+            return ZERO if n else ONE
+        return limit if n % 2 else inf
+    if n > 0 or proof.which(limit, (NONZERO, NULL), claim.scope) == NONZERO:
+        return limit**n
     ensure(n < 0, "zero to the power zero")
     if n % 2 == 0:
         return inf
-    side = proof.which(claim.term.args[0], (POSITIVE, NEGATIVE), claim.line.over(claim.scope))
-    return inf if side == POSITIVE else -inf
+    return inf * _direction(base, proof, claim.line.over(claim.scope))
 
 
 @rule("by l'Hôpital's rule, as {0} over {1}")
 def lhopital(claim: Limit, proof: Premises, top: Expr, bottom: Expr) -> Extended:
+    """Premises: t = `top`/`bottom`; `bottom` tends to ±∞, or both tend to 0; `bottom`′ is not zero
+    on the line; `top`′/`bottom`′ has a limit.
+    Conclusion: t has that limit.
+    """
     points, name = claim.line.over(claim.scope), claim.line.name
-    equal(claim.term, node("mul", top, node("pow", bottom, lift(-1))), proof, points)
+    equal(claim.term, node("mul", top, node("pow", bottom, MINUS_ONE)), proof, points)
     below = _limit(bottom, claim, proof)
     if isinstance(below, Expr):
         proof.signed(below, NULL, claim.scope)
@@ -104,8 +122,10 @@ def lhopital(claim: Limit, proof: Premises, top: Expr, bottom: Expr) -> Extended
 
 
 @rule("since it equals {0}")
-def agreement(claim: Limit, proof: Premises, term: Expr) -> Extended:
-    """Like `rewrite`, for an equality that is beyond the normal form."""
+def equal_functions(claim: Limit, proof: Premises, term: Expr) -> Extended:
+    """Premises: `term` is regular on the line, t − `term` is zero there, and `term` has a limit.
+    Conclusion: t has that limit.
+    """
     points = claim.line.over(claim.scope)
     proof.regular(term, points)
     proof.signed(claim.term - term, NULL, points)
@@ -114,6 +134,10 @@ def agreement(claim: Limit, proof: Premises, term: Expr) -> Extended:
 
 @rule("since {0} is bounded")
 def squeeze(claim: Limit, proof: Premises, bounded: Expr) -> Extended:
+    """Premises: the part `bounded` has a bounded enclosure; t is that plus a term that tends to ±∞,
+    or that times a term that tends to 0.
+    Conclusion: t has the limit of that other term.
+    """
     term = claim.term
     ensure(term.op in ("add", "mul") and bounded in term.args, "not a summand or factor")
     ensure(intervals.bounded(enclose(bounded, claim.line.over(claim.scope))), "it is not bounded")
@@ -128,10 +152,15 @@ def squeeze(claim: Limit, proof: Premises, bounded: Expr) -> Extended:
 
 @rule("since {2} oscillates")
 def oscillation(claim: Limit, proof: Premises, centre: Expr, amplitude: Expr, wave: Expr) -> float:
+    """Premises: t = `centre` + `amplitude`·`wave`; `wave` is a sine or cosine whose phase tends to
+    ±∞; `centre` has a finite limit, and `amplitude` a limit other than 0.
+    Conclusion: t has no limit.
+    """
     ensure(wave.op in ("sin", "cos"), "not a wave")
     whole = node("add", centre, node("mul", amplitude, wave))
     equal(claim.term, whole, proof, claim.line.over(claim.scope))
-    ensure(isinstance(_limit(wave.args[0], claim, proof), float), "the phase is bounded")
+    (phase,) = wave.args
+    ensure(isinstance(_limit(phase, claim, proof), float), "the phase is bounded")
     ensure(isinstance(_limit(centre, claim, proof), Expr), "the centre is unbounded")
     _direction(_limit(amplitude, claim, proof), proof, claim.scope)
     return nan

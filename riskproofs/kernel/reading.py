@@ -1,0 +1,174 @@
+"""The meaning of a formula as typed: which term it equals, or why it is undefined."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from math import isinf
+
+from riskproofs.formula.functions import FUNCTIONS, Function
+from riskproofs.formula.tree import ZERO, Expr, add, mul, node, num, substitute
+from riskproofs.kernel.answers import Integrand, Undefined
+from riskproofs.kernel.claims import Primitive
+from riskproofs.kernel.enclosures import enclose
+from riskproofs.kernel.errors import Rejected, ensure
+from riskproofs.kernel.premises import Premises
+from riskproofs.kernel.regularity import path_of
+from riskproofs.kernel.scopes import Scope
+from riskproofs.kernel.signs import (
+    ANY,
+    NEGATIVE,
+    NONNEGATIVE,
+    NONPOSITIVE,
+    NONZERO,
+    NULL,
+    POSITIVE,
+    Signs,
+)
+
+# For a comparison of a with b: the signs of a - b that make it true.
+_COMPARISONS = {"lt": NEGATIVE, "le": NONPOSITIVE, "eq": NULL, "ne": NONZERO}
+
+
+class _Fault(Exception):
+    """The formula is undefined throughout the scope."""
+
+
+class Reader:
+    """Reads a formula on a scope over which each of its choices goes one way."""
+
+    def __init__(self, proof: Premises, scope: Scope) -> None:
+        self.proof, self.scope, self.variable = proof, scope, scope.axis.name
+        self._terms: dict[Expr, Expr] = {}
+
+    def read(self, formula: Expr) -> Expr | Undefined:
+        try:
+            return self.term(formula)
+        except _Fault as fault:
+            return Undefined(*fault.args)
+
+    def decides(self, condition: Expr) -> bool:
+        try:
+            return self.truth(condition)
+        except _Fault:
+            raise Rejected("a condition is undefined") from None
+
+    def _is(self, term: Expr, signs: Signs, otherwise: Signs = 0) -> bool:
+        """Whether a term has these signs throughout; if not, it has the others throughout."""
+        return self.proof.which(term, (signs, otherwise or ANY ^ signs), self.scope) == signs
+
+    def truth(self, condition: Expr) -> bool:
+        """& and | stop at the first part that settles them."""
+        if condition.op in ("and", "or", "true"):
+            return (any if condition.op == "or" else all)(map(self.truth, condition.args))
+        a, b = map(self.term, condition.args)
+        return self._is(a - b, _COMPARISONS[condition.op])
+
+    def term(self, formula: Expr) -> Expr:
+        if formula not in self._terms:
+            self._terms[formula] = self._read(formula)
+        return self._terms[formula]
+
+    def _read(self, formula: Expr) -> Expr:
+        op = formula.op
+        if op in ("num", "pi"):
+            return formula
+        # A binder in the axis's own variable is a term already: it came with a place or a value.
+        if op in ("sym", "root") or (op == "Integral" and path_of(formula).name == self.variable):
+            self.proof.regular(formula, self.scope)
+            return formula
+        if op == "Integral":
+            return self._integral(formula)
+        if op == "Piecewise":
+            for value, condition in zip(formula.args[::2], formula.args[1::2], strict=True):
+                if self.truth(condition):
+                    return self.term(value)
+            raise _Fault("no condition holds", formula)
+        args = [self.term(arg) for arg in formula.args]
+        if op in ("add", "blend"):
+            return add(*args)
+        if op == "mul":
+            return mul(*args)
+        if op == "pow":
+            return self._power(formula, *args)
+        if op in ("Min", "Max", "Abs"):
+            return self._extreme(op, [args[0], -args[0]] if op == "Abs" else args)
+        return self._function(formula, FUNCTIONS[op], args)
+
+    def _extreme(self, op: str, candidates: list[Expr]) -> Expr:
+        best, *others = candidates
+        for other in others:
+            is_larger = self._is(other - best, NONNEGATIVE, NONPOSITIVE)
+            if is_larger == (op != "Min"):
+                best = other
+        return best
+
+    def _power(self, formula: Expr, base: Expr, exponent: Expr) -> Expr:
+        if exponent.is_integer:
+            if exponent.number <= 0 and self._is(base, NULL):
+                raise _Fault("division by zero" if exponent.number else "0**0", formula)
+            return base**exponent
+        sign = self.proof.which(base, (POSITIVE, NULL, NEGATIVE), self.scope)
+        if sign == POSITIVE:
+            return base**exponent
+        if sign == NULL:
+            if self._is(exponent, POSITIVE):
+                return ZERO
+            raise _Fault("zero to a power that is not positive", formula)
+        if exponent.op != "num":
+            lo, hi, _, _ = enclose(exponent, self.scope)
+            ensure(lo.floor() < lo and hi < lo.floor() + 1, "the exponent may be a whole number")
+        raise _Fault("a negative number to a fractional power", formula)
+
+    def _function(self, formula: Expr, function: Function, args: list[Expr]) -> Expr:
+        if function.definition:
+            try:
+                return self.term(function.definition(*args))
+            except _Fault:
+                raise _Fault(f"outside the domain of {function.name}", formula) from None
+        for i, (arg, edges) in enumerate(zip(args, function.domain, strict=True)):
+            for edge, side, value in zip(edges, (1, -1), function.image, strict=True):
+                if isinf(edge):
+                    continue
+                gap = side * (arg - int(edge))
+                sign = self.proof.which(gap, (POSITIVE, NULL, NEGATIVE), self.scope)
+                if sign == NULL and function.closed and i == len(args) - 1:
+                    return num(int(value))
+                if sign != POSITIVE:
+                    raise _Fault(f"outside the domain of {function.name}", formula)
+        return function.exact(*args) or function(*args)
+
+    def _integral(self, formula: Expr) -> Expr:
+        _, _, *typed_bounds = formula.args
+        question = integration(formula, self.scope)
+        path = question.scope.axis
+        start, finish = path.closed_ends
+        bounds = [self.term(bound) for bound in typed_bounds]
+        for i, bound in enumerate(bounds):  # each is an end of the path, or strictly inside it
+            if self._is(bound - start, NULL, POSITIVE):
+                bounds[i] = start
+            elif self._is(finish - bound, NULL, POSITIVE):
+                bounds[i] = finish
+        integrand: Integrand = self.proof.require(question)
+        lower, upper = bounds
+        if integrand.limits is None:
+            integral = self.term(node("Integral", integrand.formula, path.symbol, lower, upper))
+            return ZERO if lower is upper else integral
+        limits = dict(zip((start, finish), integrand.limits, strict=True))
+        below, above = (
+            limits[x] if x in limits else self.term(substitute(integrand.formula, {path.name: x}))
+            for x in bounds
+        )
+        if isinstance(below, Expr) and isinstance(above, Expr):
+            return above - below
+        if lower is upper:
+            return ZERO
+        raise _Fault("the integral diverges", formula)
+
+
+def integration(integral: Expr, scope: Scope) -> Primitive:
+    """The question that a typed integral raises, with its body put in the axis's variable."""
+    body, variable, *_ = integral.args
+    ensure(scope.axis.name not in body.free, "an integrand holds the variable")
+    path = replace(path_of(integral), name=scope.axis.name)
+    along_path = replace(scope.without(path.name), axis=path)
+    return Primitive(substitute(body, {variable.name: path.symbol}), along_path)

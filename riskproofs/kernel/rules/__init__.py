@@ -1,0 +1,22 @@
+"""Every rule of proof. Importing a module here puts its rules in the table.
+
+Each rule states its premises and its conclusion, in the words of `claims.py`: t is the claim's
+term, and f is the function that its formula defines on the interval I. A rule may take for granted
+the side conditions of its own claim, which the replay checks: that a line is proper, that t is
+regular on it, that a place lies in I.
+"""
+
+from riskproofs.kernel.registry import RULES
+from riskproofs.kernel.rules import (  # noqa: F401
+    cases,
+    formulas,
+    inequalities,
+    limits,
+    lines,
+    numerical,
+    refutations,
+    shapes,
+    structure,
+)
+
+__all__ = ["RULES"]

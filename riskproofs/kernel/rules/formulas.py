@@ -1,0 +1,183 @@
+"""From a formula to terms: its values, its cells and knots, and its integrals."""
+
+from __future__ import annotations
+
+from itertools import pairwise
+from math import isinf
+
+from riskproofs.formula.calculus import derivative
+from riskproofs.formula.tree import Expr, add, substitute, subterms
+from riskproofs.kernel.algebra import identical
+from riskproofs.kernel.answers import Cell, Integrand, Knot, Layout, Undefined
+from riskproofs.kernel.claims import Branch, Limit, Primitive, Profile, Value
+from riskproofs.kernel.errors import Rejected, ensure
+from riskproofs.kernel.premises import Premises
+from riskproofs.kernel.reading import Reader
+from riskproofs.kernel.registry import rule
+from riskproofs.kernel.regularity import equal
+from riskproofs.kernel.scopes import Extended, Line, Scope
+from riskproofs.kernel.signs import NULL, POSITIVE
+
+
+@rule("reading it as typed")
+def evaluation(claim: Branch, proof: Premises) -> Expr | Undefined:
+    """Premises: each comparison, divisor, base and argument that is met in evaluating the formula
+    has one sign throughout, and each integrand has a `Primitive`.
+    Conclusion: the formula equals the term that results, or is undefined at the first fault.
+    """
+    return Reader(proof, claim.scope).read(claim.formula)
+
+
+def _cell_on(line: Line, formula: Expr, proof: Premises, scope: Scope) -> Cell:
+    term = proof.require(Branch(formula, line.over(scope)))
+    ensure(isinstance(term, Expr), "the formula is undefined on a cell")
+    return Cell(line, term)
+
+
+def _as_typed(formula: Expr, place: Expr, proof: Premises, scope: Scope) -> Expr | Undefined:
+    return proof.require(Branch(substitute(formula, {scope.axis.name: place}), scope))
+
+
+def _limit_if_finite(limit: Extended, fault: Undefined) -> Expr | Undefined:
+    if isinstance(limit, Expr):
+        return limit
+    how = "the limit is infinite" if isinf(limit) else "there is no limit"
+    return fault._replace(cause=f"{fault.cause}, and {how}")
+
+
+def _termwise(blend: Expr, end: Expr, proof: Premises, scope: Scope) -> Expr | Undefined:
+    """At an end, each term of a blend has its own value or limit."""
+    values = []
+    for term in blend.args:
+        values.append(proof.require(Value(term, end, scope)))
+        if isinstance(values[-1], Undefined):
+            return values[-1]
+    return add(*values)
+
+
+@rule("by substitution")
+def substitution(claim: Value, proof: Premises) -> Expr | Undefined:
+    """Premises: with the place put for x, the formula equals a term; or it is undefined, and the
+    place is inside I.
+    Conclusion: f has that value there, or none.
+    """
+    value = _as_typed(claim.formula, claim.place, proof, claim.scope)
+    if isinstance(value, Undefined):
+        proof.on_line(claim.place, claim.scope.axis.line, claim.scope)
+    return value
+
+
+@rule("as a limit, since the formula is undefined there")
+def continuous_extension(
+    claim: Value, proof: Premises, inner: tuple[Expr, ...]
+) -> Expr | Undefined:
+    """Premises: the formula is undefined at an end of I. From there to the point `inner`, or on all
+    of I, it equals a term whose limit is known. For a blend: each term's value at that end.
+    Conclusion: f there is that limit if it is finite, or the sum of those values; else it has none.
+    """
+    formula, place, scope = claim.formula, claim.place, claim.scope
+    ensure(place in scope.axis.closed_ends, "only an end takes a limit")
+    value = _as_typed(formula, place, proof, scope)
+    if not isinstance(value, Undefined):
+        raise Rejected("the formula is defined there")
+    if formula.op == "blend":
+        return _termwise(formula, place, proof, scope)
+    line = scope.axis.line
+    upper = place is line.hi
+    for x in inner:
+        proof.on_line(x, line, scope)
+        line = line.halves(x)[upper]
+    term = _cell_on(line, formula, proof, scope).term
+    return _limit_if_finite(proof.require(Limit(term, upper, line, scope)), value)
+
+
+@rule("piece by piece")
+def partition(claim: Profile, proof: Premises, inner: tuple[Expr, ...]) -> Layout:
+    """Premises: the places `inner` are regular, and rise strictly inside I. Between them the
+    formula equals a term. At each, and at each closed end, its value is known; so are its limits,
+    where it is undefined or could jump.
+    Conclusion: those cells and knots are the layout of f.
+    """
+    formula, scope, axis = claim.formula, claim.scope, claim.scope.axis
+    for place in inner:
+        proof.regular(place, scope)
+    lines = [axis.between(*ends) for ends in pairwise([axis.line.lo, *inner, axis.line.hi])]
+    for line in lines:
+        proof.rise(line.lo, line.hi, POSITIVE, scope)
+    cells = [_cell_on(line, formula, proof, scope) for line in lines]
+    may_jump = any(_may_jump(part, axis.name) for part in subterms(formula))
+    places = [axis.line.lo, *inner, axis.line.hi]
+    knots = [
+        _knot(claim, place, (left, right), may_jump, proof)
+        for place, left, right in zip(places, [None, *cells], [*cells, None], strict=True)
+        if isinstance(place, Expr) and ((left and right) or place in axis.closed_ends)
+    ]
+    return Layout(tuple(knots), tuple(cells))
+
+
+def _may_jump(part: Expr, name: str) -> bool:
+    """Every other operation is continuous wherever it is defined."""
+    if part.op == "Integral":  # both bounds may close in on a pole, where its value is 0
+        _, _, lower, upper = part.args
+        return name in lower.free and name in upper.free
+    return part.op == "Piecewise" and name in part.free
+
+
+def _knot(
+    claim: Profile,
+    place: Expr,
+    sides: tuple[Cell | None, Cell | None],
+    may_jump: bool,
+    proof: Premises,
+) -> Knot:
+    value = _as_typed(claim.formula, place, proof, claim.scope)
+
+    def limit(cell: Cell, upper: bool) -> Extended:
+        if isinstance(value, Expr) and not may_jump:
+            return value
+        return proof.require(Limit(cell.term, upper, cell.line, claim.scope))
+
+    before, after = sides
+    knot = Knot(place, value, before and limit(before, True), after and limit(after, False))
+    if isinstance(value, Expr) or not knot.is_end:
+        return knot
+    if claim.formula.op == "blend":
+        return knot._replace(value=_termwise(claim.formula, place, proof, claim.scope))
+    (from_inside,) = [x for x in (knot.left, knot.right) if x is not None]
+    return knot._replace(value=_limit_if_finite(from_inside, value))
+
+
+@rule("with the antiderivative {0}")
+def antiderivative(
+    claim: Primitive, proof: Premises, formula: Expr, through: tuple[Expr, ...]
+) -> Integrand:
+    """Premises: `formula` has a layout with no jump inside I, and on each cell its derivative has
+    the normal form of the integrand.
+    Conclusion: integrals are differences of `formula`, with its limits at the ends of I.
+    """
+    scope = claim.scope
+    layout: Layout = proof.require(Profile(formula, scope, through))
+    first, *inner, last = layout.knots
+    for knot in inner:
+        if isinstance(knot.value, Undefined) or knot.left is None or knot.right is None:
+            raise Rejected("the antiderivative is undefined at a knot")
+        for limit in (knot.left, knot.right):
+            proof.rise(knot.value, limit, NULL, scope)
+    for line, term in layout.cells:
+        body = _cell_on(line, claim.formula, proof, scope).term
+        same = identical(derivative(term, line.name), body, line.over(scope).positive)
+        ensure(same, "that is not an antiderivative")
+    if not (first.is_end and last.is_end) or first.right is None or last.left is None:
+        raise Rejected("the path must be closed")
+    return Integrand(formula, (first.right, last.left))
+
+
+@rule("as an integral that converges")
+def integrand(claim: Primitive, proof: Premises, term: Expr) -> Integrand:
+    """Premises: inside I the formula equals `term`, a form that intervals may enclose better.
+    Conclusion: its integrals are those of `term`, whose convergence is part of their regularity.
+    """
+    line = claim.scope.axis.line
+    body = _cell_on(line, claim.formula, proof, claim.scope).term
+    equal(body, term, proof, line.over(claim.scope))
+    return Integrand(term, None)

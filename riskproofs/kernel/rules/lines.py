@@ -1,0 +1,135 @@
+"""Calculus: the signs of a term along a line."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import Any
+
+from riskproofs.formula.calculus import derivative
+from riskproofs.formula.tree import ZERO, Expr
+from riskproofs.kernel.claims import Limit, Pattern, Sign, Somewhere
+from riskproofs.kernel.errors import ensure
+from riskproofs.kernel.premises import Premises
+from riskproofs.kernel.registry import rule
+from riskproofs.kernel.regularity import at, ensure_continuous
+from riskproofs.kernel.scopes import Line, Scope
+from riskproofs.kernel.signs import NULL, STRICT, WEAK, is_part, mirrored, opposite, within
+
+LONGEST_RUN = "+-" * 8
+LOWER, UPPER = "l", "u"  # the letters that name a line's ends
+
+
+def _pattern_from_slopes(
+    term: Expr, line: Line, scope: Scope, slopes: str, ends: str, proof: Premises
+) -> str:
+    """A term changes sign at most once on each stretch where it is monotone."""
+    ensure(slopes and slopes in LONGEST_RUN, "the slopes must alternate")
+    proof.require(Pattern(derivative(term, line.name), slopes, line, scope))
+    pattern = mirrored(slopes[0]) + slopes
+    if LOWER in ends:
+        proof.rise(ZERO, proof.require(Limit(term, False, line, scope)), WEAK[slopes[0]], scope)
+        pattern = pattern[1:]
+    if UPPER in ends:
+        signs = opposite(WEAK[slopes[-1]])
+        proof.rise(ZERO, proof.require(Limit(term, True, line, scope)), signs, scope)
+        pattern = pattern[:-1]
+    ensure(pattern, "no stretch is left")
+    return pattern
+
+
+@rule("from its slope and its end values")
+def rolle(claim: Pattern, proof: Premises, slopes: str, ends: str) -> None:
+    """Premises: t′ has the alternating signs `slopes`. At each of the `ends` named, the limit of t
+    is on the side of 0 that t moves into from there.
+    Conclusion: t has the signs `slopes`, preceded by the opposite of the first, and without the
+    stretch at each end named.
+    """
+    pattern = _pattern_from_slopes(claim.term, claim.line, claim.scope, slopes, ends, proof)
+    ensure(is_part(pattern, claim.pattern), "that is not the pattern")
+
+
+@rule("from its slope in {0} and its end values")
+def monotonicity(claim: Sign, proof: Premises, name: str, slopes: str, ends: str) -> None:
+    """Premises: t is regular on the range of the variable `name`, along which the premises of
+    `rolle` leave it one weak sign. For a strict sign, the range is open and t has it somewhere.
+    Conclusion: t has that sign.
+    """
+    span = claim.scope.ranges[name]
+    # A weak sign extends to a closed end by continuity, and a strict one does not.
+    ensure((span.lo_open and span.hi_open) or claim.signs & NULL, "the range must be open")
+    ensure(span.value is None, "the range is a point")
+    line, scope = Line.across(name, span), claim.scope.without(name)
+    proof.regular(claim.term, scope.with_range(name, span))
+    ensure_continuous(claim.term, name)
+    pattern = _pattern_from_slopes(claim.term, line, scope, slopes, ends, proof)
+    ensure(pattern in WEAK and within(STRICT[pattern], claim.signs), "that is not the sign")
+    if not claim.signs & NULL:
+        # A zero would start a stretch of zeros, and an analytic function with one is zero.
+        proof.require(Somewhere(claim.term, pattern, line, scope))
+
+
+@rule("since it keeps one sign")
+def constant_sign(claim: Pattern | Somewhere, proof: Premises, letter: str) -> None:
+    """Premises: t has the sign `letter` on the whole line, strictly if the claim is strict, and the
+    claim's pattern has that letter.
+    Conclusion: the claim holds.
+    """
+    signs = (WEAK if isinstance(claim, Pattern) else STRICT)[letter]
+    ensure(letter in claim.pattern, "that is not the sign")
+    proof.signed(claim.term, signs, claim.line.over(claim.scope))
+
+
+@rule("on each side of {0}")
+def concatenation(claim: Pattern, proof: Premises, x: Expr, before: str, after: str) -> None:
+    """Premises: `x` is on the line; t has the signs `before` up to it, and `after` from there.
+    Conclusion: t has the one run of signs and then the other.
+    """
+    ensure(before and after and is_part(before + after, claim.pattern), "that is not the pattern")
+    proof.on_line(x, claim.line, claim.scope)
+    for line, pattern in zip(claim.line.halves(x), (before, after), strict=True):
+        proof.require(Pattern(claim.term, pattern, line, claim.scope))
+
+
+@rule("namely at {0}")
+def point_value(claim: Somewhere, proof: Premises, x: Expr) -> None:
+    """Premises: `x` is on the line, and t has the strict sign there.
+    Conclusion: t has that sign somewhere.
+    """
+    ensure(claim.end is None, "one point says nothing about an end")
+    proof.on_line(x, claim.line, claim.scope)
+    proof.signed(at(claim.term, claim.line.name, x), STRICT[claim.pattern], claim.scope)
+
+
+@rule("near an end, by its limit there")
+def sign_of_limit(claim: Somewhere, proof: Premises, upper: bool) -> None:
+    """Premises: the limit of t at an end has the strict sign.
+    Conclusion: t has that sign near that end.
+    """
+    ensure(claim.end in (None, upper), "that is the other end")
+    limit = proof.require(Limit(claim.term, upper, claim.line, claim.scope))
+    proof.rise(ZERO, limit, STRICT[claim.pattern], claim.scope)
+
+
+@rule("near an end, where it leaves zero")
+def slope_near_end(claim: Somewhere, proof: Premises, upper: bool) -> None:
+    """Premises: the limit of t at an end has the sign weakly, and near that end t moves strictly
+    towards that sign as x leaves the end.
+    Conclusion: t has the sign strictly near that end.
+    """
+    ensure(claim.end in (None, upper), "that is the other end")
+    limit = proof.require(Limit(claim.term, upper, claim.line, claim.scope))
+    proof.rise(ZERO, limit, WEAK[claim.pattern], claim.scope)
+    letter = mirrored(claim.pattern) if upper else claim.pattern
+    slope = derivative(claim.term, claim.line.name)
+    proof.require(Somewhere(slope, letter, claim.line, claim.scope, upper))
+
+
+@rule("on the side of {0}")
+def restriction(claim: Somewhere | Limit, proof: Premises, x: Expr, upper: bool) -> Any:
+    """Premises: `x` is on the line, and the claim holds between `x` and the end in question.
+    Conclusion: the claim holds on the whole line.
+    """
+    end = claim.upper if isinstance(claim, Limit) else claim.end
+    ensure(end in (None, upper), "that is the other end")
+    proof.on_line(x, claim.line, claim.scope)
+    return proof.require(replace(claim, line=claim.line.halves(x)[upper]))
