@@ -16,7 +16,7 @@ import numpy as np
 from riskproofs.bandits.results import CSV_NAME, JSON_NAME, Results, load_results
 from riskproofs.bandits.runner import Batch
 from riskproofs.errors import InputError
-from riskproofs.files import read_text, write_atomically
+from riskproofs.io.files import read_text, write_atomically
 
 FORMAT = 1
 # Keys of a case that say how its policy plays. A batch is saved under their digest, so that when

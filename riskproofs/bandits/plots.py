@@ -14,7 +14,7 @@ import numpy as np
 from riskproofs.bandits.results import Curve, Results
 from riskproofs.display import code_point, legible
 from riskproofs.errors import InputError
-from riskproofs.files import write_atomically
+from riskproofs.io.files import write_atomically
 from riskproofs.locks import DRAWING, quietly
 
 if TYPE_CHECKING:

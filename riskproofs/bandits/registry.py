@@ -15,7 +15,7 @@ from typing import NamedTuple
 from riskproofs.bandits.fingerprint import fingerprint
 from riskproofs.bandits.policy import Policy
 from riskproofs.errors import InputError
-from riskproofs.files import read_text
+from riskproofs.io.files import read_text
 
 POLICIES = {
     "rho-ts": "riskproofs.bandits.thompson:RhoTS",

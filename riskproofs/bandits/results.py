@@ -17,7 +17,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 from riskproofs.bandits.policy import explain
 from riskproofs.display import Displayed
 from riskproofs.errors import InputError
-from riskproofs.files import read_text
+from riskproofs.io.files import read_text
 
 FORMAT: Final = 2
 JSON_NAME, CSV_NAME = "results.json", "results.csv"

@@ -22,7 +22,7 @@ from riskproofs.bandits.results import FORMAT, Checkpoints, Curve, Result, Resul
 from riskproofs.bandits.runner import Batch, Played, play, play_locally, play_on_dask, versions
 from riskproofs.catalog.parameters import located
 from riskproofs.errors import InputError
-from riskproofs.files import read_toml
+from riskproofs.io.files import read_toml
 from riskproofs.parallel import cores
 
 BATCH_SECONDS = 0.25

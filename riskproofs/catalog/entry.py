@@ -23,10 +23,10 @@ from riskproofs.catalog.parameters import (
     located,
 )
 from riskproofs.errors import InputError
-from riskproofs.files import read_toml
 from riskproofs.formula.advice import closest
 from riskproofs.formula.parser import parse, parse_condition
 from riskproofs.formula.tree import TRUE, Expr
+from riskproofs.io.files import read_toml
 
 MAX_BLEND_NESTING = 10
 

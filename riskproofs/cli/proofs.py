@@ -10,7 +10,7 @@ import click
 
 from riskproofs.catalog import Functional
 from riskproofs.errors import InputError
-from riskproofs.files import ensure_writable, write_atomically
+from riskproofs.io.files import ensure_writable, write_atomically
 from riskproofs.verdicts.session import MAX_EFFORT
 
 MARKS = {"proved": "yes", "refuted": "no", "unknown": "?"}

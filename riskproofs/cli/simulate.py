@@ -14,7 +14,7 @@ from riskproofs.cli import common
 from riskproofs.cli.numbers import columns
 from riskproofs.display import legible
 from riskproofs.errors import InputError
-from riskproofs.files import ensure_writable
+from riskproofs.io.files import ensure_writable
 
 if TYPE_CHECKING:
     from riskproofs.bandits.results import Results, Summary

@@ -7,8 +7,8 @@ import unicodedata
 from typing import NamedTuple
 
 from riskproofs.errors import InputError
-from riskproofs.files import caret_under
 from riskproofs.formula.limits import MAX_LENGTH
+from riskproofs.io.files import caret_under
 
 # Signs as they are pasted from papers. One character gives one, so columns stay right.
 _PLAIN_SIGNS = str.maketrans("−–—‒‐‑－＋×·⋅∙∗＊÷∕⁄／∧∨ˆ（），", "-------+******////&|^(),")

@@ -1,1 +1,1 @@
-"""Users' tables: files, arrays and data frames, as columns of numbers."""
+"""Files, and users' tables as columns of numbers. Only `files` is light to import."""

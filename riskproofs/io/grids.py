@@ -14,8 +14,8 @@ from typing import NamedTuple
 import polars as pl
 
 from riskproofs.errors import InputError
-from riskproofs.files import read_text
 from riskproofs.io import cells
+from riskproofs.io.files import read_text
 
 MAX_BYTES, MAX_COLUMNS = 2**30, 2_000
 HEAD_ROWS, HEAD_CHARACTERS = 100, 2**20  # the names are among these

@@ -13,10 +13,10 @@ from operator import or_
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import polars as pl
 
 from riskproofs.errors import InputError
-from riskproofs.formula.floats import Floats
 from riskproofs.io import cells
 from riskproofs.io.columns import ROUNDING, NumericColumn, has_unknown_units, is_numeric
 from riskproofs.io.grids import SEPARATORS, UNIT, Grid, file_grid
@@ -32,9 +32,9 @@ FOOTNOTE = r"(?![a-z][^:]*$).*[^\W\d]{2}.*[\s:)]|[#*=_`-]{2}"
 class Data:
     """Numeric columns by name, without their empty cells, and what was left out."""
 
-    columns: dict[str, Floats] = field(default_factory=dict)
+    columns: dict[str, np.ndarray] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
-    weights: dict[str, Floats] = field(default_factory=dict)  # of each column's values, if any
+    weights: dict[str, np.ndarray] = field(default_factory=dict)  # of each column's values, if any
     unsure: list[str] = field(default_factory=list)  # columns that may be labels or amounts
 
 
@@ -267,7 +267,7 @@ class _Reader:
                     f"{EQUAL} if the rows are equally likely"
                 )
 
-    def _weights(self, column: NumericColumn, weights: NumericColumn) -> Floats:
+    def _weights(self, column: NumericColumn, weights: NumericColumn) -> np.ndarray:
         filled = column.values.is_not_null()
         if len(bad := ((weights.values < 0).fill_null(True) & filled).arg_true()):
             raise self._stop(bad[0], f"give this row a weight of 0 or more in {weights.name!r}")

@@ -8,8 +8,6 @@ from collections import Counter
 import numpy as np
 import polars as pl
 
-from riskproofs.formula.floats import Floats
-
 MEAN = "mean|average|avg|mittelwert|durchschnitt|moyenne|media|promedio"
 WORDS = (  # (?-u) keeps to ASCII, which is quick
     r"(?i-u)\b((sub|grand)?tota+l(s|e|es|t|i)?|(zwischen|gesamt|end|del)?summ[ea]|(ins)?gesamt)\b"
@@ -22,7 +20,7 @@ TELLING_DIGITS, TELLING_TERMS = 4, 3  # either makes a sum too unlikely for chan
 
 
 def find_totals(
-    amounts: list[Floats], labels: list[pl.Series], texts: list[pl.Series]
+    amounts: list[np.ndarray], labels: list[pl.Series], texts: list[pl.Series]
 ) -> tuple[list[int], dict[int, str]]:
     """The rows that are totals, and those that may be, with the reason.
 
@@ -64,7 +62,7 @@ def find_totals(
     return sure, {int(row): doubts[row] for row in sorted(doubts.keys() - {*sure})}
 
 
-def _adding_up(amounts: list[Floats], worded: dict[int, str]) -> list[int]:
+def _adding_up(amounts: list[np.ndarray], worded: dict[int, str]) -> list[int]:
     """Those that are the sum, or mean, of the block above or below, of all above, or of all."""
     if not worded:
         return []
@@ -85,7 +83,7 @@ def _adding_up(amounts: list[Floats], worded: dict[int, str]) -> list[int]:
     return marks[found].tolist()
 
 
-def _sums(values: Floats) -> dict[int, bool]:
+def _sums(values: np.ndarray) -> dict[int, bool]:
     """Where values are the sum of those before them, and whether chance would hardly give that."""
     if len(values) > 2 and np.isclose(2 * values[-1], values.sum(), rtol=UNLABELLED / 2, atol=0):
         terms = int(np.count_nonzero(values)) - 1
@@ -107,7 +105,7 @@ def _sums(values: Floats) -> dict[int, bool]:
     return {i: _telling(values[i], 2) and values[:i].min() >= 0 for i in found}
 
 
-def _set_apart(amounts: list[Floats], labels: pl.Series) -> int | None:
+def _set_apart(amounts: list[np.ndarray], labels: pl.Series) -> int | None:
     """The last row, if the table's only gap lies just above it."""
     rows = np.flatnonzero(~np.isnan(amounts).all(axis=0) | labels.is_not_null().to_numpy())
     apart = (

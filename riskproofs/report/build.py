@@ -15,7 +15,7 @@ from riskproofs.catalog import Functional
 from riskproofs.catalog import functional as load
 from riskproofs.catalog.entry import builtin_paths, entries_in
 from riskproofs.errors import InputError
-from riskproofs.files import ensure_writable
+from riskproofs.io.files import ensure_writable
 from riskproofs.parallel import ordered_map
 from riskproofs.report import folder, html, index_page, latex, parts
 from riskproofs.report.document import Link, said, slug

@@ -16,7 +16,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from riskproofs.errors import InputError
-from riskproofs.files import read_text
+from riskproofs.io.files import read_text
 
 MANIFEST = ".riskproofs-report.json"
 FORMAT = "riskproofs report manifest 1"

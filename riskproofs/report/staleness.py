@@ -10,7 +10,7 @@ from typing import Any
 
 from riskproofs.catalog import Functional
 from riskproofs.errors import InputError
-from riskproofs.files import read_text
+from riskproofs.io.files import read_text
 from riskproofs.parallel import ordered_map
 from riskproofs.verdicts import check
 

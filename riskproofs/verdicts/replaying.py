@@ -8,8 +8,8 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from riskproofs.errors import InputError
-from riskproofs.files import read_text
 from riskproofs.formula.precision import exclusive
+from riskproofs.io.files import read_text
 from riskproofs.kernel import certificates
 from riskproofs.kernel.certificates import Heading
 from riskproofs.kernel.errors import REFUSALS, Rejected

@@ -17,7 +17,7 @@ import riskproofs
 from riskproofs.cli import COMMANDS, main
 from riskproofs.cli.common import Unreadable, load_all, progress
 from riskproofs.errors import InputError, UndecidedError
-from riskproofs.files import write_atomically
+from riskproofs.io.files import write_atomically
 from riskproofs.parallel import ordered_map
 
 ROOT = Path(__file__).parents[2]
