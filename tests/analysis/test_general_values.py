@@ -147,7 +147,7 @@ def test_a_definition_that_contradicts_its_formula_is_refused(defined):
 
 def test_a_pole_inside_an_expectation(defined):
     assert evaluate(defined("1 + p", "E(2/(2 - X))"), "uniform") == pytest.approx(2 * log(2))
-    with pytest.raises(InputError, match="diverges near 2"):
+    with pytest.raises(InputError, match="does not settle near 2"):
         evaluate(defined("1 + p", "E(2/(2 - X))"), "uniform(0, 2)")
 
 

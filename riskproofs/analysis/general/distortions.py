@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property, partial, reduce
 
 import numpy as np
@@ -10,19 +10,21 @@ from flint import fmpq
 
 from riskproofs.analysis.arrays import rho_array
 from riskproofs.analysis.curves import BLOCK
-from riskproofs.analysis.general.laws import Atoms, Continuous, Law
+from riskproofs.analysis.general.growth import LOGARITHM, Growth, Outcome, outcome
+from riskproofs.analysis.general.laws import FLOOR, Atoms, Law
 from riskproofs.analysis.general.meaning import jumps_of
 from riskproofs.analysis.general.moments import EPSILON, sum_rounding
 from riskproofs.analysis.general.precise import SNAP
 from riskproofs.analysis.general.quadrature import (
     FIXED_PANELS,
     Estimate,
-    beyond,
+    Scaled,
     integrate,
     lobatto,
     subdivide,
     trim,
 )
+from riskproofs.analysis.general.tails import Tail
 from riskproofs.errors import UndecidedError
 from riskproofs.formula.balls import Program
 from riskproofs.formula.calculus import derivative
@@ -32,6 +34,8 @@ from riskproofs.formula.tree import Expr
 from riskproofs.verdicts import Verified
 
 NEAR_ONE = 1e-7  # closer than this, 1 − v has lost too many of v's digits
+DEPTHS = 640 / 2.0 ** np.arange(8)  # values of −log p, at which h is tried for a fit
+FIT_STEP = 0.3  # in log(−log p)
 H_ERROR = 1e-14  # relative, allowed for h in floats
 
 
@@ -58,21 +62,16 @@ class Distortion:
 
     def of_mixture(self, laws: Sequence[Law], weights: Sequence[float]) -> Estimate:
         curve = _Curve(self, laws, weights)
+        far = curve.far_tails()  # first, since they may diverge
         edges = curve.edges()
-        if spreads := [law.spread for law in laws if isinstance(law, Continuous)]:
+        if spreads := [law.spread for law in laws if not isinstance(law, Atoms)]:
             total = integrate(curve, edges, size=abs(self.top) * max(spreads))
         else:
             parts = np.diff(edges) * curve((edges[:-1] + edges[1:]) / 2)
             size = float(abs(parts).sum())
             reach = size + abs(self.top) * (curve.centre - edges[0])
             total = Estimate(float(parts.sum()), (H_ERROR + sum_rounding(parts.size)) * reach, size)
-        for law in laws:
-            for end in law.ends:
-                if end in curve.extent:
-                    total += beyond(curve, law.centre, end, total.size)
-                else:  # another arm goes further, and this one's far tail was dropped
-                    lost = beyond(_Curve(self, [law], [1]), law.centre, end, total.size)
-                    total += Estimate(0.0, abs(lost.value))
+        total = Scaled(total + far, 0.0).checked().part if far.error else total
         return total + Estimate(self.top * curve.centre)
 
     @cached_property
@@ -113,8 +112,45 @@ class Distortion:
             return 0.0 if ball.is_finite() and ball.contains(0) else float(ball)
 
     @cached_property
+    def ends(self) -> dict[int, _End]:
+        """By side: h(u) weighs the upper tail, and h(1 − u) − h(1) the lower."""
+        return {1: _End(self.h), -1: _End(np.vectorize(self.drop, otypes=[float]))}
+
+    @cached_property
     def _drop(self) -> Program:
         return Program(self.verified.tree - self.verified.value(fmpq(1)))
+
+
+class _End:
+    """The weight of a small tail probability u, which is continued past where floats underflow."""
+
+    def __init__(self, weight: Callable[[Floats], Floats]) -> None:
+        self.weight = weight
+
+    @cached_property
+    def loss(self) -> Growth | None:
+        """−log|weight| against log(−log u). None if the weight is 0 near u = 0."""
+        for depth in DEPTHS:
+            [size] = abs(self.weight(np.exp([-depth])))
+            if size > FLOOR:
+                if depth < DEPTHS[0] and size > FLOOR**0.25:  # it vanished, and did not underflow
+                    return None
+                return Growth(
+                    lambda y: -np.log(abs(self.weight(np.exp(-np.exp(y))))), np.log(depth), FIT_STEP
+                )
+        return None
+
+    def __call__(self, log_u: Floats) -> tuple[Floats, Floats, Floats]:
+        """The sign, the log of the size, and the error of that."""
+        y, sign = np.log(-log_u), np.zeros(log_u.shape)
+        size, noise = np.full(log_u.shape, -np.inf), np.zeros(log_u.shape)
+        near = y <= (self.loss.end if self.loss else np.log(DEPTHS[0]))
+        weights = self.weight(np.exp(log_u[near]))
+        sign[near], size[near] = np.sign(weights), np.log(abs(weights))
+        if self.loss and (far := ~near & (log_u > -np.inf)).any():
+            sign[far] = np.sign(self.weight(np.exp([-np.exp(self.loss.end)])))
+            size[far], noise[far] = -self.loss(y[far]), self.loss.doubt(y[far])
+        return sign, size, noise
 
 
 class _Curve:
@@ -136,9 +172,54 @@ class _Curve:
         u, top = np.minimum(self._sf(x), 1), self.distortion.top
         values = self.distortion.of_sums(u) - top * (x < self.centre)
         if (close := np.flatnonzero(u > 1 - NEAR_ONE)).size:
-            drops = [v and self.distortion.drop(v) for v in self._mix("cdf", x[close]).tolist()]
+            below = self._mix("cdf", x[close])
+            drops = [v > FLOOR and self.distortion.drop(v) for v in below.tolist()]
             values[close] = drops + top * (x[close] >= self.centre)
+            faded = close[(below > 0) & (below <= FLOOR)]
+            values[faded] += self._faded(x[faded], -1)
+        faded = (u > 0) & (u <= FLOOR)
+        values[faded] = self._faded(x[faded], 1) - top * (x[faded] < self.centre)
         return values
+
+    def _log_tail(self, x: Floats, side: int) -> Floats:
+        parts = zip(self.weights, self.laws, strict=True)
+        return np.logaddexp.reduce([np.log(w) + law.log_tail(x, side) for w, law in parts])
+
+    def _faded(self, x: Floats, side: int) -> Floats:
+        """The weight of a tail whose probability underflows."""
+        if not x.size:
+            return x
+        sign, size, _ = self.distortion.ends[side](self._log_tail(x, side))
+        return sign * np.exp(size)
+
+    def far_tails(self) -> Estimate:
+        """The integral beyond the outermost edges."""
+        total = Estimate(0.0)
+        for side, start in zip((-1, 1), self.extent, strict=True):
+            tails = [tail for law in self.laws for tail in law.tails if tail.side == side]
+            if tails and (loss := self.distortion.ends[side].loss):
+                outcomes = {outcome(LOGARITHM, loss.order.after(x.loss.order)) for x in tails}
+                worst = (Outcome.INFINITE, Outcome.UNCLEAR, Outcome.BORDER, Outcome.FINITE)
+                tail = min(tails, key=lambda x: abs(start - x.centre))
+                integrand = partial(self._far, tail, tails)
+                width = abs(start - tail.centre)
+                rest = np.log(abs(self(np.array([self.centre]))[0]) * np.exp(tail.rungs[0]))
+                found = tail.integral(integrand, min(outcomes, key=worst.index), start, rest)
+                total += found.at(0.0)
+                if any(isinstance(law, Atoms) and law.tails for law in self.laws):
+                    # The first term by which a sum differs from its integral.
+                    y = np.log(width + np.arange(2.0))
+                    total += Estimate(0.0, np.ptp(np.exp(integrand(y)[1] - y)) / 2)
+        return total
+
+    def _far(self, tail: Tail, tails: list[Tail], y: Floats) -> tuple[Floats, Floats, Floats]:
+        x = tail.x(y)
+        log_u = self._log_tail(x, tail.side)
+        sign, size, noise = self.distortion.ends[tail.side](log_u)
+        doubt = np.max([own.loss.doubt(own.y(x)) for own in tails], axis=0)
+        doubt = np.fmin(doubt / -log_u, 0.5) + 8 * EPSILON
+        noise += np.where(size > -np.inf, abs(size) * doubt, 0)
+        return sign, np.where(log_u > -np.finfo(float).max, size + y, np.inf), noise
 
     def edges(self) -> Floats:
         edges = np.unique(np.concatenate([law.edges for law in self.laws]))

@@ -10,7 +10,7 @@ import numpy as np
 
 from riskproofs.analysis.general.form import Moment, form_of
 from riskproofs.analysis.general.integrated import integrated_moment
-from riskproofs.analysis.general.laws import Law
+from riskproofs.analysis.general.laws import Integrated, Law
 from riskproofs.analysis.general.moments import (
     EPSILON,
     VARIANCE,
@@ -87,7 +87,7 @@ def _on_arm(law: Law, each: Moment, inner: Variables, anchor: Estimate) -> Estim
     body = Formula(each.body, {**inner, "X": probes})
     shared = each.exponent is each.body
     exponent = body if shared else Formula(each.exponent, {**inner, "X": probes})
-    if law.continuous or law.ends:
+    if isinstance(law, Integrated):
         return integrated_moment(
             law,
             each.kind,

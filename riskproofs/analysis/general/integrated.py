@@ -4,30 +4,53 @@ from __future__ import annotations
 
 import numpy as np
 
-from riskproofs.analysis.general.laws import FLOOR, Law
+from riskproofs.analysis.general.laws import Integrated
 from riskproofs.analysis.general.moments import EPSILON, MEAN, TILTED_MEAN, VARIANCE
-from riskproofs.analysis.general.quadrature import Estimate, Function
+from riskproofs.analysis.general.quadrature import DivergenceError, Estimate, Function
+from riskproofs.analysis.general.tails import LogFunction
+from riskproofs.formula.floats import Floats
 
 
-def integrated_moment(law: Law, kind: int, g: Function, a: Function, anchor: Estimate) -> Estimate:
+def integrated_moment(
+    law: Integrated, kind: int, g: Function, a: Function, anchor: Estimate
+) -> Estimate:
     """What `moments.moment` is for a finite law. DivergenceError if it is infinite."""
     if kind == MEAN:
-        return law.mean(g)
+        return _mean(law, lambda x: _times_exp(g(x), 0.0))
     if kind == VARIANCE:
-        return law.mean(lambda x: (g(x) - anchor.value) ** 2) + Estimate(0.0, anchor.error**2)
+
+        def square(x: Floats) -> tuple[Floats, Floats]:
+            sign, size = _times_exp(g(x) - anchor.value, 0.0)
+            return abs(sign), 2 * size
+
+        return _mean(law, square) + Estimate(0.0, anchor.error**2)
     if kind == TILTED_MEAN:
-        tilted = law.mean(lambda x: g(x) * np.exp(a(x) - anchor.value))
+        tilted = _mean(law, lambda x: _times_exp(g(x), a(x) - anchor.value))
         return tilted + Estimate(0.0, abs(tilted.value) * anchor.error)
     return _log_mean_exp(law, g)
 
 
-def _log_mean_exp(law: Law, exponent: Function) -> Estimate:
-    x = law.edges
-    parts = exponent(x) + np.log(np.minimum(law.sf(x), law.cdf(x)).clip(FLOOR))
-    shift = parts.max(where=np.isfinite(parts), initial=-np.inf)
-    mean = law.mean(lambda x: np.exp(exponent(x) - shift))
-    value = shift + np.log(mean.value)
+def _times_exp(factor: Floats, exponent: Floats | float) -> tuple[Floats, Floats]:
+    return np.sign(factor), np.log(abs(factor)) + exponent
+
+
+def _mean(law: Integrated, g: LogFunction) -> Estimate:
+    mean = law.mean(g).checked()
+    if mean.blur:
+        raise DivergenceError("cannot be computed: it rests on rewards too far out for floats")
+    return mean.at(0.0)
+
+
+def _log_mean_exp(law: Integrated, exponent: Function) -> Estimate:
+    def excess_of(x: Floats) -> tuple[Floats, Floats]:
+        """e^a − 1, with no overflow."""
+        a = exponent(x)
+        return _times_exp(np.sign(a) * -np.expm1(-abs(a)), np.maximum(a, 0))
+
+    mean = law.mean(lambda x: _times_exp(np.ones(x.shape), exponent(x))).checked()
+    value = mean.shift + np.log(mean.part.value)
     if abs(value) < 1:  # a logarithm near 0 has lost digits
-        excess = law.mean(lambda x: np.expm1(exponent(x)))
+        excess = _mean(law, excess_of)
         return Estimate(np.log1p(excess.value), excess.error / (1 + excess.value))
-    return Estimate(value, np.divide(mean.error, mean.value) + EPSILON * abs(shift))
+    error = np.divide(mean.part.error, mean.part.value) + mean.blur
+    return Estimate(value, error + EPSILON * abs(mean.shift))

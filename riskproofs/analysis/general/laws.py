@@ -2,35 +2,44 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
 
 from riskproofs.analysis.general.arms import MAX_ATOMS, Arm, Distribution
+from riskproofs.analysis.general.moments import EPSILON
 from riskproofs.analysis.general.quadrature import (
     FIXED_PANELS,
     DivergenceError,
     Estimate,
-    Function,
-    beyond,
+    Scaled,
+    about_peak,
     integrate,
     lobatto,
     subdivide,
 )
+from riskproofs.analysis.general.tails import NEGLIGIBLE, LogFunction, Tail
 from riskproofs.errors import InputError
 from riskproofs.formula.floats import Floats
 
-FLOOR = 1e-280  # a tail is followed down to this probability, and extrapolated from there
+FLOOR = 1e-280  # a smaller probability is used through its logarithm
 TINY = 1e-300
-MAX_DOUBLINGS = 480  # or out to where a square still fits in a float
+RARE = 1e-4  # beyond this probability scipy's tail, which may be 1 − cdf, gives way to its density
+NOISE = 1e-13  # of 1 − cdf
+AGREED = 1e-10  # relative
 LEVELS = 1 / (1 + np.exp(np.arange(0.5, 8)))
+LAST_EDGE = 200  # the log of its distance from the centre, at most
+MIN_ATOMS = 1024  # on each side of a lattice's centre, that are summed one by one
+LOST_MASS = 1e-6  # a lattice whose masses miss 1 by more is refused
+SIDES = (-1, 1)
 
 
 class Atoms:
     """Finitely many values."""
 
     continuous = False
-    ends: tuple[float, ...] = ()  # the outermost edges, on the sides where the law goes on
+    tails: Sequence[Tail] = ()  # where the law goes on without end
 
     def __init__(self, values: Floats, masses: Floats, outside: tuple[float, float] = (0, 0)):
         if not masses.all():
@@ -58,53 +67,96 @@ class Atoms:
     def cdf(self, x: Floats) -> Floats:
         return self._below[np.searchsorted(self.edges, x, "right")] * (x >= self.edges[0])
 
-    def mean(self, g: Function) -> Estimate:
-        values = g(self.edges)
-        if values[0] == values[-1] and (values == values[0]).all():
-            return Estimate(float(values[0]))  # exactly, so that a constant has no variance
-        return Estimate(float(np.sum(values * self.nodes[1])))
+    def log_tail(self, x: Floats, side: int) -> Floats:
+        """log P(X > x) on side 1, and log P(X ≤ x) on side −1."""
+        return np.log(self.sf(x) if side > 0 else self.cdf(x))
+
+
+def _tail(arm: Distribution, tail: Tail) -> Tail:
+    if not tail.known:
+        raise InputError(f"scipy.stats gives no usable density in {tail.name} of {arm}")
+    return tail
 
 
 class Lattice(Atoms):
-    """Infinitely many integers: those that carry the mass, then a power law."""
+    """Evenly spaced atoms with their log masses, then a smooth tail on each unbounded side."""
 
     def __init__(self, arm: Distribution) -> None:
-        self.arm, self.centre = arm, float(arm.ppf(0.5))
-        if np.isnan(self.centre):
-            raise InputError(f"scipy.stats gives no usable quantiles for {arm}")
-        sides, outside = [], [0.0, 0.0]
-        for side, (sign, bound) in enumerate(zip((-1, 1), arm.bounds, strict=True)):
-            reach = 64
-            while reach < MAX_ATOMS and arm.pmf(self.centre + sign * reach) > FLOOR:
-                reach *= 2
-            values = self.centre + sign * np.arange(min(reach, abs(bound - self.centre)) + 1.0)
-            values = values[(masses := arm.pmf(values)) > FLOOR]
-            sides.append((values, masses[masses > FLOOR]))
-            if (np.isinf(bound) and masses[0] < 1) or (values[-1] != bound and reach >= MAX_ATOMS):
-                self.ends += (values[-1],)
-                try:
-                    rest = beyond(self._density, self.centre, values[-1] + sign / 2, 1e-3)
-                except DivergenceError:
-                    raise InputError(f"{arm} spreads over more than {MAX_ATOMS} integers") from None
-                outside[side] = max(rest.value, TINY)
-        (left, left_masses), (right, right_masses) = sides
-        masses = np.r_[left_masses[:0:-1], right_masses]
-        super().__init__(np.r_[left[:0:-1], right], masses, (outside[0], outside[1]))
+        self.arm = arm
+        self._cuts: list[float] = []
+        if arm.log_atoms is None:
+            self.centre = float(arm.ppf(0.5))
+            if np.isnan(self.centre):
+                raise InputError(f"scipy.stats gives no usable quantiles for {arm}")
+            values = np.union1d(*(self._side(side) for side in SIDES))
+            masses = arm.pmf(values)  # which is more accurate than logpmf, while it lasts
+            logs = np.where(masses > FLOOR, np.log(masses), arm.log_density(values))
+        else:
+            values, logs = arm.log_atoms
+        self.logs, self._far = np.fmax(logs, -np.finfo(float).max), dict.fromkeys(SIDES, -np.inf)
+        for tail in self.tails:
+            start = tail.y(values[[0 if tail.side < 0 else -1]] + tail.side / 2)
+            self._far[tail.side] = tail.beyond(start, whole=True)[0]
+        outside = np.exp(self._far[-1]), np.exp(self._far[1])
+        super().__init__(values, np.exp(self.logs).clip(TINY), outside)
+        if not abs(self._total - 1) < LOST_MASS:
+            raise InputError(f"{arm} spreads over more than {MAX_ATOMS} integers")
 
-    def _density(self, x: Floats) -> Floats:
-        """The masses joined by straight lines."""
-        below = self.centre + np.floor(x - self.centre)
-        return self.arm.pmf(below) * (1 - (x - below)) + self.arm.pmf(below + 1) * (x - below)
+    def _side(self, side: int) -> Floats:
+        arm, bound = self.arm, self.arm.bounds[side > 0]
+        count, room = MIN_ATOMS, np.round(abs(bound - self.centre))
+        while count < MAX_ATOMS and arm.pmf(self.centre + side * count) > FLOOR:
+            count *= 2
+        if np.isfinite(bound):
+            count = room if room < MAX_ATOMS else min(count, room)
+            if count < room:  # the atoms between the cut and the bound are left out
+                self._cuts.append(self.centre + side * count)
+            return np.r_[self.centre + side * np.arange(count + (count < room)), bound]
+        if arm.log_density(self.centre + side * np.arange(1.0, 3)).max() == -np.inf:
+            return np.array([self.centre])  # as for poisson(0)
+        tail = _tail(arm, Tail(self._log_density, self.centre, side, near=2))
+        self.tails = [*self.tails, tail]
+        return self.centre + side * np.arange(min(count, np.exp(tail.reach)) // 1 + 1)
 
-    def mean(self, g: Function) -> Estimate:
-        total, size = super().mean(g), float(abs(g(self.edges)) @ self.nodes[1])
-        for end in self.ends:
-            last = end + np.sign(end - self.centre) / 2
-            total += beyond(lambda x: g(x) * self._density(x), self.centre, last, size)
+    def _log_density(self, x: Floats) -> Floats:
+        """The log masses, joined by cubics."""
+        whole, d = np.divmod(x - self.centre, 1)
+        before, at, after, later = (
+            self.arm.log_density(self.centre + whole + k) for k in (-1, 0, 1, 2)
+        )
+        bends = (2 - d) * (before - 2 * at + after) + (1 + d) * (at - 2 * after + later)
+        return at + d * (after - at) - d * (1 - d) * bends / 6
+
+    def log_tail(self, x: Floats, side: int) -> Floats:
+        sums = np.logaddexp.accumulate(np.r_[self._far[side], self.logs[::-side]])[::-side]
+        logs = sums[np.searchsorted(self.edges, x, "right")]
+        for tail in self.tails:
+            if tail.side == side:
+                far = x >= self.edges[-1] if side > 0 else x <= self.edges[0]
+                logs[far] = tail.beyond(tail.y(x[far]), whole=True)
+        return logs
+
+    def mean(self, g: LogFunction) -> Scaled:
+        sign, size = g(self.edges)
+        logs = size + self.logs
+        shift = logs.max(where=~np.isnan(logs), initial=-np.finfo(float).max)
+        if (logs[np.isin(self.edges, self._cuts)] > shift - NEGLIGIBLE).any():
+            raise DivergenceError(f"cannot be computed: it spreads over {MAX_ATOMS} integers")
+        terms = np.exp(logs - shift)
+        sizes = np.where(terms > 0, abs(size) + abs(self.logs), 0)
+        error = terms @ (8 * EPSILON * (1 + sizes) + abs(self._total - 1))
+        total = Scaled(Estimate((sign * terms).sum(), error, terms.sum()), shift)
+        for tail in self.tails:
+            last, inner = (-1, -2) if tail.side > 0 else (0, 1)
+            total += tail.mean(g, self.edges[last] + tail.side / 2, total.log_size)
+            # The first term by which a sum differs from its integral.
+            total += Scaled(Estimate(0.0, abs(terms[last] - terms[inner]) / 12), shift)
         return total
 
 
 class Continuous:
+    """A body, in which scipy's probabilities weigh the panels, and the unbounded tails."""
+
     continuous = True
 
     def __init__(self, arm: Distribution) -> None:
@@ -113,51 +165,34 @@ class Continuous:
         if not np.isfinite(body).all() or not body[0] < body[-1]:
             raise InputError(f"scipy.stats gives no usable quantiles for {arm}")
         self.spread = float(body[LEVELS.size + 1] - body[LEVELS.size - 1])
-        parts = [body]
-        self.ends: tuple[float, ...] = ()
-        self._reach = list(arm.bounds)
-        for side, (last, tail) in enumerate([(body[0], arm.cdf), (body[-1], arm.sf)]):
-            if np.isfinite(bound := arm.bounds[side]):
+        parts, self.tails, self._ends = [body, arm.bins], [], list(arm.bounds)
+        for side, last, bound in zip(SIDES, body[[0, -1]], arm.bounds, strict=True):
+            if np.isfinite(bound):
                 parts.append(np.r_[bound + (last - bound) * 0.25 ** np.arange(1, 16), bound])
                 # A bound may lie far beyond the mass.
-                steps = self._steps(last)
-                parts.append(steps[(steps - bound) * (self.centre - bound) > 0])
-            else:
-                parts.append(self._follow(tail, last))
-                end = self._reach[side] = parts[-1][-1]
-                past = end + (end - self.centre) / 100
-                if arm.law.pdf(past) == 0 and tail(end) > 1e-100:  # bounded, whatever scipy says
-                    self._reach[side] = past
-                    parts.append(np.array([past]))
-                else:
-                    self.ends += (end,)
+                steps = self.centre + (last - self.centre) * 2.0 ** np.arange(LAST_EDGE)
+                parts.append(steps[side * (bound - steps) > 0])
+                continue
+            tail = _tail(arm, Tail(arm.log_density, self.centre, side, abs(last - self.centre) / 2))
+            rungs = tail.rungs[: 2 + np.sum(tail.rungs < LAST_EDGE)]
+            rungs = rungs[: 4 + np.flatnonzero(tail.density(rungs) > np.log(FLOOR)).max(initial=0)]
+            self._ends[side > 0] = self._handover(tail, rungs)
+            self.tails.append(tail)
+            parts.append(tail.x(rungs))
         self.edges = np.unique(np.concatenate(parts))
 
-    def _steps(self, start: float) -> Floats:
-        return self.centre + (start - self.centre) * 2.0 ** np.arange(MAX_DOUBLINGS)
-
-    def _follow(self, tail: Function, start: float) -> Floats:
-        """Edges into an unbounded tail, for as long as its probabilities can be believed."""
-
-        def believed(x: Floats) -> int:
-            # scipy computes some tails as 1 − cdf, which ends in noise. Densities are reliable.
-            x, pdf = x[1:], self.arm.law.pdf
-            u = tail(x)
-            further = x + np.sign(start - self.centre) * u / pdf(x) / 1000
-            slope = (u - tail(further)) / abs(further - x)
-            sound = (u > FLOOR) & (slope > TINY) & (abs(slope / pdf((x + further) / 2) - 1) < 1e-4)
-            return int(np.argmin(np.r_[sound, False]))
-
-        steps = self._steps(start)
-        steps, last = steps[np.isfinite(steps)], 0
-        while (more := believed(steps[last : last + 25])) == 24:
-            last += more
-        last += more
-        pair = steps[last : last + 2]
-        for _ in range(3 * (len(pair) - 1)):
-            finer = np.linspace(pair[0], pair[1], 17)
-            pair = finer[min(believed(finer), 15) :][:2]
-        return np.r_[steps[: last + 1], pair[0]]
+    def _handover(self, tail: Tail, rungs: Floats) -> float:
+        """Where scipy's tail first agrees with the density, so that no mass lies hidden beyond."""
+        best, least = tail.x(rungs[-1]), np.inf
+        for y, own in zip(rungs, np.exp(tail.beyond(rungs)), strict=True):
+            if own > RARE:
+                continue
+            given = (self.arm.sf if tail.side > 0 else self.arm.cdf)(tail.x(y))
+            if (gap := abs(given - own) / max(given, own)) < least:
+                best, least = tail.x(y), gap
+            if gap < AGREED or not given > NOISE or (least < RARE and gap > 100 * least):
+                return float(best if least < RARE else tail.x(y))
+        return float(best)
 
     def sf(self, x: Floats) -> Floats:
         u = self._nearer_tail(x)
@@ -168,43 +203,127 @@ class Continuous:
         return np.where(x < self.centre, u, 1 - u)
 
     def _nearer_tail(self, x: Floats) -> Floats:
-        (lo, hi), u = self.arm.bounds, np.zeros(x.shape)
-        inside = (x >= self._reach[0]) & (x <= self._reach[1]) & (x > lo) & (x < hi)
-        left, right = inside & (x < self.centre), inside & (x >= self.centre)
+        (lo, hi), u = self._ends, np.zeros(x.shape)
+        left, right = (lo <= x) & (x < self.centre), (self.centre <= x) & (x <= hi)
         u[left], u[right] = self.arm.cdf(x[left]), self.arm.sf(x[right])
+        for tail in self.tails:
+            if (far := self._in(tail, x)).any():
+                u[far] = np.exp(tail.beyond(tail.y(x[far])))
         # Inside the support a tail is positive even if it underflows: h may jump at 0 or 1.
-        return np.clip(u, TINY, 1) * inside
+        return np.clip(u, TINY, 1) * ((self.arm.bounds[0] < x) & (x < self.arm.bounds[1]))
 
-    def _rule(self, lo: Floats, hi: Floats) -> tuple[Floats, Floats]:
+    def _in(self, tail: Tail, x: Floats) -> np.ndarray:
+        return tail.side * (x - self._ends[tail.side > 0]) > 0
+
+    def log_tail(self, x: Floats, side: int) -> Floats:
+        for tail in self.tails:
+            if tail.side == side:
+                far, logs = self._in(tail, x), np.empty(x.shape)
+                logs[far] = tail.beyond(tail.y(x[far]))
+                logs[~far] = np.log((self.sf if side > 0 else self.cdf)(x[~far]))
+                return logs
+        logs = np.log((self.sf if side > 0 else self.cdf)(x))
+        if (faded := (logs < np.log(FLOOR)) & (logs > -np.inf)).any():
+            from scipy.integrate import tanhsinh
+
+            ends = np.sort([x[faded], np.full(faded.sum(), self.arm.bounds[side > 0])], axis=0)
+            found = tanhsinh(self.arm.log_density, *ends, log=True, maxlevel=6).integral.real
+            logs[faded] = np.where(np.isfinite(found), found, logs[faded])
+        return logs
+
+    def _log_rule(self, lo: Floats, hi: Floats) -> tuple[Floats, Floats]:
         """Weights that add up to each panel's probability, so the density may be infinite."""
         nodes, plain = lobatto(lo, hi)
-        weights = plain * self.arm.law.pdf(nodes)
-        totals = weights.sum(axis=1, keepdims=True)
-        shares = np.where((totals > 0) & np.isfinite(totals), weights / totals, 1 / nodes.shape[1])
-        return nodes, shares * self._between(lo, hi)[:, None]
+        logs = np.log(plain) + self.arm.log_density(nodes)
+        totals = np.logaddexp.reduce(logs, axis=1, keepdims=True)
+        shares = np.where(np.isfinite(totals), logs - totals, -np.log(nodes.shape[1]))
+        inner = self._nearer_tail(np.where(lo < self.centre, hi, lo))[:, None]
+        rare = (inner < RARE**2) & (totals < np.inf)
+        return nodes, np.where(rare, logs, shares + np.log(self._between(lo, hi))[:, None])
 
     def _between(self, lo: Floats, hi: Floats) -> Floats:
         return abs(self._nearer_tail(hi) - self._nearer_tail(lo))  # the centre is always an edge
 
-    def mean(self, g: Function) -> Estimate:
-        total = integrate(g, self.edges, self._rule)
-        for end in self.ends:
-            total += beyond(lambda x: g(x) * self.arm.law.pdf(x), self.centre, end, total.size)
-        return total
+    def mean(self, g: LogFunction) -> Scaled:
+        edges = self.edges[(self._ends[0] <= self.edges) & (self.edges <= self._ends[1])]
+        edges = about_peak(lambda x: g(x)[1] + self.arm.log_density(x), edges)
+
+        def terms(lo: Floats, hi: Floats) -> tuple[Floats, Floats, Floats]:
+            nodes, logs = self._log_rule(lo, hi)
+            sign, size = (part.reshape(nodes.shape) for part in g(nodes.ravel()))
+            return nodes, sign, size + logs
+
+        logs = terms(edges[:-1], edges[1:])[2]
+        shift = logs.max(where=logs < np.inf, initial=-np.finfo(float).max)
+
+        def rule(lo: Floats, hi: Floats) -> tuple[Floats, Floats]:
+            nodes, sign, logs = terms(lo, hi)
+            return nodes, sign * np.exp(logs - shift)
+
+        tails = [
+            tail.mean(g, self._ends[tail.side > 0], shift) for tail in self.tails
+        ]  # first, since they may diverge
+        body = integrate(np.ones_like, edges, rule)
+        rounding = EPSILON * (abs(shift) + abs(self.centre) / self.spread) * body.size
+        return sum(tails, Scaled(body + Estimate(0.0, rounding), shift))
 
     @cached_property
     def nodes(self) -> tuple[Floats, Floats]:
         """A fixed rule for expectations: points and their probabilities."""
         edges = subdivide(self.edges, self._between(self.edges[:-1], self.edges[1:]), FIXED_PANELS)
-        points, masses = self._rule(edges[:-1], edges[1:])
+        points, logs = self._log_rule(edges[:-1], edges[1:])
+        masses = np.exp(logs)
         return points[masses > 0], masses[masses > 0]
 
 
-Law = Atoms | Continuous
+class Mixed:
+    """A `scipy.stats.Mixture`. Each part is read by itself, so that none is too far off to see."""
+
+    continuous = True
+
+    def __init__(self, arm: Distribution) -> None:
+        self.parts = [(weight, Continuous(part)) for weight, part in arm.components]
+        heaviest = max(self.parts, key=lambda part: part[0])[1]
+        self.centre, self.spread = heaviest.centre, heaviest.spread
+        self.edges = np.unique(np.concatenate([law.edges for _, law in self.parts]))
+        self.tails = [tail for _, law in self.parts for tail in law.tails]
+
+    def sf(self, x: Floats) -> Floats:
+        return np.sum([weight * law.sf(x) for weight, law in self.parts], axis=0)
+
+    def cdf(self, x: Floats) -> Floats:
+        return np.sum([weight * law.cdf(x) for weight, law in self.parts], axis=0)
+
+    def log_tail(self, x: Floats, side: int) -> Floats:
+        return np.logaddexp.reduce([np.log(w) + law.log_tail(x, side) for w, law in self.parts])
+
+    def mean(self, g: LogFunction) -> Scaled:
+        total = Scaled(Estimate(0.0))
+        for weight, law in self.parts:
+            own = law.mean(g)
+            total += Scaled(own.part, own.shift + np.log(weight), own.blur)
+        return total
+
+    @cached_property
+    def nodes(self) -> tuple[Floats, Floats]:
+        points, masses = zip(*((x.nodes[0], w * x.nodes[1]) for w, x in self.parts), strict=True)
+        return np.concatenate(points), np.concatenate(masses)
+
+
+Integrated = Lattice | Continuous | Mixed  # the laws whose means are taken in logarithms
+Law = Atoms | Continuous | Mixed
+
+
+def is_plain(arm: Arm) -> bool:
+    """Whether it has finitely many atoms, and floats hold all their masses."""
+    return arm.atoms is not None and not (isinstance(arm, Distribution) and arm.log_atoms)
 
 
 def law_of(arm: Arm) -> Law:
-    if arm.atoms is not None:
+    if arm.atoms is not None and is_plain(arm):
         return Atoms(*arm.atoms)
     assert isinstance(arm, Distribution)
-    return Lattice(arm) if arm.discrete else Continuous(arm)
+    with np.errstate(all="ignore"):
+        if arm.discrete:
+            return Lattice(arm)
+        return Mixed(arm) if arm.components else Continuous(arm)

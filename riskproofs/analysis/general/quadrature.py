@@ -1,10 +1,10 @@
-"""Integrals over the line, with an error estimate and a test for divergence."""
+"""Integrals over the line, with an error estimate."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from math import log
+from typing import Any
 
 import numpy as np
 
@@ -16,6 +16,7 @@ TOLERANCE = 1e-11  # all three are relative to the integral of the absolute valu
 NEGLIGIBLE = 1e-15
 WORST_ERROR = 1e-3
 MAX_HALVINGS = 200
+MAX_ZOOMS = 16
 FIXED_PANELS = 400  # of a rule that serves every mixture
 MAX_PANELS = 4000  # beyond those that an integral starts with
 
@@ -25,7 +26,7 @@ _WEIGHTS = np.array([9, 49, 64, 49, 9]) / 180
 
 
 class DivergenceError(InputError):
-    """A value is infinite, or its integral settles too slowly to be computed."""
+    """A value is infinite, or cannot be computed. The message says which."""
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,49 @@ class Estimate:
         return Estimate(float(weight * self.value), float(abs(weight) * self.error))
 
 
+@dataclass(frozen=True)
+class Scaled:
+    """An estimate times e^shift, which no float need hold."""
+
+    part: Estimate
+    shift: float = -np.inf
+    blur: float = 0.0  # the error of the shift
+
+    def at(self, shift: float) -> Estimate:
+        factor = 1.0 if shift == self.shift else float(np.exp(self.shift - shift))
+        value, error, size = self.part.value, self.part.error, self.part.size
+        return Estimate(factor * value, factor * error, factor * size)
+
+    def __add__(self, other: Scaled) -> Scaled:
+        shift = max(self.shift, other.shift)
+        return Scaled(self.at(shift) + other.at(shift), shift, max(self.blur, other.blur))
+
+    @property
+    def log_size(self) -> float:
+        return float(self.shift + np.log(self.part.size))
+
+    def checked(self) -> Scaled:
+        if self.part.error > WORST_ERROR * self.part.size:
+            raise DivergenceError(
+                "cannot be computed: it rests on a tail that is too roughly known"
+            )
+        return self
+
+
+def about_peak(f: Function, edges: Floats) -> Floats:
+    """More edges, which close in on the maximum of a logarithm until its peak is resolved."""
+    near = edges
+    for _ in range(MAX_ZOOMS):
+        values = f(near)
+        best = int(np.argmax(np.where(values < np.inf, values, -np.inf)))
+        around = slice(max(best - 1, 0), best + 2)
+        if values[around].max() == np.inf or not np.ptp(values[around]) > 2:  # a pole, or done
+            break
+        near = np.linspace(near[around][0], near[around][-1], 17)
+        edges = np.union1d(edges, near)
+    return edges
+
+
 def lobatto(lo: Floats, hi: Floats) -> tuple[Floats, Floats]:
     """Nodes and weights, a row for each panel. The end nodes lie just inside it."""
     nodes = lo[:, None] + np.outer(hi - lo, _NODES)
@@ -54,10 +98,11 @@ def integrate(
     edges: Floats,
     rule: Callable[[Floats, Floats], tuple[Floats, Floats]] = lobatto,
     size: float = 0.0,
+    place: Callable[[Any], Any] = float,
 ) -> Estimate:
     """Halve each panel between the edges until its two estimates agree.
 
-    `size` is that of whatever the integral will be added to.
+    `size` is that of whatever the integral will be added to. `place` names a point in messages.
     """
 
     def panels(lo: Floats, hi: Floats) -> Floats:
@@ -74,7 +119,7 @@ def integrate(
         if np.isnan(change).any() and not np.isinf(sizes).any():
             return Estimate(np.nan)
         if not np.isfinite(change).all():
-            raise DivergenceError(f"diverges near {lo[np.argmin(np.isfinite(change))]:.6g}")
+            raise _unsettled(place(lo[np.argmin(np.isfinite(change))]))
         rough = change > TOLERANCE / 100 * (size + sizes.sum())
         budget -= int(rough.sum())
         # Floats run out, or the budget does, only at a pole or in noise.
@@ -92,32 +137,12 @@ def integrate(
         lo, hi = np.r_[lo[rough], middle[rough]], np.r_[middle[rough], hi[rough]]
         whole = np.r_[left[rough], right[rough]]
     if error > WORST_ERROR * size:
-        raise DivergenceError(f"diverges near {worst:.6g}, or settles too slowly to be computed")
+        raise _unsettled(place(worst))
     return Estimate(float(value), float(error + TOLERANCE * size), float(size))
 
 
-def beyond(f: Function, centre: float, end: float, size: float) -> Estimate:
-    """∫ f from `end` outwards, continuing f as a power of the distance from the centre.
-
-    `size` is that of the rest of the integral. The drift of the exponent gives the error.
-    """
-    step = 0.8
-    offsets = (end - centre) * step ** np.arange(3)
-    per_log = abs(offsets) * f(centre + offsets)  # the integrand against log(distance)
-    if abs(per_log[0]) <= NEGLIGIBLE * size:
-        return Estimate(0.0)
-    if np.isnan(per_log).any():
-        return Estimate(np.nan)
-    decay, earlier = np.diff(np.log(abs(per_log))) / -log(step)
-    tail = f"the {'upper' if end > centre else 'lower'} tail"
-    if not decay > 1e-4:
-        raise DivergenceError(f"diverges in {tail}: its integrand has not died out by {end:.3g}")
-    value = per_log[0] / decay
-    doubt = abs(decay - earlier) / decay * (1 + 1 / (-log(step) * decay))
-    error = 2 * abs(value) * doubt
-    if not error <= WORST_ERROR * (size + abs(value)):
-        raise DivergenceError(f"diverges in {tail}, or settles too slowly to be computed")
-    return Estimate(float(value), float(error))
+def _unsettled(x: float) -> DivergenceError:
+    return DivergenceError(f"cannot be computed: its integral does not settle near {x:.6g}")
 
 
 def trim(f: Function, edges: Floats, centre: float, keep: Floats) -> Floats:

@@ -22,7 +22,7 @@ from riskproofs.analysis.curves import BLOCK
 from riskproofs.analysis.general.arms import Arm, Bernoulli, Column, Finite
 from riskproofs.analysis.general.distortions import Distortion, DistortionGrid
 from riskproofs.analysis.general.expectations import Definition
-from riskproofs.analysis.general.laws import Law, law_of
+from riskproofs.analysis.general.laws import Law, is_plain, law_of
 from riskproofs.analysis.general.meaning import (
     DistortionTerm,
     Subject,
@@ -108,7 +108,7 @@ def _exact_law(arm: Arm) -> ExactLaw:
 def _is_short(arm: Arm) -> bool:
     if isinstance(arm, Column) and arm.values.size > LONG:
         return False
-    return arm.atoms is not None and arm.atoms[0].size <= SHORT
+    return is_plain(arm) and arm.atoms is not None and arm.atoms[0].size <= SHORT
 
 
 class _InBalls:
@@ -154,7 +154,7 @@ def _in_floats(subject: Subject, arms: Sequence[Arm], weights: Floats) -> Estima
     if definition is not ZERO:
         part = Definition(definition, laws).estimate(weights)
         failed = not part.error <= RESOLVED * (abs(part.value) + abs(total.value)) < np.inf
-        if failed and all(arm.atoms is not None for arm in arms):
+        if failed and all(map(is_plain, arms)):
             part = Estimate(part.value, np.inf)
         total += part
     return Estimate(total.value, total.error + math.ulp(total.value))
@@ -162,7 +162,7 @@ def _in_floats(subject: Subject, arms: Sequence[Arm], weights: Floats) -> Estima
 
 def _estimate(subject: Subject, arms: Sequence[Arm], weights: Floats) -> Estimate:
     rough = None if all(map(_is_short, arms)) else _in_floats(subject, arms, weights)
-    if rough and (np.isfinite(rough.error) or any(arm.atoms is None for arm in arms)):
+    if rough and (np.isfinite(rough.error) or not all(map(is_plain, arms))):
         return _finite(rough)
     found = _InBalls(subject, arms).estimate(weights)
     if np.isnan(found.value):  # floats tell a pole from 0/0

@@ -1,0 +1,186 @@
+"""An unbounded tail of a law, in logarithms, against y = log(distance from the centre)."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import cache
+
+import numpy as np
+from numpy.polynomial.laguerre import laggauss
+
+from riskproofs.analysis.general.growth import (
+    BOUNDED,
+    Growth,
+    Order,
+    Outcome,
+    outcome,
+)
+from riskproofs.analysis.general.moments import EPSILON
+from riskproofs.analysis.general.quadrature import (
+    DivergenceError,
+    Estimate,
+    Function,
+    Scaled,
+    about_peak,
+    integrate,
+)
+from riskproofs.formula.floats import Floats
+
+LogFunction = Callable[[Floats], tuple[Floats, Floats]]  # the sign, and the log of the size
+Integrand = Callable[[Floats], tuple[Floats, Floats, Floats]]  # and the error of that log
+FARTHEST = 340.0  # the last y, at which a square still fits in a float
+RUNGS = np.r_[np.arange(0, 10, 0.25), 10 * 1.07 ** np.arange(64)]
+FIT_STEPS = 8  # a fit's five points span the outer half of what is known
+UNDERFLOW = (-800, -690)  # the logarithm of a density that has lost digits on its way to 0
+NEGLIGIBLE = 50  # in the logarithm
+QUIET = 1e-7  # the noise in a logarithm up to which it can be fitted
+BLURRED = 1e-3  # and that beyond which it cannot be integrated
+HUGE = 1e9  # a logarithm whose differences are lost to rounding
+_laguerre = cache(lambda: laggauss(32))
+
+
+def ladder(start: float) -> Floats:
+    rungs = start + RUNGS
+    return np.r_[rungs[rungs < FARTHEST - 1], max(FARTHEST, start + 1)]
+
+
+def _leading(flags: np.ndarray) -> int:
+    """How many are true before the first that is not."""
+    return int(np.argmin(np.r_[flags, False]))
+
+
+class Tail:
+    """scipy's log density as far as it is sound, and from there its fitted continuation."""
+
+    def __init__(self, log_density: Function, centre: float, side: int, near: float) -> None:
+        self._log_density, self.centre, self.side = log_density, centre, side
+        self.name = f"the {'upper' if side > 0 else 'lower'} tail"
+        self.rungs = rungs = ladder(np.log(near))
+        underflows = not np.isfinite(self._given(rungs[-1:])[0])
+        sound = self._sound(rungs, underflows)
+        steady = np.flatnonzero(sound[1:] & sound[:-1]) + 1
+        self.reach = rungs[steady[-1]] if steady.size else rungs[0]
+        if self.reach < rungs[-1]:
+            finer = np.linspace(self.reach, rungs[rungs > self.reach][0], 17)
+            self.reach = finer[_leading(self._sound(finer[1:], underflows))]
+        step = (self.reach - rungs[0]) / FIT_STEPS
+        self.loss = Growth(lambda y: -self._given(y), self.reach, step)
+        self.known = bool(step > 0 and self.loss.order.coefficient > 0)
+
+    def x(self, y: Floats) -> Floats:
+        return self.centre + self.side * np.exp(y)
+
+    def y(self, x: Floats) -> Floats:
+        return np.log(self.side * (x - self.centre))
+
+    def _given(self, y: Floats) -> Floats:
+        return self._log_density(self.x(y)) + y
+
+    def _sound(self, y: Floats, underflows: bool) -> np.ndarray:
+        """Where the density falls, and is smooth on a scale at which only rounding is not."""
+        close = self._given((y + 1e-6 * np.arange(4)[:, None]).ravel()).reshape(4, -1)
+        smooth = abs(np.diff(close, 3, axis=0)[0]) < 1e-9 * (1 + abs(close[0]))
+        faded = underflows & (UNDERFLOW[0] < close[0] - y) & (close[0] - y < UNDERFLOW[1])
+        return smooth & (np.diff(close, axis=0) < 0).all(axis=0) & ~faded
+
+    def density(self, y: Floats) -> Floats:
+        """The log density of y."""
+        values, given = -self.loss(y), y <= self.reach
+        if given.any():
+            values[given] = self._given(y[given])
+        return values
+
+    def beyond(self, y: Floats, whole: bool = False) -> Floats:
+        """log P(further out than y). scipy's own may underflow, or be 1 − cdf.
+
+        With `whole`, the density is summed over the middles of unit steps.
+        """
+        here = self.density(y)
+        rate = np.fmax((here - self.density(y + 1e-3)) / 1e-3, 1e-6)
+        z, weights = _laguerre()
+        further = self.density((y[:, None] + z / rate[:, None]).ravel()).reshape(y.size, z.size)
+        sums = np.exp(further - here[:, None] + z) @ weights
+        logs = here - np.log(rate) + np.where(abs(here) < HUGE, np.log(sums), 0)
+        if whole:  # exact for a geometric law
+            half = np.exp(np.where(abs(here) < HUGE, here - logs, np.log(rate)) - y) / 2
+            logs -= half + np.log(-np.expm1(-2 * half) / (2 * half))
+        return np.fmax(logs, -np.finfo(float).max)
+
+    def mean(self, g: LogFunction, start: float, rest: float) -> Scaled:
+        """E(g(X)) over the part beyond the point `start`. `rest` is the log size of the others."""
+
+        def integrand(y: Floats) -> tuple[Floats, Floats, Floats]:
+            (sign, size), density = g(self.x(y)), self.density(y)
+            noise = 2 * EPSILON * (abs(size) + abs(density)) + self.loss.doubt(y)
+            return sign, size + density, np.where(size > -np.inf, noise, 0)
+
+        sizes = g(self.x(self.rungs))[1]
+        count = _leading(sizes < np.inf)
+        gain: Order = BOUNDED
+        if count > 1 and sizes[count - 1] > -np.inf:
+            end = self.rungs[count - 1]
+            gain = Growth(lambda y: g(self.x(y))[1], end, (end - self.rungs[0]) / FIT_STEPS).order
+        return self.integral(integrand, outcome(gain, self.loss.order), start, rest)
+
+    def integral(self, f: Integrand, expected: Outcome, start: float, rest: float) -> Scaled:
+        """∫ f dy outwards from the point `start`, given what the orders of growth say of it."""
+        if expected is Outcome.INFINITE:
+            raise self._infinite()
+        y = ladder(float(self.y(np.float64(start))))
+        sign, size, noise = f(y)
+        count = _leading((size < np.inf) & (noise < np.inf))
+        if count < y.size and np.isnan(sign[count]):
+            return Scaled(Estimate(np.nan))
+        if count < 2:
+            raise self._untold(expected)
+        y, sign, size, noise = (part[:count] for part in (y, sign, size, noise))
+        matter = np.flatnonzero(size + noise > max(rest, (size - noise).max()) - NEGLIGIBLE)
+        if not matter.size:
+            return Scaled(Estimate(0.0))
+        if matter[-1] < count - 1:
+            return self._between(f, y[: matter[-1] + 2], rest)
+        last = max(_leading(noise < QUIET) - 1, 1)
+        if (size - noise)[last:].max() > size[last] + 1:  # it is still rising
+            raise self._infinite() if expected is Outcome.BORDER else self._untold(expected)
+        step = (y[last] - self.rungs[0]) / FIT_STEPS
+        growth = Growth(lambda y: f(y)[1], y[last], step, noise[last])
+        slope = float(growth.fit(np.float64(1)))
+        if not slope < -growth.slope_doubt or growth.order.coefficient > 0:
+            level = slope > 0 or growth.slope_doubt < BLURRED
+            raise (
+                self._infinite() if expected is Outcome.BORDER and level else self._untold(expected)
+            )
+        d = np.r_[0, 2.0 ** np.arange(-4, 10)] / -slope
+        value, other = (
+            integrate(lambda d, fit=fit: np.exp(fit(d)), d).value  # type: ignore[misc]
+            for fit in (growth.fit, lambda d: growth.fit(d) + growth.doubt(d + y[last]))
+        )
+        error = abs(other - value) + value * (noise[last] + growth.slope_doubt / -slope)
+        remainder = Scaled(Estimate(sign[last] * value, error, value), size[last])
+        return self._between(f, y[: last + 1], rest) + remainder
+
+    def _between(self, f: Integrand, y: Floats, rest: float) -> Scaled:
+        y = about_peak(lambda y: f(y)[1], y)
+        sign, size, noise = f(y)
+        peak = int(np.argmax(size))
+        if noise[peak] > BLURRED and size[peak] > HUGE:  # the width is lost in the height's error
+            return Scaled(Estimate(sign[peak], 0.0, 1.0), size[peak], noise[peak] + NEGLIGIBLE)
+        shift = max(size[peak], rest)
+
+        def scaled(y: Floats) -> Floats:
+            sign, size, _ = f(y)
+            return sign * np.exp(size - shift)
+
+        total = integrate(scaled, y, size=np.exp(rest - shift), place=self.x)
+        slips = np.exp(size - shift + noise) * -np.expm1(-noise)
+        return Scaled(total + Estimate(0.0, float(np.trapezoid(slips, y))), shift)
+
+    def _infinite(self) -> DivergenceError:
+        return DivergenceError(f"diverges in {self.name}")
+
+    def _untold(self, expected: Outcome) -> DivergenceError:
+        if expected is Outcome.FINITE:
+            return DivergenceError(
+                f"cannot be computed: {self.name} settles too far out for floats"
+            )
+        return DivergenceError(f"cannot be computed: whether {self.name} settles cannot be told")

@@ -1,0 +1,83 @@
+"""Laws are read as they are: the tail's growth decides divergence, against closed forms."""
+
+from math import exp, log, pi, sqrt
+
+import pytest
+from scipy import stats
+
+from riskproofs import InputError, evaluate
+
+N = stats.Normal()
+FAR_OFF = stats.Mixture(
+    [stats.Normal(mu=100, sigma=10), stats.Normal(mu=10_000, sigma=1000)], weights=[0.9995, 0.0005]
+)
+FINITE = [
+    ("esscher", {"h": 1}, "norm(1000, 1)", 1001),
+    ("entropic", {"theta": 1}, "norm(100, 40)", -700),
+    ("entropic", {"theta": -1000}, "norm(0, 1)", 500),
+    ("entropic", {"theta": "1e-17"}, "norm(3, 1)", 3),
+    ("entropic", {"theta": "-0.999"}, "gamma(2)", 2 * log(1000) / 0.999),
+    ("entropic", {"theta": "-0.999"}, "laplace", -log(1 - 0.999**2) / 0.999),
+    ("entropic", {"theta": "-1/2"}, "invgauss(1)", 2),  # finite at the abscissa itself
+    ("entropic", {"theta": -1}, "weibull_min(2)", 1.004387478661519),
+    ("entropic", {"theta": 3}, "gumbel_r", -log(6) / 3),
+    ("entropic", {"theta": -8}, "poisson(3)", 3 * (exp(8) - 1) / 8),
+    ("entropic", {"theta": "-0.69"}, "geom(1/2)", log(1 / (2 * exp(-0.69) - 1)) / 0.69),
+    ("entropic", {"theta": -5}, "binom(2000, 0.01)", 400 * log(0.99 + 0.01 * exp(5))),
+    ("entropic", {"theta": 10**4}, "gamma(200)", 200 * log(10_001) / 10**4),
+    ("negative-variance", {}, FAR_OFF, -(99.95 + 500 + 0.9995 * 0.0005 * 9900**2)),
+    ("negative-variance", {}, "t(2.01)", -201),
+    ("mean", {}, FAR_OFF, 104.95),
+    ("mean", {}, "pareto(1.001)", 1001),
+    ("mean", {}, "lognorm(10)", exp(50)),
+    ("mean", {}, "binom(10, 0.3, loc=0.1)", 3.1),
+    ("mean", {}, "poisson(3, loc=0.1)", 3.1),
+    ("mean", {}, "pearson3(1, loc=2)", 2),
+    ("mean", {}, stats.truncate(N, lb=0), sqrt(2 / pi)),
+    ("mean", {}, stats.exp(N), exp(0.5)),
+    ("mean", {}, abs(N), sqrt(2 / pi)),
+    ("mean", {}, N**2, 1),
+    ("second-moment", {}, stats.rv_histogram(([0, 1, 0, 1], [0, 1, 2, 3, 4])), 22 / 3),
+    ("constant-cost-of-capital", {}, "binom(2000, 0.01)", 200),
+    ("proportional-hazard", {"alpha": "1/1000"}, "expon", 1000),
+    ("proportional-hazard", {"alpha": "1/100"}, "geom(1/2)", 1 / (1 - 0.5**0.01)),
+    ("proportional-hazard", {"alpha": "1/100"}, "beta(1, 1999)", 1 / 20.99),
+    ("proportional-hazard", {"alpha": "1/2"}, "fisk(4)", 1.8540746773013719),
+    ("prelec", {"alpha": "1/4", "beta": 1}, "expon", 24),
+]
+INFINITE = [
+    ("entropic", {"theta": "-0.01"}, "lognorm(0.25)"),
+    ("esscher", {"h": "0.01"}, "lognorm(0.25)"),
+    ("entropic", {"theta": "-0.01"}, "weibull_min(0.8)"),
+    ("entropic", {"theta": "-0.01"}, "weibull_min(0.999)"),
+    ("entropic", {"theta": "-1e-9"}, "pareto(200)"),
+    ("entropic", {"theta": "0.001"}, "t(100)"),
+    ("entropic", {"theta": "-1/3"}, "gamma(1/2, scale=3)"),
+    ("entropic", {"theta": "-0.500001"}, "invgauss(1)"),
+    ("esscher", {"h": "1/2"}, "invgauss(1)"),
+    ("entropic", {"theta": -1}, "gumbel_r"),
+    ("entropic", {"theta": "-0.7"}, "geom(1/2)"),
+    ("entropic", {"theta": "-1e-6"}, "zipf(30)"),
+    ("negative-variance", {}, "zipf(3)"),
+    ("mean", {}, "pareto(0.999)"),
+    ("prelec", {"alpha": "0.9", "beta": 1}, "pareto(50)"),
+    ("prelec", {"alpha": "0.49", "beta": 1}, "lognorm(0.05)"),
+]
+
+
+@pytest.mark.parametrize(("name", "parameters", "arm", "expected"), FINITE)
+def test_a_finite_value_lies_within_its_error(name, parameters, arm, expected):
+    value = evaluate(name, arm, **parameters)
+    assert abs(value - expected) <= value.error + 1e-12 * abs(expected)
+    assert value.error <= 1e-5 * abs(expected)
+
+
+@pytest.mark.parametrize(("name", "parameters", "arm"), INFINITE)
+def test_an_infinite_value_diverges(name, parameters, arm):
+    with pytest.raises(InputError, match="diverges in the (upper|lower) tail$"):
+        evaluate(name, arm, **parameters)
+
+
+def test_a_finite_value_beyond_floats_is_not_called_divergent():
+    with pytest.raises(InputError, match="cannot be computed"):
+        evaluate("entropic", "weibull_min(1.001)", theta=-3)
