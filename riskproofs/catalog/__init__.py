@@ -5,18 +5,19 @@ from __future__ import annotations
 import os
 import re
 import sys
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from riskproofs.catalog.entry import builtin_paths, find_entry, is_path, read_entry
-from riskproofs.catalog.functional import PROPERTIES, Functional, Term, is_escaped_keyword
-from riskproofs.catalog.parameters import Parameter, as_range, check_name, located
+from riskproofs.catalog.functional import PROPERTIES, Functional, Term
+from riskproofs.catalog.parameters import Parameter, as_range, check_name, located, unescaped
 from riskproofs.errors import InputError
-from riskproofs.formula.advice import closest
-from riskproofs.formula.parser import parse
+from riskproofs.formula.advice import closest, no_such_parameter
+from riskproofs.formula.parser import parse, parse_condition
 from riskproofs.formula.printer import to_text
+from riskproofs.formula.tokens import plain_name
 
 __all__ = [
     "PROPERTIES",
@@ -27,6 +28,8 @@ __all__ = [
     "from_formula",
     "functional",
 ]
+
+_ID = re.compile(r"[A-Za-z]{2,40}(-[A-Za-z]{2,40}){0,9}")
 
 
 def builtin_ids() -> list[str]:
@@ -46,21 +49,22 @@ def functional(thing: object, /, **parameters: object) -> Functional:
         return read_entry(Path(thing)).with_parameters(**parameters)
     if isinstance(thing, str) and (thing in builtin_paths() or is_path(thing)):
         return read_entry(find_entry(thing)).with_parameters(**parameters)
-    named = {key[:-1] if is_escaped_keyword(key) else key: x for key, x in parameters.items()}
     if isinstance(thing, str):
         try:
-            return from_formula(thing, named)
+            return from_formula(thing, parameters)
         except InputError:
             if os.path.isdir(thing):
                 raise InputError(f"{thing} is a folder; name one entry in it") from None
             if os.path.isfile(f"{thing}.toml"):
                 raise InputError(f"{thing}: no such catalogue id; write {thing}.toml") from None
-            near = re.fullmatch(r"[\w -]{3,80}", thing) and closest(thing, builtin_paths())
-            if near:
+            if near := closest(thing, builtin_paths()):
                 raise InputError(f"{thing}: no such catalogue id; write {near}") from None
+            if _ID.fullmatch(thing) and parameters.keys().isdisjoint(thing.split("-")):
+                fix = "`riskproofs list` shows the ids"
+                raise InputError(f"{thing}: no such catalogue id; {fix}") from None
             raise
     if "sympy" in sys.modules and isinstance(thing, sys.modules["sympy"].Basic):
-        return _from_sympy(thing, named)
+        return _from_sympy(thing, parameters)
     raise InputError(
         "a functional is a catalogue id, a path, a formula in p or a sympy expression, "
         f"not a {type(thing).__name__}"
@@ -68,31 +72,51 @@ def functional(thing: object, /, **parameters: object) -> Functional:
 
 
 def from_formula(formula: str, parameters: Mapping[str, object]) -> Functional:
-    """A formula as typed, with a value or a range for each parameter."""
-    declared = {}
-    for name, given in parameters.items():
+    """A formula as typed, with a value or a range for each of its parameters and for no other."""
+    given = unescaped(parameters, re.findall(r"\w+", plain_name(formula)))
+    for name in given:
         check_name(name)
+    tree = parse(formula, given)
+    _refuse_unused(given, tree.free)
+    declared = {}
+    for name, value in given.items():
         with located(name):
-            declared[name] = Parameter.declared(as_range(given))
-    return Functional("expr", formula.strip(), parse(formula, declared), declared)
+            declared[name] = Parameter.declared(as_range(value))
+    return Functional("expr", formula.strip(), tree, declared)
+
+
+def _refuse_unused(given: Iterable[str], used: Iterable[str]) -> None:
+    known = sorted(set(used) - {"p"})
+    for name in given:
+        if name not in known:
+            raise InputError(f"in this formula {no_such_parameter(name, known)}")
 
 
 def _from_sympy(expression: Any, parameters: Mapping[str, object]) -> Functional:
-    from riskproofs.formula.symbolic import assumed_range, from_sympy
+    from riskproofs.formula.assumptions import assumed_range, check_assumptions, leaves_out_zero
+    from riskproofs.formula.symbolic import from_sympy, symbols_by_name
 
-    formula, given = to_text(from_sympy(expression)), dict(parameters)
-    for symbol in sorted(expression.free_symbols, key=str):
-        name, assumed = symbol.name, assumed_range(symbol)
-        if name == "p":
-            continue
-        if name not in given and assumed is None:
+    tree, symbols = from_sympy(expression), symbols_by_name(expression)
+    given, nonzero = unescaped(parameters, symbols), []
+    _refuse_unused(given, symbols)
+    if symbols.pop("p", None) is None and (left_out := sorted(symbols.keys() - given.keys())):
+        raise InputError(
+            f"the variable must be a symbol named p; if {left_out[0]} is a parameter, and the "
+            "functional is constant, give it a value or a range"
+        )
+    for name, symbol in symbols.items():
+        check_name(name)
+        if given.setdefault(name, assumed_range(symbol)) is None:
             raise InputError(
                 f"the parameter {name} needs a value or a range, "
                 f'such as {name}="1/2" or {name}="(0, 1]"'
             )
         with located(name):
-            span = as_range(given.setdefault(name, assumed))
-            # sympy has already simplified the expression under its assumptions.
-            if assumed is not None and not assumed.covers(span):
-                raise InputError(f"{span} contradicts the symbol's assumption, {assumed}")
-    return replace(from_formula(formula, given), given=expression)
+            check_assumptions(symbol, span := as_range(given[name]))
+        if leaves_out_zero(symbol, span):
+            nonzero.append(f"{name} != 0")
+    made = replace(from_formula(to_text(tree), given), given=expression)
+    if not nonzero:
+        return made
+    where = " & ".join(nonzero)
+    return replace(made, where=where, where_tree=parse_condition(where, given))

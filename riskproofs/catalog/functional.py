@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from keyword import iskeyword
 from typing import Any, NamedTuple
 
 from flint import fmpq
@@ -17,9 +16,10 @@ from riskproofs.catalog.parameters import (
     is_excluded,
     listed,
     located,
+    unescaped,
 )
 from riskproofs.errors import InputError
-from riskproofs.formula.advice import closest
+from riskproofs.formula.advice import no_such_parameter
 from riskproofs.formula.ranges import Range
 from riskproofs.formula.tree import ONE, TRUE, Expr, num, substitute
 from riskproofs.kernel.scopes import Axis
@@ -70,6 +70,8 @@ class Functional:
     definition_tree: Expr | None = None
     terms: tuple[Term, ...] = ()
     given: Any = field(default=None, compare=False)  # the sympy expression it was made from
+    # The parameters that a caller has given a range, for which no default may stand in.
+    given_ranges: frozenset[str] = field(default=frozenset(), compare=False)
 
     def __post_init__(self) -> None:
         count = len(self.parameters)
@@ -125,8 +127,12 @@ class Functional:
             for name, span in changes.items():
                 with located(name):
                     parameters[name] = parameters[name].moved_to(span)
+            self._check_assumptions(changes)
+            ranged = {name for name, span in changes.items() if span.value is None}
+            given_ranges = self.given_ranges.difference(changes) | ranged
             if parameters == self.parameters:
-                return self
+                same = given_ranges == self.given_ranges
+                return self if same else replace(self, given_ranges=given_ranges)
             terms = tuple(
                 Term(
                     w, f.with_parameters(**{n: x for n, x in changes.items() if n in f.parameters})
@@ -134,14 +140,29 @@ class Functional:
                 for w, f in self.terms
             )
             expect = self._still_expected(parameters)
-            return replace(self, parameters=parameters, terms=terms, expect=expect)
+            return replace(
+                self, parameters=parameters, terms=terms, expect=expect, given_ranges=given_ranges
+            )
+
+    def _check_assumptions(self, ranges: Mapping[str, Range]) -> None:
+        if self.given is None:
+            return
+        from riskproofs.formula.assumptions import check_assumptions, leaves_out_zero
+
+        for symbol in self.given.free_symbols:
+            if span := ranges.get(symbol.name):
+                with located(symbol.name):
+                    check_assumptions(symbol, span)
+                    if leaves_out_zero(symbol, span) and symbol.name not in self.where_tree.free:
+                        raise InputError(f"{span} holds 0, and the symbol is nonzero; leave 0 out")
 
     def fixed(self, /, **values: object) -> Functional:
-        """With every parameter at one value. Defaults fill in for those that are not given."""
+        """With every parameter at one value. Defaults fill in where nothing was given."""
         with located(self.id):
             ranges = self._ranges(values)
             for name, parameter in self.parameters.items():
-                if name not in ranges and parameter.default is not None:
+                left_out = name not in ranges and name not in self.given_ranges
+                if left_out and parameter.default is not None:
                     ranges[name] = as_range(parameter.default)
                 elif (span := ranges.get(name, parameter.range)).value is None:
                     raise InputError(
@@ -152,13 +173,9 @@ class Functional:
 
     def _ranges(self, given: Mapping[str, object]) -> dict[str, Range]:
         ranges = {}
-        for key, value in given.items():
-            # Python cannot spell lambda=2, so lambda_=2 stands for it.
-            name = key[:-1] if key not in self.parameters and is_escaped_keyword(key) else key
+        for name, value in unescaped(given, self.parameters).items():
             if name not in self.parameters:
-                near, known = closest(name, self.parameters), ", ".join(self.parameters)
-                fix = f"write {near}" if near else f"it has {known or 'none'}"
-                raise InputError(f"there is no parameter {name}; {fix}")
+                raise InputError(no_such_parameter(name, self.parameters))
             with located(name):
                 ranges[name] = as_range(value)
         return ranges
@@ -193,10 +210,6 @@ class Functional:
 
     def __truediv__(self, divisor: object) -> Functional:
         return self * (1 / as_number(divisor))
-
-
-def is_escaped_keyword(name: str) -> bool:
-    return name.endswith("_") and iskeyword(name[:-1])
 
 
 def _sum(*terms: Term) -> Functional:

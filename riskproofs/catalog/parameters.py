@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+import sys
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
-from typing import NamedTuple
+from fractions import Fraction
+from keyword import iskeyword
+from typing import Any, NamedTuple
 
 from flint import fmpq, fmpz
 
@@ -13,8 +16,11 @@ from riskproofs.formula.balls import ball
 from riskproofs.formula.parser import parse_number, parse_range
 from riskproofs.formula.precision import exclusive
 from riskproofs.formula.ranges import Range
+from riskproofs.formula.rationals import DOUBLE_BITS, read_float
 from riskproofs.formula.tokens import is_name, plain_name
 from riskproofs.formula.tree import Expr, fold, substitute
+
+_SHORT_FLOAT = 8  # characters; a float that prints in so few is that decimal
 
 
 class Parameter(NamedTuple):
@@ -50,8 +56,20 @@ def located(place: object) -> Iterator[None]:
 def check_name(name: str) -> None:
     if plain_name(name) in ("p", "True"):
         raise InputError(f"{name} cannot be a parameter; give it another name")
-    if not is_name(name):
+    if not is_name(name) or name == "Φ⁻¹":
         raise InputError(f"{name!r} is not a name; use letters, digits and _, as in alpha_1")
+
+
+def unescaped(given: Mapping[str, object], names: Collection[str]) -> dict[str, object]:
+    """Python cannot spell lambda=2, so lambda_=2 stands for it, unless lambda_ is in `names`."""
+    found: dict[str, object] = {}
+    for key, value in given.items():
+        escaped = key not in names and key.endswith("_") and iskeyword(key[:-1])
+        name = key[:-1] if escaped else key
+        if name in found:
+            raise InputError(f"{name} is given twice, once as {name}_; keep one")
+        found[name] = value
+    return found
 
 
 def as_text(value: object) -> str:
@@ -59,8 +77,41 @@ def as_text(value: object) -> str:
 
 
 def as_number(value: object) -> fmpq:
-    """An exact rational from any kind of number or its text. The float 0.1 is 1/10."""
-    return value if isinstance(value, fmpq) else parse_number(as_text(value))
+    """An exact rational from any kind of number or its text.
+
+    A float is the simple rational behind it: 0.1 is 1/10, and 1 - 0.95 is 1/20. One with none,
+    such as a fitted value, is the decimal that it prints as.
+    """
+    if isinstance(value, fmpq):
+        return value
+    text = as_text(value)
+    printed = parse_number(text)
+    if len(text) <= _SHORT_FLOAT or not (binary := _binary(value)):
+        return printed
+    simple, rival = read_float(*binary)
+    if simple is None:
+        return printed
+    if rival is None:
+        return fmpq(*simple.as_integer_ratio())
+    if str(1 / abs(rival - simple)).rstrip("0") == "1":  # set off on purpose, as 1 - 1e-14 is
+        return printed
+    raise InputError(
+        f'the float {text} may be that decimal, or {simple} rounded; write "{text}" or "{simple}", '
+        "with the quotes"
+    )
+
+
+def _binary(value: Any) -> tuple[Fraction, int] | None:
+    """The exact value of a Python, NumPy or sympy float, and its number of bits."""
+    numpy, sympy = sys.modules.get("numpy"), sys.modules.get("sympy")
+    if isinstance(value, float):
+        return Fraction(value), DOUBLE_BITS
+    if numpy and isinstance(value, numpy.floating | numpy.ndarray) and value.dtype.kind == "f":
+        return Fraction(*value[()].as_integer_ratio()), numpy.finfo(value.dtype).nmant + 1
+    if sympy and isinstance(value, sympy.Float):
+        exact = sympy.Rational(value)
+        return Fraction(exact.p, exact.q), value._prec
+    return None
 
 
 def as_range(value: object) -> Range:

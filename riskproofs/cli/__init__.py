@@ -76,6 +76,16 @@ def _discard_unwritable_output() -> None:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
+def _refuse_repeats(command: click.Command, args: builtins.list[str]) -> None:
+    """click would keep the last value of an option, and drop the others without a word."""
+    parser = command.make_parser(click.Context(command, resilient_parsing=True))
+    _, _, given = parser.parse_args([*args])
+    for option in given:
+        takes_one = isinstance(option, click.Option) and not (option.multiple or option.is_flag)
+        if takes_one and given.count(option) > 1:
+            raise InputError(f"{option.opts[0]} is given twice, and takes one value; keep one")
+
+
 class _LazyGroup(click.Group):
     def list_commands(self, ctx: click.Context) -> builtins.list[str]:
         return [*COMMANDS]  # the name `list` here is a submodule, once that is loaded
@@ -90,6 +100,12 @@ class _LazyGroup(click.Group):
         near = closest(cmd_name, COMMANDS)
         fix = f"write {near}" if near else "`riskproofs --help` lists them"
         raise InputError(f"there is no command {cmd_name}; {fix}")
+
+    def resolve_command(self, ctx: click.Context, args: builtins.list[str]) -> Any:
+        name, command, rest = super().resolve_command(ctx, args)
+        if command is not None and not ctx.resilient_parsing:
+            _refuse_repeats(command, rest)
+        return name, command, rest
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         with formatter.section("Commands"):

@@ -1,9 +1,13 @@
-"""What to tell the user where the parser stops. Nothing here affects what a formula means."""
+"""What to tell the user about a slip. Nothing here affects what a formula means."""
 
 from __future__ import annotations
 
+import re
+import sys
 import unicodedata
 from collections.abc import Collection
+from itertools import takewhile
+from traceback import walk_stack
 
 from riskproofs.formula.tokens import Token, plain_name
 
@@ -13,21 +17,41 @@ _INSTEAD = {
     **dict.fromkeys(("true", "otherwise"), "write True"),
     **dict.fromkeys(("x", "u", "P"), "the variable is called p"),
 }
-_OTHER_FUNCTIONS = {
-    "E": "p for the mean E(X), and exp(x) for a power of Euler's number",
-    "Var": "p*(1 - p) for the variance",
+# Functions that the table lacks, each with a formula that is equal to it on all of its domain.
+EQUAL_FORMULAS = {
+    **dict.fromkeys(("asin", "arcsin"), "2*atan(x/(1 + sqrt(1 - x**2)))"),
+    **dict.fromkeys(("acos", "arccos"), "pi/2 - 2*atan(x/(1 + sqrt(1 - x**2)))"),
+    **dict.fromkeys(("asinh", "arcsinh"), "log(x + sqrt(x**2 + 1))"),
+    **dict.fromkeys(("acosh", "arccosh"), "log(x + sqrt(x**2 - 1))"),
+    **dict.fromkeys(("atanh", "arctanh"), "log((1 + x)/(1 - x))/2"),
     "arctan": "atan(x)",
+    "cot": "cos(x)/sin(x)",
+    "logit": "log(x/(1 - x))",
+    "expit": "1/(1 + exp(-x))",
+    "erfcinv": "erfinv(1 - x)",
+    "ndtr": "Phi(x)",
+    "ndtri": "Phi_inv(x)",
     "log2": "log(x)/log(2)",
     "log10": "log(x)/log(10)",
     "log1p": "log(1 + x)",
     "expm1": "exp(x) - 1",
+    "Heaviside": "Piecewise((0, x < 0), (1, x > 0), (1/2, True))",
+    "sign": "Piecewise((-1, x < 0), (1, x > 0), (0, True))",
+}
+_OTHER_FUNCTIONS = {
+    **EQUAL_FORMULAS,
+    "E": "p for the mean E(X), and exp(x) for a power of Euler's number",
+    "Var": "p*(1 - p) for the variance",
     "pow": "x**y",
     "Rational": "a/b",
-    "Heaviside": "Piecewise((0, x < 0), (1, True))",
-    "sign": "Piecewise((-1, x < 0), (1, x > 0), (0, True))",
-    "φ": "Phi(x) for the normal distribution, and exp(-x**2/2)/sqrt(2*pi) for its density",
+    **dict.fromkeys(
+        ("φ", "phi"),
+        "Phi(x) for the normal distribution, and exp(-x**2/2)/sqrt(2*pi) for its density",
+    ),
     "integrate": "Integral(f, (t, 0, p))",
 }
+_RISK_MEASURE = re.compile(r"[A-Za-z]?Va[Rr]|VAR|[a-z]var|ES")  # none of them is the variance
+LONG_WORD = 6  # letters; a shorter word with one letter changed is often another word
 USAGE = {
     "Min": "Min(a, b, ...), with two or more arguments",
     "Max": "Max(a, b, ...), with two or more arguments",
@@ -41,18 +65,64 @@ USAGE = {
 }
 
 
-def closest(word: str, known: Collection[str]) -> str | None:
-    """The known word that `word` most likely stands for: a slip, or α for alpha."""
-    from difflib import get_close_matches
+def closest(word: str, known: Collection[str], shortest: int = 4) -> str | None:
+    """The one known word that `word` is a slip of the fingers for, or α for alpha.
 
-    def spelled(name: str) -> str:
+    Likeness is not enough: evar is not cvar, and increasing is not nonincreasing. A letter may be
+    missing only from a word of at least `shortest` letters.
+    """
+
+    def parts(name: str) -> list[str]:
         if len(name) == 1 and not name.isascii():
-            name = unicodedata.name(name, name).split()[-1]
-        return plain_name(name).lower()
+            name = unicodedata.name(name, name).split()[-1].replace("LAMDA", "LAMBDA")
+        return re.split(r"[-_ ]", plain_name(name).lower())
 
-    by_spelling = {spelled(name): name for name in sorted(known)}
-    matches = get_close_matches(spelled(word), by_spelling, n=1, cutoff=0.7)
-    return by_spelling[matches[0]] if matches else None
+    def mistyped(name: str) -> bool:
+        pairs = zip(typed, parts(name), strict=False)
+        return len(typed) == len(parts(name)) and all(_is_slip(*x, shortest) for x in pairs)
+
+    typed = parts(word)
+    found = [name for name in known if "".join(parts(name)) == "".join(typed)]
+    found = found or [name for name in known if mistyped(name)]
+    return found[0] if len(found) == 1 else None
+
+
+def _is_slip(typed: str, meant: str, shortest: int) -> bool:
+    """Whether one letter after the first is doubled, swapped with the next, missing or wrong."""
+    if typed == meant or not (typed + meant).isalpha():
+        return typed == meant
+    for i in range(1, len(meant)):
+        before, letter, after = meant[:i], meant[i], meant[i + 1 :]
+        slips = [before + 2 * letter + after, before + after[:1] + letter + after[1:]]
+        if len(meant) >= shortest:
+            slips.append(before + after)
+        if len(meant) >= LONG_WORD:
+            slips.append(before + typed[i : i + 1] + after)
+        if typed in slips:
+            return True
+    return False
+
+
+def no_such_parameter(name: str, parameters: Collection[str]) -> str:
+    known = f"it has {', '.join(parameters) or 'none'}"
+    function, keywords = _public_call()
+    if near := closest(name, parameters):
+        return f"there is no parameter {name}; write {near}"
+    if name in keywords:  # such a one is taken by its place alone
+        return f"there is no parameter {name}; give {function} its {name} without the keyword"
+    if near := closest(name, keywords):
+        return f"there is no parameter {name}; for the argument of {function}, write {near}"
+    return f"there is no parameter {name}; {known}"
+
+
+def _public_call() -> tuple[str, tuple[str, ...]]:
+    """The function that the user called, and its arguments: a misspelt one became a parameter."""
+    package = __name__.partition(".")[0]
+    frames = (frame for frame, _ in walk_stack(sys._getframe()))
+    *_, outermost = takewhile(lambda x: x.f_globals.get("__name__", "").startswith(package), frames)
+    code = outermost.f_code
+    public = code.co_name in sys.modules[package].__all__
+    return code.co_name, code.co_varnames[: code.co_argcount + code.co_kwonlyargcount] * public
 
 
 def undeclared(name: str, names: Collection[str], functions: Collection[str]) -> str:
@@ -74,7 +144,12 @@ def undeclared(name: str, names: Collection[str], functions: Collection[str]) ->
 
 
 def unknown_function(name: str, functions: Collection[str]) -> str:
-    if near := _OTHER_FUNCTIONS.get(name) or closest(name, functions):
+    if name not in _OTHER_FUNCTIONS and _RISK_MEASURE.fullmatch(name):
+        return (
+            f"{name} is not a known function: a risk measure is an entry, which "
+            "`riskproofs list` shows, and a blend of [[terms]] adds entries up"
+        )
+    if near := _OTHER_FUNCTIONS.get(name) or closest(name, functions, LONG_WORD):
         return f"{name} is not a known function: write {near}"
     known = ", ".join(sorted(name for name in functions if name.isascii()))
     return f"{name} is not a known function. For a product write {name}*(...). Functions: {known}"

@@ -3,17 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from fractions import Fraction
 from functools import cache
 from typing import Any
 
 import sympy
 from flint import fmpq
+from sympy.core.function import AppliedUndef
+from sympy.logic.boolalg import Boolean, BooleanFunction
 
 from riskproofs.errors import InputError
+from riskproofs.formula.assumptions import INSIDE_UNIT, unmet
 from riskproofs.formula.functions import FUNCTIONS
-from riskproofs.formula.parser import parse_number
+from riskproofs.formula.limits import MAX_LITERAL_DIGITS
 from riskproofs.formula.precision import exclusive
-from riskproofs.formula.ranges import Range
+from riskproofs.formula.rationals import read_float
+from riskproofs.formula.tokens import fresh_name, is_name, plain_name
 from riskproofs.formula.tree import BINDERS, ONE, PI, TRUE, ZERO, Expr, node, num, sym
 
 _CLASSES = {
@@ -45,7 +50,10 @@ _REWRITES = {
     sympy.cot: sympy.sin,
     sympy.sec: sympy.cos,
     sympy.csc: sympy.sin,
+    type(sympy.GoldenRatio): sympy.sqrt,
 }
+_UNEVALUATED = (sympy.Derivative, sympy.Subs, sympy.Sum, sympy.Product, sympy.Limit)
+_LARGEST_FLOAT = sympy.Float(10) ** MAX_LITERAL_DIGITS
 
 
 @exclusive  # sympy sets mpmath's precision as it works
@@ -84,48 +92,111 @@ def _rational(x: fmpq) -> Any:
 
 @exclusive
 def with_values(expression: Any, values: Mapping[str, fmpq]) -> Any:
-    """Substitute by name, whatever the symbols' assumptions."""
-    known = [symbol for symbol in expression.free_symbols if symbol.name in values]
-    return expression.subs({symbol: _rational(values[symbol.name]) for symbol in known})
+    """With its floats exact, as they were checked, and values put in by the symbols' names."""
+    exact = expression.xreplace({x: _rational(_meant(x)) for x in expression.atoms(sympy.Float)})
+    known = [symbol for symbol in exact.free_symbols if symbol.name in values]
+    return exact.subs({symbol: _rational(values[symbol.name]) for symbol in known})
 
 
-def assumed_range(symbol: Any) -> Range | None:
-    """The half-line that a symbol's sign assumption gives, if it has one."""
-    if symbol.is_nonnegative:
-        return Range(fmpq(0), None, bool(symbol.is_positive), True)
-    if symbol.is_nonpositive:
-        return Range(None, fmpq(0), True, bool(symbol.is_negative))
-    return None
+def _meant(number: Any) -> fmpq:
+    """The simple rational behind a Float."""
+    remedy = "use sympy.Rational for each float in the expression, or pass the formula as a string"
+    if not number.is_zero and not 1 / _LARGEST_FLOAT <= abs(number) <= _LARGEST_FLOAT:
+        raise InputError(f"a float is past the limit, 1e±{MAX_LITERAL_DIGITS}")
+    exact = sympy.Rational(number)
+    simple, rival = read_float(Fraction(exact.p, exact.q), number._prec)
+    if simple is None:
+        raise InputError(f"the float {number} is rounded, and is no simple rational; {remedy}")
+    if rival is not None:
+        raise InputError(f"the float {number} may be that decimal, or {simple} rounded; {remedy}")
+    return fmpq(*simple.as_integer_ratio())
+
+
+def symbols_by_name(expression: Any) -> dict[str, Any]:
+    """The free symbols. A formula knows only their names, so each needs its own."""
+    symbols: dict[str, Any] = {}
+    for symbol in sorted(expression.free_symbols, key=sympy.default_sort_key):
+        if not symbol.is_Symbol:
+            raise _refusal(symbol)
+        if any(plain_name(name) == plain_name(symbol.name) for name in symbols):
+            raise InputError(
+                f"two different symbols are named {symbol.name}; sympy tells them apart by their "
+                "assumptions, or as Dummy. Use one symbol throughout, or two names"
+            )
+        symbols[symbol.name] = symbol
+    if "p" in symbols:
+        _check_variable(symbols["p"])
+    return symbols
+
+
+def _check_variable(symbol: Any) -> None:
+    if fact := unmet(symbol, INSIDE_UNIT):
+        raise InputError(
+            f"{symbol.name} runs over an interval in [0, 1], which contradicts the symbol's "
+            f"assumption {fact}; make the symbol without it"
+        )
 
 
 @exclusive
 def from_sympy(expression: Any) -> Expr:
-    """The tree of a sympy expression. A Float is the exact decimal that sympy prints for it."""
+    """The tree of a sympy expression. A Float is the simple rational behind it."""
 
     @cache
     def convert(e: Any) -> Expr:
+        if not isinstance(e, sympy.Expr | Boolean):
+            raise _refusal(e)
         if e.is_Rational:
             return num(int(e.p), int(e.q))
         if e.is_Float:
-            return num(parse_number(str(e)))
+            return num(_meant(e))
         if e.is_Symbol:
             return sym(e.name)
         if e in _CONSTANTS:
             return _CONSTANTS[e]
-        if e.func in _REWRITES and (rewritten := e.rewrite(_REWRITES[e.func])).func != e.func:
-            return convert(rewritten)
-        if e.func in (sympy.Not, sympy.ITE, sympy.Xor) and (plain := e.to_nnf()) != e:
+        if (plain := _plainer(e)) != e:
             return convert(plain)
         op, args = _operation(e)
-        if op in BINDERS and args[1].is_Dummy:  # its name may be another symbol's too
-            bound = sympy.Symbol(f"{args[1].name}_{args[1].dummy_index % 1000}")
-            args = [arg.xreplace({args[1]: bound}) for arg in args]
+        if op in BINDERS:
+            args = _rebound(op, args, expression)
         return node(op, *map(convert, args))
 
     try:
         return convert(_with_normal_functions(expression))
     except RecursionError:
         raise InputError("the sympy expression is nested too deeply") from None
+
+
+def _plainer(e: Any) -> Any:
+    """An equal expression whose outermost operation a formula has; `e` if there is no other."""
+    if e.func in _REWRITES and (rewritten := e.rewrite(_REWRITES[e.func])).func != e.func:
+        return rewritten
+    if isinstance(e, BooleanFunction) and e.func not in _OPS:
+        return e.to_nnf()
+    if e.func == sympy.UnevaluatedExpr:
+        return e.args[0]
+    if e.func == sympy.log and len(e.args) == 2:
+        return sympy.log(e.args[0]) / sympy.log(e.args[1])
+    # sympy leaves the rest alone only because it does not know that every symbol is real.
+    if e.func == sympy.sign:
+        return sympy.Piecewise((1, e.args[0] > 0), (-1, e.args[0] < 0), (0, True))
+    if e.func in (sympy.re, sympy.conjugate, sympy.im) and e.args[0].is_Symbol:
+        return sympy.S.Zero if e.func == sympy.im else e.args[0]
+    return e
+
+
+def _rebound(op: str, args: Any, whole: Any) -> list[Any]:
+    """A binder's arguments, with a name for its variable that no other symbol has."""
+    body, variable, *bounds = args
+    _check_variable(variable)
+    others = whole.atoms(sympy.Symbol) - {variable}
+    if op == "Integral":
+        others |= {sympy.Symbol("p"), *whole.free_symbols}
+    wanted = variable.name if is_name(variable.name) else "t"
+    name = fresh_name(wanted, [str(getattr(x, "name", x)) for x in others])
+    if name == variable.name:
+        return list(args)
+    renamed = sympy.Symbol(name, **variable.assumptions0)
+    return [body.xreplace({variable: renamed}), renamed, *bounds]
 
 
 def _operation(e: Any) -> tuple[str, Any]:
@@ -143,11 +214,23 @@ def _operation(e: Any) -> tuple[str, Any]:
         return name, [args[0], *args[1]]
     if e.func == _root and len(args) == 3 and isinstance(args[0], sympy.Lambda):
         return name, [args[0].expr, *args[0].variables, *args[1:]]
-    if e.func == sympy.betainc_regularized and args[2] == 0:
+    if e.func == sympy.betainc_regularized and args[2].is_zero:
         return name, [args[0], args[1], args[3]]
-    if name in FUNCTIONS and len(args) == len(FUNCTIONS[name].domain):
+    # A user's own class may have any meaning, whatever its name.
+    bare = isinstance(e, AppliedUndef) and not hasattr(e, "_imp_")
+    known = name in FUNCTIONS and (bare or e.func is getattr(sympy, name, None))
+    if known and len(args) == len(FUNCTIONS[name].domain):
         return name, args
-    raise InputError(f"{str(e)[:80]} cannot stand in a formula; docs/formulas.md lists what can")
+    raise _refusal(e)
+
+
+def _refusal(e: Any) -> InputError:
+    remedy = "docs/formulas.md lists what can"
+    if isinstance(e, _UNEVALUATED):
+        remedy = "work it out first, with .doit()"
+    elif isinstance(e, sympy.Poly):
+        remedy = "pass its .as_expr()"
+    return InputError(f"{str(e)[:80]} cannot stand in a formula; {remedy}")
 
 
 def _with_normal_functions(expression: Any) -> Any:

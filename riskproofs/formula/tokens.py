@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from collections.abc import Iterable
+from itertools import count
 from typing import NamedTuple
 
 from riskproofs.errors import InputError
@@ -67,6 +69,13 @@ def plain_name(name: str) -> str:
 def is_name(text: str) -> bool:
     match = _TOKEN.fullmatch(text)
     return match is not None and match.lastgroup == "name"
+
+
+def fresh_name(name: str, taken: Iterable[str]) -> str:
+    """`name`, or else name_2, name_3, ...: the first that is read as none of `taken`."""
+    used = set(map(plain_name, taken))
+    names = (name if i == 1 else f"{name}_{i}" for i in count(1))
+    return next(new for new in names if plain_name(new) not in used)
 
 
 def tokenise(text: str) -> list[Token]:
