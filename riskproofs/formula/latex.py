@@ -6,7 +6,7 @@ import re
 from itertools import pairwise
 
 from riskproofs.formula.functions import FUNCTIONS
-from riskproofs.formula.printer import Level, Printer, Shown
+from riskproofs.formula.printer import DECLARED, Level, Printer, Shown, names_around
 from riskproofs.formula.ranges import Range
 from riskproofs.formula.tree import Expr, num, sym
 
@@ -23,7 +23,7 @@ _OPERATORS |= {name: function.latex for name, function in FUNCTIONS.items()}
 
 
 def to_latex(expr: Expr) -> str:
-    return _LatexPrinter(r"\pi").show(expr).text
+    return _LatexPrinter(expr).show(expr).text
 
 
 def range_to_latex(name: str, span: Range) -> str:
@@ -41,14 +41,22 @@ def _delimited(left: str, text: str, right: str) -> str:
     return rf"\left{left}{text}\right{right}" if tall else f"{left}{text}{right}"
 
 
+def _escaped(char: str) -> str:
+    if char.isascii() and char.isalnum():
+        return char
+    return r"\_" if char == "_" else f"[U{{+}}{ord(char):04X}]"
+
+
+def _typeset(name: str) -> str:
+    match = re.fullmatch(r"([^\W\d_]+)(?:_(\w+)|([0-9]+))", name)
+    return f"{_word(match[1])}_{{{_word(match[2] or match[3])}}}" if match else _word(name)
+
+
 def _word(word: str) -> str:
     def letter(char: str) -> str:
         if char in _GREEK:
             return f"{{\\{_GREEK[char]}}}"
-        return char if char.isascii() and char.isalnum() else escaped(char)
-
-    def escaped(char: str) -> str:
-        return r"\_" if char == "_" else f"[U{{+}}{ord(char):04X}]"
+        return _escaped(char)
 
     if (spelled := _GREEK.get(word, word)) in _GREEK.values():
         return f"\\{spelled}"
@@ -60,9 +68,21 @@ class _LatexPrinter(Printer):
     SIGNS = {"lt": "<", "le": r"\le", "gt": ">", "ge": r"\ge", "eq": "=", "ne": r"\ne"}
     SIGNS |= {"and": r"\text{ and }", "or": r"\text{ or }", "true": r"\text{always}"}
 
+    def __init__(self, expr: Expr) -> None:
+        self.names = {"p", *names_around(expr)}
+        pi = r"(4 \arctan(1))" if "π" in self.names else r"\pi"
+        super().__init__(pi, DECLARED.get() | expr.free)
+        self.typeset = {name: _typeset(name) for name in self.names}
+        # Of names that would look alike, as α and alpha do, the shortest keeps the look.
+        longest_first = sorted(self.names, key=lambda name: (len(name), name), reverse=True)
+        self.owners = {self.typeset[name]: name for name in longest_first}
+
     def name(self, name: str) -> str:
-        match = re.fullmatch(r"([^\W\d_]+)(?:_(\w+)|([0-9]+))", name)
-        return f"{_word(match[1])}_{{{_word(match[2] or match[3])}}}" if match else _word(name)
+        usual = self.typeset.get(name) or _typeset(name)
+        like_a_product = len(name) > 1 and self.names.issuperset(name)
+        if name == "pi" or like_a_product or self.owners.get(usual, name) != name:
+            return rf"\mathtt{{{''.join(map(_escaped, name))}}}"
+        return usual
 
     def decimal(self, text: str) -> Shown:
         mantissa, _, exponent = text.partition("e")
@@ -79,7 +99,7 @@ class _LatexPrinter(Printer):
     def times(self, factors: list[str]) -> str:
         def gap(before: str, after: str) -> str:  # 2 3 and 2 1/2 would read as one number
             numeric = after[0].isdigit() or (before[-1].isdigit() and after.startswith(r"\frac"))
-            return r" \cdot " if numeric else " "
+            return r" \cdot " if numeric or before.endswith(r"\Phi") else " "  # nor is it Φ(x)
 
         return factors[0] + "".join(gap(a, b) + b for a, b in pairwise(factors))
 
@@ -97,7 +117,8 @@ class _LatexPrinter(Printer):
         texts = [arg.text for arg in args]
         match op:
             case "Abs":
-                return Shown(rf"\left|{texts[0]}\right|")
+                nested = r"\left|" in texts[0]  # |a|b|c| has two readings
+                return Shown(rf"\left|{self.bracket(texts[0]) if nested else texts[0]}\right|")
             case "Piecewise":
                 rows = [
                     rf"{value} & \text{{otherwise}}"

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from enum import IntEnum
 from itertools import pairwise
 from typing import NamedTuple
@@ -10,16 +12,46 @@ from typing import NamedTuple
 from flint import fmpq
 
 from riskproofs.formula.decimals import exact_figures
-from riskproofs.formula.tokens import plain_name
-from riskproofs.formula.tree import BINDERS, HALF, MINUS_ONE, ZERO, Expr, node, num, subterms
+from riskproofs.formula.tokens import fresh_name, plain_name
+from riskproofs.formula.tree import (
+    BINDERS,
+    HALF,
+    MINUS_ONE,
+    ZERO,
+    Expr,
+    node,
+    num,
+    substitute,
+    subterms,
+    sym,
+)
+
+DECLARED: ContextVar[frozenset[str]] = ContextVar("DECLARED", default=frozenset())
+_CHAINS = ("Min", "Max", "and", "or")
+
+
+@contextmanager
+def declaring(names: Iterable[str]) -> Iterator[None]:
+    """All that is printed in this block is read beside parameters of these names."""
+    token = DECLARED.set(frozenset(names))
+    try:
+        yield
+    finally:
+        DECLARED.reset(token)
+
+
+def names_around(expr: Expr) -> set[str]:
+    """The names that a reader of `expr` has in sight."""
+    symbols = {x.name for x in subterms(expr, into=lambda x: x.args) if x.op == "sym"}
+    return symbols | DECLARED.get()
 
 
 def to_text(expr: Expr, names: Iterable[str] = ()) -> str:
     """`names` will be declared when the text is parsed. If pi is one, the constant gives way."""
-    symbols = [x.name for x in subterms(expr, into=lambda x: x.args) if x.op == "sym"]
-    taken = {plain_name(name) for name in (*names, *symbols)}
+    declared = {*names, *DECLARED.get(), *expr.free}
+    taken = set(map(plain_name, declared | names_around(expr)))
     pi = next(text for text in ("pi", "π", "(4*atan(1))") if text not in taken)
-    return Printer(pi).show(expr).text
+    return Printer(pi, declared).show(expr).text
 
 
 class Level(IntEnum):
@@ -78,11 +110,15 @@ class Printer:
     SIGNS = {"lt": "<", "le": "<=", "gt": ">", "ge": ">=", "eq": "==", "ne": "!="}
     SIGNS |= {"and": "&", "or": "|", "true": "True"}
 
-    def __init__(self, pi: str) -> None:
-        self.pi = pi
+    def __init__(self, pi: str, declared: Iterable[str]) -> None:
+        self.pi, self.declared = pi, {"p", *declared}
 
     def show(self, expr: Expr) -> Shown:
+        if expr.op in BINDERS:
+            expr = self._rebound(expr)
         match expr.op:
+            case op if op in _CHAINS and len(expr.args) == 1:
+                return self.show(expr.args[0])
             case "sym":
                 return Shown(self.name(expr.name))
             case "pi":
@@ -99,6 +135,17 @@ class Printer:
             case "and" | "or":
                 return self._logic(expr)
         return self.call(expr.op, [self.show(arg) for arg in expr.args])
+
+    def _rebound(self, binder: Expr) -> Expr:
+        """With a variable that is not read as another name. Only a root's may hide one."""
+        body, variable, lower, upper = binder.args
+        others = body.free - variable.free | {"True"}
+        if binder.op == "Integral":
+            others |= self.declared
+        if fresh_name(variable.name, others) == variable.name:
+            return binder
+        new = sym(fresh_name(variable.name, {*others, *self.declared, *names_around(body)}))
+        return node(binder.op, substitute(body, {variable.name: new}), new, lower, upper)
 
     def within(self, shown: Shown, level: Level) -> str:
         return shown.text if shown.level >= level else self.bracket(shown.text)

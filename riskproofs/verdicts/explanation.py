@@ -9,6 +9,7 @@ from math import isnan
 from typing import NamedTuple
 
 from riskproofs.formula.calculus import NoDerivativeError, derivative
+from riskproofs.formula.printer import declaring
 from riskproofs.formula.tree import Expr, node, subterms
 from riskproofs.kernel.claims import (
     MEANINGS,
@@ -70,7 +71,7 @@ class Paragraph(NamedTuple):
 def explain(subject: Subject, proofs: Iterable[Established]) -> list[Paragraph]:
     """A paragraph for each statement. Later ones refer to what earlier ones have shown."""
     teller = _Teller()
-    with working_conditions():
+    with working_conditions(), declaring(subject.ranges):
         return [teller.proof(subject, established) for established in proofs]
 
 

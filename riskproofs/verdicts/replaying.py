@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from riskproofs.errors import InputError
 from riskproofs.formula.precision import exclusive
+from riskproofs.formula.printer import declaring
 from riskproofs.io.files import read_text
 from riskproofs.kernel import certificates
 from riskproofs.kernel.certificates import Heading
@@ -40,7 +41,7 @@ class Replay(NamedTuple):
         found = []
         for established in self.established:
             assert self.heading is not None
-            with working_conditions():
+            with working_conditions(), declaring(self.heading.subject.ranges):
                 found.append(plain(statement_of(self.heading.subject, established)))
                 with suppress(*REFUSALS):  # it stands even if its witness is too large to print
                     if established.statement.kind == "fails at" and (x := witness_of(established)):

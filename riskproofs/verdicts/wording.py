@@ -9,9 +9,10 @@ from typing import Any, NamedTuple
 
 from riskproofs.formula.functions import FUNCTIONS
 from riskproofs.formula.latex import range_to_latex, to_latex
-from riskproofs.formula.printer import to_text
+from riskproofs.formula.printer import DECLARED, declaring, to_text
 from riskproofs.formula.ranges import Range
-from riskproofs.formula.tree import TRUE, Expr, substitute, subterms, sym
+from riskproofs.formula.tokens import fresh_name
+from riskproofs.formula.tree import TRUE, Expr, node, substitute, subterms, sym
 from riskproofs.kernel.claims import MEANINGS
 from riskproofs.kernel.errors import REFUSALS
 from riskproofs.kernel.scopes import Extended, Scope
@@ -32,7 +33,6 @@ Sentence = tuple[str | Math, ...]  # a str is prose, and may hold the letter ρ
 
 
 def maths(term: Expr) -> Math:
-    # The search calls its new variables _s1, _s2, ...
     term = substitute(
         term, {name: sym(variable(name)) for name in term.free if name != variable(name)}
     )
@@ -51,7 +51,11 @@ def tidy(term: Expr) -> Expr:
 
 
 def variable(name: str) -> str:
-    return f"s_{name[2:]}" if re.fullmatch(r"_s\d+", name) else name
+    """The search calls its new variables _s1, _s2, ... A parameter keeps its name."""
+    declared = DECLARED.get()
+    if name in declared or not re.fullmatch(r"_s\d+", name):
+        return name
+    return fresh_name(f"s_{name[2:]}", declared)
 
 
 def in_range(name: str, span: Range) -> Math:
@@ -99,7 +103,8 @@ def quantified(ranges: Mapping[str, Range], *conditions: Expr) -> Sentence:
     """Such as ", for all a in (0, 1] with a != 1/2"."""
     varying = [in_range(name, span) for name, span in ranges.items() if span.value is None]
     fixed = [in_range(name, span) for name, span in ranges.items() if span.value is not None]
-    stated = [maths(condition) for condition in conditions if condition is not TRUE]
+    parts = [condition for condition in conditions if condition is not TRUE]
+    stated = [maths(node("and", *parts))] if parts else []  # one formula, with its brackets
     sentence = (" for ", *listed(fixed)) if fixed else ()
     if varying:
         sentence += (" and all " if fixed else " for all ", *listed(varying))
@@ -108,6 +113,11 @@ def quantified(ranges: Mapping[str, Range], *conditions: Expr) -> Sentence:
 
 def statement_of(subject: Subject, established: Established) -> Sentence:
     """Exactly what the kernel has checked, given ρ."""
+    with declaring(subject.ranges):
+        return _statement(subject, established)
+
+
+def _statement(subject: Subject, established: Established) -> Sentence:
     statement = established.statement
     place = f" on {subject.axis.span}"
     if statement.property == "definition":
