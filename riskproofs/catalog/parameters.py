@@ -5,6 +5,7 @@ from __future__ import annotations
 import sys
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
+from decimal import Decimal
 from fractions import Fraction
 from keyword import iskeyword
 from typing import Any, NamedTuple
@@ -20,6 +21,7 @@ from riskproofs.formula.rationals import DOUBLE_BITS, read_float
 from riskproofs.formula.tokens import is_name, plain_name
 from riskproofs.formula.tree import Expr, fold, substitute
 
+TYPED_DIGITS = 12  # in doubt, a float that prints in so few digits was typed so
 _SHORT_FLOAT = 8  # characters; a float that prints in so few is that decimal
 
 
@@ -89,15 +91,15 @@ def as_number(value: object) -> fmpq:
     if len(text) <= _SHORT_FLOAT or not (binary := _binary(value)):
         return printed
     simple, rival = read_float(*binary)
-    if simple is None:
+    typed = len(Decimal(text).normalize().as_tuple().digits) <= TYPED_DIGITS
+    if simple is None or (rival is not None and typed):
         return printed
     if rival is None:
         return fmpq(*simple.as_integer_ratio())
     if str(1 / abs(rival - simple)).rstrip("0") == "1":  # set off on purpose, as 1 - 1e-14 is
         return printed
     raise InputError(
-        f'the float {text} may be that decimal, or {simple} rounded; write "{text}" or "{simple}", '
-        "with the quotes"
+        f'the float {text} is ambiguous; write "{text}" or "{simple}", with the quotes'
     )
 
 

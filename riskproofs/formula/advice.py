@@ -6,7 +6,6 @@ import re
 import sys
 import unicodedata
 from collections.abc import Collection
-from itertools import takewhile
 from traceback import walk_stack
 
 from riskproofs.formula.tokens import Token, plain_name
@@ -118,11 +117,14 @@ def no_such_parameter(name: str, parameters: Collection[str]) -> str:
 def _public_call() -> tuple[str, tuple[str, ...]]:
     """The function that the user called, and its arguments: a misspelt one became a parameter."""
     package = __name__.partition(".")[0]
-    frames = (frame for frame, _ in walk_stack(sys._getframe()))
-    *_, outermost = takewhile(lambda x: x.f_globals.get("__name__", "").startswith(package), frames)
-    code = outermost.f_code
-    public = code.co_name in sys.modules[package].__all__
-    return code.co_name, code.co_varnames[: code.co_argcount + code.co_kwonlyargcount] * public
+    found: tuple[str, tuple[str, ...]] = ("", ())
+    for frame, _ in walk_stack(sys._getframe()):  # outwards, so the last one counts
+        module, code = frame.f_globals.get("__name__", ""), frame.f_code
+        if module.startswith(f"{package}.cli"):
+            return "", ()
+        if module.startswith(f"{package}.") and code.co_name in sys.modules[package].__all__:
+            found = code.co_name, code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]
+    return found
 
 
 def undeclared(name: str, names: Collection[str], functions: Collection[str]) -> str:

@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 DOUBLE_BITS = 53
 EVIDENCE_BITS = 12  # by chance, about one float in 2**12 is as near to so short a rational
+CLEAR_LEAD = 32  # how many times less likely by chance the best reading is than the next
 ROUNDING_ULPS = 2  # what a product or quotient of a few floats is off by
 MAX_LOST_SHARE = 0.25  # of a float's bits, to longer arithmetic
 MAX_HEIGHT = 2**64  # beyond it, a fraction may be a padded double, which is not what was meant
@@ -22,7 +23,7 @@ _TEN = Fraction(10)
 
 class Reading(NamedTuple):
     simple: Fraction | None  # None if no short rational is near
-    rival: Fraction | None = None  # a long decimal that, if typed, gives this very float too
+    rival: Fraction | None = None  # another that may as well be meant
 
 
 def read_float(x: Fraction, bits: int) -> Reading:
@@ -47,6 +48,10 @@ def read_float(x: Fraction, bits: int) -> Reading:
     if least > Fraction(1, 2 ** min(EVIDENCE_BITS, bits // 2)):
         # More bits may have been filled in behind a double, as by Float(0.95, 50).
         return read_float(x, DOUBLE_BITS) if bits > DOUBLE_BITS else Reading(None)
+    # Near 1, a decimal and a reciprocal agree to twice their length: 1.00000001 and 1/0.99999999.
+    for odds, other in candidates:
+        if other != simple and odds <= least * CLEAR_LEAD:
+            return Reading(simple, other)
     typed = _rounded(x, _digits(bits))
     if abs(simple - x) > rounding and abs(typed - x) <= _ulp(x, bits) / 2:
         return Reading(simple, typed)

@@ -108,7 +108,7 @@ def _meant(number: Any) -> fmpq:
     if simple is None:
         raise InputError(f"the float {number} is rounded, and is no simple rational; {remedy}")
     if rival is not None:
-        raise InputError(f"the float {number} may be that decimal, or {simple} rounded; {remedy}")
+        raise InputError(f"the float {number} may stand for {simple} or {rival}; {remedy}")
     return fmpq(*simple.as_integer_ratio())
 
 

@@ -40,7 +40,7 @@ def test_cvar_with_a_float_is_continuous_and_dominant(level):
         (1e-30 / 3 * p, "p/(3*10**30)"),
         (0.123456789012 * p, "123456789012*p/10**12"),
         (-(p - 0.3) / 0.7, "3/7 - 10*p/7"),
-        (Float("1.00000000000000000001", 30) * p, "(1 + 10**-20)*p"),
+        (Float("0.30000000000000000001", 30) * p, "(3/10 + 10**-20)*p"),
     ],
 )
 def test_floats_are_recovered(rounded, exact):
@@ -49,7 +49,8 @@ def test_floats_are_recovered(rounded, exact):
 
 @pytest.mark.parametrize(
     "rounded",
-    [math.pi * p, p / 0.3**0.61, sympy.exp(p + 0.5), p / Float("0.97", 3), 1.0000000000001 * p],
+    [math.pi * p, p / 0.3**0.61, sympy.exp(p + 0.5), p / Float("0.97", 3), 1.0000000000001 * p]
+    + [p / 0.99999999, p / 1.00000001],
 )
 def test_a_float_with_no_one_rational_behind_it_is_refused(rounded):
     with pytest.raises(InputError, match="sympy.Rational"):
@@ -91,6 +92,8 @@ def test_few_floats_are_simple_by_chance():
         (np.linspace(0, 1, 11)[3], "3/10"),
         (1 / Float(0.95), "20/19"),
         (0.333333333333, "333333333333/1000000000000"),
+        (1.00000001, "100000001/100000000"),
+        (0.99999999, "99999999/100000000"),
         (1 - 1e-15, f"{10**15 - 1}/{10**15}"),
         (999999999999999.0, "999999999999999"),
         (1.2815515655446004, f"12815515655446004/{10**16}"),
