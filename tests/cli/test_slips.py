@@ -72,6 +72,7 @@ PRINTED_BY = {
     "cli/numbers": ["kinf", "tail", "bound", "mixture"],
     "verdicts/parameter_regions": ["regions"],
     "analysis/general/meaning": ["evaluate", "mixture", "simulate"],
+    "io/": ["evaluate", "mixture"],
     "analysis/": ["evaluate", "mixture"],
     "bandits/": ["simulate"],
     "report/": ["report"],
