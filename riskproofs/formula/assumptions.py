@@ -12,8 +12,10 @@ from riskproofs.formula.ranges import Range
 
 INSIDE_UNIT = Range(fmpq(0), fmpq(1), True, True)
 # The facts that users state, before those that sympy derives from them.
-_STATED = ("prime", "even", "odd", "integer", "rational", "irrational", "imaginary", "zero")
-_STATED += ("positive", "negative", "nonnegative", "nonpositive", "nonzero")
+_STATED = (
+    *("prime", "even", "odd", "integer", "rational", "irrational", "imaginary", "zero"),
+    *("positive", "negative", "nonnegative", "nonpositive", "nonzero"),
+)
 
 
 def assumed_range(symbol: Any) -> Range | None:

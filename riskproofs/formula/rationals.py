@@ -41,7 +41,7 @@ def read_float(x: Fraction, bits: int) -> Reading:
     def chance(near: Fraction, height: int) -> Fraction:
         """Roughly, of being so near to a rational of this height. A large error counts twice."""
         error = max(abs(near - x), x * unit)
-        return height * error / x * max(1, error / rounding)
+        return height * error / x * max(error, rounding) / rounding
 
     candidates = [(chance(r, height), r) for r, height in _short(x, bits) if abs(r - x) <= reach]
     least, simple = min(candidates, default=(1, x))

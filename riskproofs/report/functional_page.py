@@ -177,7 +177,8 @@ def _naming(functional: Functional, values: Mapping[str, fmpq]) -> list[str]:
     """The arguments that name a functional on the command line, wherever that is run."""
     built_in = functional.id in builtin_ids() and load(functional.id).tree is functional.tree
     named = [functional.id] if built_in else [f"--expr={functional.formula}"]
-    return named + [word for name, x in values.items() for word in ("--param", f"{name}={x}")]
+    used = {name: x for name, x in values.items() if built_in or name in functional.tree.free}
+    return named + [word for name, x in used.items() for word in ("--param", f"{name}={x}")]
 
 
 def _bandit_commands(functional: Functional, witness: Witness) -> Commands:
