@@ -43,6 +43,11 @@ FINITE = [
     ("proportional-hazard", {"alpha": "1/100"}, "geom(1/2)", 1 / (1 - 0.5**0.01)),
     ("proportional-hazard", {"alpha": "1/100"}, "beta(1, 1999)", 1 / 20.99),
     ("proportional-hazard", {"alpha": "1/2"}, "fisk(4)", 1.8540746773013719),
+    ("wang", {"sigma": 50}, "norm", 50),
+    ("lookback", {"q": "1/2"}, "pareto(2.1)", 441),
+    ("entropic", {"theta": -8}, "skellam(2, 5)", (2 * exp(8) + 5 * exp(-8) - 7) / 8),
+    ("mean", {}, "geom(1)", 1),
+    ("mean", {}, "expon(scale=1e200)", 1e200),
     ("prelec", {"alpha": "1/4", "beta": 1}, "expon", 24),
 ]
 INFINITE = [
@@ -60,6 +65,8 @@ INFINITE = [
     ("entropic", {"theta": "-1e-6"}, "zipf(30)"),
     ("negative-variance", {}, "zipf(3)"),
     ("mean", {}, "pareto(0.999)"),
+    ("wang", {"sigma": -3}, "pareto(0.9)"),
+    ("lookback", {"q": "1/2"}, "pareto(2)"),
     ("prelec", {"alpha": "0.9", "beta": 1}, "pareto(50)"),
     ("prelec", {"alpha": "0.49", "beta": 1}, "lognorm(0.05)"),
 ]
@@ -81,3 +88,8 @@ def test_an_infinite_value_diverges(name, parameters, arm):
 def test_a_finite_value_beyond_floats_is_not_called_divergent():
     with pytest.raises(InputError, match="cannot be computed"):
         evaluate("entropic", "weibull_min(1.001)", theta=-3)
+
+
+def test_a_border_that_the_fits_cannot_resolve_is_said_to_be_one():
+    with pytest.raises(InputError, match="cannot be told"):
+        evaluate("wang", "pareto(1)", sigma="1/2")

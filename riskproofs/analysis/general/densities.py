@@ -43,6 +43,19 @@ def _rice(x: Floats, b: float) -> Floats:
     return np.log(x * i0e(x * b)) - (x - b) ** 2 / 2
 
 
+def _skellam(k: Floats, mu1: float, mu2: float) -> Floats:
+    """Far out, from Debye's expansion of the Bessel function."""
+    from scipy.stats import skellam
+
+    r = np.hypot(k, 2 * np.sqrt(mu1 * mu2))
+    q = (k / r) ** 2
+    series = (3 - 5 * q) / (24 * r) + (81 - 462 * q + 385 * q * q) / (1152 * r) / r
+    far = r - mu1 - mu2 + abs(k) * np.log(2 * np.where(k > 0, mu1, mu2) / (abs(k) + r))
+    far += np.log1p(series) - np.log(2 * np.pi * r) / 2
+    near = far > np.log(1e-200)
+    return np.where(near, skellam.logpmf(np.where(near, k, 0).round(), mu1, mu2), far)
+
+
 LOG_DENSITIES: dict[str | None, Callable[..., Floats]] = {
     "boltzmann": _boltzmann,
     "foldnorm": _folded_normal,
@@ -52,4 +65,5 @@ LOG_DENSITIES: dict[str | None, Callable[..., Floats]] = {
     "pearson3": _pearson3,
     "planck": lambda k, lambda_: np.log(-np.expm1(-lambda_)) - lambda_ * k,
     "rice": _rice,
+    "skellam": _skellam,
 }

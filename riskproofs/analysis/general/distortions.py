@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from functools import cached_property, partial, reduce
 
 import numpy as np
-from flint import fmpq
+from flint import arb, fmpq
 
 from riskproofs.analysis.arrays import rho_array
 from riskproofs.analysis.curves import BLOCK
@@ -30,12 +30,15 @@ from riskproofs.formula.balls import Program
 from riskproofs.formula.calculus import derivative
 from riskproofs.formula.floats import Floats, nearest_float, vectorised
 from riskproofs.formula.precision import working_precision
-from riskproofs.formula.tree import Expr
+from riskproofs.formula.tree import Expr, P, substitute
 from riskproofs.verdicts import Verified
 
 NEAR_ONE = 1e-7  # closer than this, 1 − v has lost too many of v's digits
 DEPTHS = 640 / 2.0 ** np.arange(8)  # values of −log p, at which h is tried for a fit
 FIT_STEP = 0.3  # in log(−log p)
+DEEP_ENDS = (60.0, 20.0)  # values of log(−log p), at which a fit to balls is tried
+DEEP_STEPS = 15
+BALL_BITS = 256
 H_ERROR = 1e-14  # relative, allowed for h in floats
 
 
@@ -114,7 +117,13 @@ class Distortion:
     @cached_property
     def ends(self) -> dict[int, _End]:
         """By side: h(u) weighs the upper tail, and h(1 − u) − h(1) the lower."""
-        return {1: _End(self.h), -1: _End(np.vectorize(self.drop, otypes=[float]))}
+        tree, drop = self.verified.tree, np.vectorize(self.drop, otypes=[float])
+        lower = substitute(tree, {"p": 1 - P}) - self.verified.value(fmpq(1))
+        jumps = [False, False]
+        if not self.verified.proved("continuous"):
+            first, *_, last = self.verified.knots
+            jumps = [first.right is not first.value, last.left is not last.value]
+        return {1: _End(self.h, tree, jumps[0]), -1: _End(drop, lower, jumps[1])}
 
     @cached_property
     def _drop(self) -> Program:
@@ -122,14 +131,23 @@ class Distortion:
 
 
 class _End:
-    """The weight of a small tail probability u, which is continued past where floats underflow."""
+    """The weight of a small tail probability u, which is continued past where floats underflow.
 
-    def __init__(self, weight: Callable[[Floats], Floats]) -> None:
-        self.weight = weight
+    Against y = log(−log u), its loss −log|weight| comes from floats, then from balls, whose
+    exponents have no limit, and from a fit where those cancel too.
+    """
+
+    def __init__(self, weight: Callable[[Floats], Floats], tree: Expr, jumps: bool) -> None:
+        self.weight, self.jumps, self._program = weight, jumps, Program(tree)
+
+    def _in_balls(self, y: Floats) -> Floats:
+        with working_precision(BALL_BITS):
+            balls = [self._program({"p": (-arb(x).exp()).exp()}) for x in y.tolist()]
+            sound = [ball.rel_accuracy_bits() > 53 and not ball.is_zero() for ball in balls]
+            return np.where(sound, [-float(abs(ball).log()) for ball in balls], np.nan)
 
     @cached_property
-    def loss(self) -> Growth | None:
-        """−log|weight| against log(−log u). None if the weight is 0 near u = 0."""
+    def _near(self) -> Growth | None:
         for depth in DEPTHS:
             [size] = abs(self.weight(np.exp([-depth])))
             if size > FLOOR:
@@ -140,16 +158,40 @@ class _End:
                 )
         return None
 
+    @cached_property
+    def loss(self) -> Growth | None:
+        """None if the weight is 0 near u = 0."""
+        fits = (Growth(self._in_balls, end, end / DEEP_STEPS) for end in DEEP_ENDS)
+        return next((fit for fit in fits if np.isfinite(fit.fit.a)), self._near)
+
+    @cached_property
+    def _near_serves(self) -> bool:
+        """Whether the fit to floats is right all the way, as for a power of u."""
+        if self._near is None or self.loss is None or self.loss is self._near:
+            return self._near is not None
+        y = np.linspace(self._near.end, self.loss.end, 8)
+        return np.allclose(self._near(y), self._in_balls(y), rtol=H_ERROR, atol=0)
+
+    def outcome(self, tail: Tail) -> Outcome:
+        assert self.loss is not None
+        if not self.jumps and not self.loss.order.coefficient > 0:  # it falls later than was seen
+            return Outcome.UNCLEAR
+        return outcome(LOGARITHM, self.loss.order.after(tail.loss.order))
+
     def __call__(self, log_u: Floats) -> tuple[Floats, Floats, Floats]:
         """The sign, the log of the size, and the error of that."""
         y, sign = np.log(-log_u), np.zeros(log_u.shape)
         size, noise = np.full(log_u.shape, -np.inf), np.zeros(log_u.shape)
-        near = y <= (self.loss.end if self.loss else np.log(DEPTHS[0]))
+        last = self._near.end if self._near else np.log(DEPTHS[-1 if self.loss else 0])
+        near = y <= last
         weights = self.weight(np.exp(log_u[near]))
         sign[near], size[near] = np.sign(weights), np.log(abs(weights))
         if self.loss and (far := ~near & (log_u > -np.inf)).any():
-            sign[far] = np.sign(self.weight(np.exp([-np.exp(self.loss.end)])))
-            size[far], noise[far] = -self.loss(y[far]), self.loss.doubt(y[far])
+            sign[far] = np.copysign(1, self.weight(np.exp([-np.exp(last)])))
+            fit = self._near if self._near and self._near_serves else self.loss
+            size[far], noise[far] = -fit(y[far]), fit.doubt(y[far])
+            between = far & (y < fit.end)
+            size[between] = -self._in_balls(y[between])
         return sign, size, noise
 
 
@@ -175,8 +217,8 @@ class _Curve:
             below = self._mix("cdf", x[close])
             drops = [v > FLOOR and self.distortion.drop(v) for v in below.tolist()]
             values[close] = drops + top * (x[close] >= self.centre)
-            faded = close[(below > 0) & (below <= FLOOR)]
-            values[faded] += self._faded(x[faded], -1)
+            lowest = close[(below > 0) & (below <= FLOOR)]
+            values[lowest] += self._faded(x[lowest], -1)
         faded = (u > 0) & (u <= FLOOR)
         values[faded] = self._faded(x[faded], 1) - top * (x[faded] < self.centre)
         return values
@@ -197,8 +239,8 @@ class _Curve:
         total = Estimate(0.0)
         for side, start in zip((-1, 1), self.extent, strict=True):
             tails = [tail for law in self.laws for tail in law.tails if tail.side == side]
-            if tails and (loss := self.distortion.ends[side].loss):
-                outcomes = {outcome(LOGARITHM, loss.order.after(x.loss.order)) for x in tails}
+            if tails and self.distortion.ends[side].loss:
+                outcomes = set(map(self.distortion.ends[side].outcome, tails))
                 worst = (Outcome.INFINITE, Outcome.UNCLEAR, Outcome.BORDER, Outcome.FINITE)
                 tail = min(tails, key=lambda x: abs(start - x.centre))
                 integrand = partial(self._far, tail, tails)

@@ -18,7 +18,7 @@ from riskproofs.formula.floats import Floats
 CAUTION = 10  # a doubt is this many times the difference between two fits
 ROUNDING = 1e-13
 STRAIGHT = 1e-7  # a second difference this much smaller than the first is rounding
-SHARP = 1e-4  # relative: a tie with more doubt than this decides nothing
+SHARP = 1e-6  # relative: a tie with more doubt than this decides nothing
 FADING = -0.05  # k·step below which the term c·e^(k·y) dies out
 DENOMINATORS = (1, 2, 4, 10, 100, 10**3, 10**4, 10**6, 10**9, 10**12)
 

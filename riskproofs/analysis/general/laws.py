@@ -85,7 +85,7 @@ class Lattice(Atoms):
         self.arm = arm
         self._cuts: list[float] = []
         if arm.log_atoms is None:
-            self.centre = float(arm.ppf(0.5))
+            self.centre = float(np.clip(arm.ppf(0.5), *arm.bounds))  # geom(1) has the median 0
             if np.isnan(self.centre):
                 raise InputError(f"scipy.stats gives no usable quantiles for {arm}")
             values = np.union1d(*(self._side(side) for side in SIDES))

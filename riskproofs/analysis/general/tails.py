@@ -29,6 +29,7 @@ from riskproofs.formula.floats import Floats
 LogFunction = Callable[[Floats], tuple[Floats, Floats]]  # the sign, and the log of the size
 Integrand = Callable[[Floats], tuple[Floats, Floats, Floats]]  # and the error of that log
 FARTHEST = 340.0  # the last y, at which a square still fits in a float
+LEAST_SPAN = 40  # of y, for a law whose own scale is near that
 RUNGS = np.r_[np.arange(0, 10, 0.25), 10 * 1.07 ** np.arange(64)]
 FIT_STEPS = 8  # a fit's five points span the outer half of what is known
 UNDERFLOW = (-800, -690)  # the logarithm of a density that has lost digits on its way to 0
@@ -40,8 +41,8 @@ _laguerre = cache(lambda: laggauss(32))
 
 
 def ladder(start: float) -> Floats:
-    rungs = start + RUNGS
-    return np.r_[rungs[rungs < FARTHEST - 1], max(FARTHEST, start + 1)]
+    rungs, end = start + RUNGS, max(FARTHEST, start + LEAST_SPAN)
+    return np.r_[rungs[rungs < end - 1], end]
 
 
 def _leading(flags: np.ndarray) -> int:
@@ -126,7 +127,7 @@ class Tail:
         """∫ f dy outwards from the point `start`, given what the orders of growth say of it."""
         if expected is Outcome.INFINITE:
             raise self._infinite()
-        y = ladder(float(self.y(np.float64(start))))
+        y = ladder(float(self.y(np.array(start))))
         sign, size, noise = f(y)
         count = _leading((size < np.inf) & (noise < np.inf))
         if count < y.size and np.isnan(sign[count]):
@@ -144,7 +145,7 @@ class Tail:
             raise self._infinite() if expected is Outcome.BORDER else self._untold(expected)
         step = (y[last] - self.rungs[0]) / FIT_STEPS
         growth = Growth(lambda y: f(y)[1], y[last], step, noise[last])
-        slope = float(growth.fit(np.float64(1)))
+        slope = float(growth.fit(np.array(1.0)))
         if not slope < -growth.slope_doubt or growth.order.coefficient > 0:
             level = slope > 0 or growth.slope_doubt < BLURRED
             raise (
