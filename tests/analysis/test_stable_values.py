@@ -102,6 +102,11 @@ def test_extreme_parameters_against_mpmath(name, parameters, truth, size):
 
 
 OWN = [
+    (
+        "2*p*(1 - p)/(1 + p**2)",
+        "E(Abs(X - E(X)))/(1 + E(X)**2)",
+        lambda E: (lambda m: E(lambda x: abs(x - m)) / (1 + m * m))(E()),
+    ),
     ("p - p**2", "E(X**2) - E(X)**2", variance),
     ("p - p**2", "E((X - E(X))**2)", variance),
     (
@@ -263,3 +268,12 @@ def test_a_best_mixture_on_a_jump_attains_its_value_or_is_called_a_limit(seed, m
     assert value(map(repr, best.weights)) == pytest.approx(best.value, rel=1e-12)
     if best.method != "limit found":
         assert value(f"{w:.6g}" for w in best.weights) == pytest.approx(best.value, rel=1e-4)
+
+
+@pytest.mark.parametrize("entry", CATALOGUE, ids=lambda entry: entry.id)
+def test_floats_suffice_for_a_long_column_of_losses(entry, monkeypatch):
+    """Balls would take seconds."""
+    monkeypatch.delattr("riskproofs.analysis.general.value.Precise")
+    scale = 1e-3 if "tilt" in entry.id else 1  # exp(λ·E(X)) must fit a float
+    value = evaluate(entry, scale * np.random.default_rng(0).lognormal(7, 1.5, 20_000))
+    assert value.error <= 1e-9 * abs(value) + 1e-300

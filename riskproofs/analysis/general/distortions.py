@@ -57,8 +57,8 @@ class Distortion:
             gaps = np.diff(x[start : start + BLOCK + 1])
             above = np.arange(n - 1.0 - start, n - 1 - start - gaps.size, -1)
             heights = self.h(above / n)
-            total += np.einsum("i,i", gaps, heights)
-            size += np.einsum("i,i", gaps, np.abs(heights, out=heights))
+            total += (part := np.einsum("i,i", gaps, heights))
+            size += part if heights.min() >= 0 else np.einsum("i,i", gaps, abs(heights))
         base = self.top * x[0]
         error = (H_ERROR + sum_rounding(min(n, BLOCK))) * size + EPSILON * abs(base)
         return Estimate(float(base + total), float(error))

@@ -13,6 +13,8 @@ from riskproofs.analysis.general.integrated import integrated_moment
 from riskproofs.analysis.general.laws import Integrated, Law
 from riskproofs.analysis.general.moments import (
     EPSILON,
+    MEAN,
+    TILTED_MEAN,
     VARIANCE,
     moment,
     moment_error,
@@ -27,6 +29,7 @@ from riskproofs.formula.tree import Expr, subterms
 PROBES = 9  # points at which a formula's floats are compared with balls
 TRUSTED = 1e-12  # the relative error beyond which floats give way
 MAX_REPAIRS = 10_000  # points of one array at which an overflow is mended
+PAIRWISE = 256  # NumPy adds in pairs, so a longer sum rounds like one of this many terms
 Variables = Mapping[str, Any]
 
 
@@ -48,7 +51,8 @@ class Formula:
         if tree.args:
             rough = self._typed(probes)
             true = [self._precise(probes, read) for read in (as_written, as_stored)]
-            slips, sizes = np.fmin(*abs(rough - true)), abs(true[0])
+            with np.errstate(invalid="ignore"):
+                slips, sizes = np.fmin(*abs(rough - true)), abs(true[0])
             if (seen := np.isfinite(slips)).any():
                 slips, sizes = slips[seen], sizes[seen]
                 self.in_floats = bool((slips <= TRUSTED * (sizes + np.median(sizes))).all())
@@ -99,8 +103,26 @@ def _on_arm(law: Law, each: Moment, inner: Variables, anchor: Estimate) -> Estim
     g = body({**inner, "X": points})
     a = g if shared else exponent({**inner, "X": points})
     [value] = moment(each.kind, g, a, anchor.value, masses)
-    extents = body.extent(g), exponent.extent(a)
-    return Estimate(value, moment_error(each.kind, value, points.size, *extents))
+    extent, terms = body.extent(g), min(points.size, PAIRWISE)
+    tilt = extent if shared else exponent.extent(a)
+    error = moment_error(each.kind, value, terms, extent, tilt, False)
+    if each.kind in (MEAN, TILTED_MEAN) and error > TRUSTED * abs(value):
+        # Far points have little mass, so the mean distance says more than the extremes do.
+        [reach] = moment(each.kind, abs(g - value), a, anchor.value, masses)
+        extent = extent._replace(lo=value - reach, hi=value + reach)
+        error = moment_error(each.kind, value, terms, extent, tilt, False)
+    return Estimate(value, error)
+
+
+def _nested(
+    law: Law, each: Moment, inner: Variables, errors: Variables, anchor: Estimate
+) -> Estimate:
+    """`_on_arm`, with what the errors of the inner moments do to it."""
+    found = _on_arm(law, each, inner, anchor)
+    for name in sorted((each.body.free | each.exponent.free) - {"X"}):
+        moved = _on_arm(law, each, {**inner, name: inner[name] + errors[name]}, anchor)
+        found += Estimate(0.0, abs(moved.value - found.value))
+    return found
 
 
 class Definition:
@@ -157,7 +179,9 @@ class Definition:
         for k, each in enumerate(self.form.moments):
             on_arms.append([Estimate(0.0)] * len(used))
             on_arms[k] = [
-                _on_arm(self.laws[i], each, values, anchor) if each.nested else self.on_arms[k][i]
+                _nested(self.laws[i], each, values, errors, anchor)
+                if each.nested
+                else self.on_arms[k][i]
                 for i, anchor in zip(used, on_arms[each.anchor], strict=True)
             ]
             own, anchors = (np.array([x.value for x in on_arms[j]]) for j in (k, each.anchor))

@@ -76,8 +76,8 @@ def sum_rounding(terms: int) -> float:
     return EPSILON * (4 + 2 * sqrt(terms))
 
 
-def moment_error(kind: int, value: float, terms: int, g: Any, a: Any) -> float:
-    """An estimate of the rounding error of a moment, of one law or pooled.
+def moment_error(kind: int, value: float, terms: int, g: Any, a: Any, mixed: bool) -> float:
+    """An estimate of the rounding error of a moment, of one law or `mixed` from several.
 
     g and a describe the integrands: each lies between `lo` and `hi`, and is off by at most
     `relative` times its size, plus `absolute`.
@@ -87,9 +87,11 @@ def moment_error(kind: int, value: float, terms: int, g: Any, a: Any) -> float:
         one_signed = g.lo >= 0 or g.hi <= 0
         return rounding * (abs(value) if one_signed else size) + g.absolute
     if kind == VARIANCE:
-        slip = rounding * size + g.absolute
-        return rounding * value + slip * (2 * sqrt(abs(value)) + slip) + UNDERFLOW
+        # One anchor's error counts only squared, but those of several arms act as errors in g.
+        off_centre = rounding * size + g.absolute
+        slip = off_centre if mixed else g.relative * size + g.absolute
+        return rounding * value + 2 * slip * sqrt(abs(value)) + off_centre * off_centre + UNDERFLOW
     if kind == LOG_MEAN_EXP:
         return rounding * (4 * min(size, 1.0) + abs(value)) + g.relative * size + g.absolute
-    tilt = (sum_rounding(terms) + a.relative) * max(-a.lo, a.hi) + a.absolute
+    tilt = (EPSILON + a.relative) * max(-a.lo, a.hi) + a.absolute
     return rounding * size + 4 * tilt * (g.hi - g.lo) + g.absolute

@@ -182,7 +182,7 @@ def _project(grid: Grid, cut: int, rest: int) -> None:
         constant += cuts[cut, i] * grid.point[i]
     rise = cuts[cut, k - 2] - cuts[cut, k - 1]
     level = LEVEL * grid.found[TOLERANCE]
-    run = 1 / rise if abs(rise) > level else 1 / level
+    run = 1 / (rise if abs(rise) > level else level)
     grid.planar[cut, 0], grid.planar[cut, 1] = constant, run
     grid.planar[cut, 2] = (cuts[cut, k - 1] - cuts[cut, max(k - 3, 0)]) * run
 

@@ -290,7 +290,8 @@ def defined_value(
         program[each.row].value = value
         if with_error:
             g, a = utility.integrands[each.g], utility.integrands[each.a]
-            program[each.row].error = moment_error(each.kind, value, laws.size + len(weights), g, a)
+            terms, mixed = laws.size + len(weights), len(weights) > 1
+            program[each.row].error = moment_error(each.kind, value, terms, g, a, mixed)
     return rho_with_error(program, 0.5) if with_error else (rho_at(program, 0.5), 0.0)
 
 
