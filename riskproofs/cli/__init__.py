@@ -35,6 +35,9 @@ COMMANDS = {
     "report": "Write a report on functionals.",
 }
 
+# What a command is asked about. A later setting, such as --runs, overrides an earlier one.
+_SUBJECTS = ("--expr", "--arms", "--data", "--p", "--r")
+
 FAILED, BAD_INPUT, UNKNOWN = 1, 2, 3
 INTERRUPTED, PIPE_CLOSED = 130, 141  # 128 + the signal, as shells report them
 
@@ -81,8 +84,7 @@ def _refuse_repeats(command: click.Command, args: builtins.list[str]) -> None:
     parser = command.make_parser(click.Context(command, resilient_parsing=True))
     _, _, given = parser.parse_args([*args])
     for option in given:
-        takes_one = isinstance(option, click.Option) and not (option.multiple or option.is_flag)
-        if takes_one and given.count(option) > 1:
+        if option.opts[0] in _SUBJECTS and given.count(option) > 1:
             raise InputError(f"{option.opts[0]} is given twice, and takes one value; keep one")
 
 
