@@ -142,3 +142,9 @@ def test_no_distortion_s_play_moves_with_a_shift_or_a_scale(name):
         return policy.run(np.array([100])).tolist()
 
     assert pulls(coins(10**9)) == pulls(coins()) == pulls(coins(scale=2.0**-30))
+
+
+def test_mixture_regret_keeps_its_digits_beside_a_large_constant():
+    results = [play(f"{constant} + p*(1 - p)", [0.4, 0.9], "uniform") for constant in (0, 10**15)]
+    assert_same_play(*results)
+    assert results[0].mixture_regret.mean > 0.01

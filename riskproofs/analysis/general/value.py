@@ -50,7 +50,7 @@ from riskproofs.verdicts import verified
 SHORT = 64  # atoms of a law that is always valued in balls
 LONG = 10_000  # rows of a column whose distinct values are not worth counting
 RESOLVED = 1e-10  # the relative error up to which a definition's floats stand
-SEARCHABLE = 1e-9  # the same for a mixture's gain over the best arm
+SEARCHABLE = 1e-8  # the same for a mixture's gain over the best arm
 MASS_ERROR = 1e-13  # relative, of a probability that scipy has computed
 BALL_COST = 20_000  # of an atom in balls, against one in an array of floats
 ExactLaw = dict[fmpq, fmpq]
@@ -271,6 +271,8 @@ class MixtureValue:
         return values
 
     def _float_excess(self, rows: Floats) -> Floats:
+        if self.bernoullis:
+            return self(rows) - self.level
         with np.errstate(invalid="ignore"):
             return self._sum(rows) + rows @ self._offsets
 
@@ -287,19 +289,21 @@ class MixtureValue:
 
     @cached_property
     def _floats_fail(self) -> bool:
-        """Whether they do at the even mixture of finite arms."""
+        """Whether they do at one mixture of finite arms, whose weights are not round numbers."""
         if any(arm.atoms is None for arm in self.arms):
             return False
-        even = self._corners.mean(axis=0, keepdims=True)
-        [rough] = self._float_excess(even)
+        probe = self._normalised(np.sqrt(np.arange(2, 2 + len(self.arms))))[None]
+        [rough] = [true] = self._float_excess(probe)
         if self._short:
-            slip = abs(rough - self._ball_excess(even)[0])
+            [true] = self._ball_excess(probe)
+            slip = abs(rough - true)
         else:
             with _computing(self.subject, "these arms"):
                 definitions = [part for _, part in self._parts if isinstance(part, Definition)]
-                found = sum((part.estimate(even[0]) for part in definitions), Estimate(0.0))
+                found = sum((part.estimate(probe[0]) for part in definitions), Estimate(0.0))
             slip = 0.0 if found.error <= RESOLVED * abs(found.value) else found.error
-        return not slip <= SEARCHABLE * (abs(rough) + self.gaps.max()) < np.inf
+        spread = abs(true) + self.gaps.max() or abs(self.level)  # where all is level, any size does
+        return not slip <= SEARCHABLE * spread < np.inf
 
     def _normalised(self, weights: ArrayLike) -> Floats:
         weights = np.asarray(weights, dtype=np.float64)
@@ -326,12 +330,7 @@ class MixtureValue:
         """U less the best arm's. It keeps its digits when the rewards are far from 0."""
         shape = np.shape(weights)[:-1]
         rows = self._normalised(weights).reshape(-1, len(self.arms))
-        if self.bernoullis:
-            values = self(rows) - self.level
-            if not abs(values).max(initial=self.gaps.max()) * RESOLVED >= math.ulp(self.level):
-                values = self._ball_excess(rows)
-        else:
-            values = self._ball_excess(rows) if self._floats_fail else self._float_excess(rows)
+        values = self._ball_excess(rows) if self._floats_fail else self._float_excess(rows)
         return values.reshape(shape)[()]
 
     def gradient(self, weights: Floats) -> Floats:
