@@ -11,7 +11,20 @@ N = stats.Normal()
 FAR_OFF = stats.Mixture(
     [stats.Normal(mu=100, sigma=10), stats.Normal(mu=10_000, sigma=1000)], weights=[0.9995, 0.0005]
 )
+
+
+class Unstated(stats.rv_continuous):
+    """Uniform on [−1/2, 1/2], though its class states no bounds."""
+
+    def _pdf(self, x):
+        return 1.0 * (abs(x) < 0.5)
+
+    def _cdf(self, x):
+        return (x + 0.5).clip(0, 1)
+
+
 FINITE = [
+    ("second-moment", {}, Unstated(name="unstated")(), 1 / 12),
     ("esscher", {"h": 1}, "norm(1000, 1)", 1001),
     ("entropic", {"theta": 1}, "norm(100, 40)", -700),
     ("entropic", {"theta": -1000}, "norm(0, 1)", 500),
@@ -65,6 +78,7 @@ INFINITE = [
     ("entropic", {"theta": "-1e-6"}, "zipf(30)"),
     ("negative-variance", {}, "zipf(3)"),
     ("mean", {}, "pareto(0.999)"),
+    ("entropic", {"theta": "-0.001"}, "burr12(100, 0.1)"),  # whose density overflows near 1,200
     ("wang", {"sigma": -3}, "pareto(0.9)"),
     ("lookback", {"q": "1/2"}, "pareto(2)"),
     ("prelec", {"alpha": "0.9", "beta": 1}, "pareto(50)"),

@@ -185,7 +185,7 @@ class Distribution(Arm):
             raise InputError(f"{self} is an array of laws; give each as an arm of its own")
         if not lo <= hi:
             raise InputError(f"the parameters of {self} are outside the distribution's range")
-        if self._name == "vonmises":  # scipy's density repeats along the whole line
+        if self.family_name == "vonmises":  # scipy's density repeats along the whole line
             raise InputError(f"{self} is a law on the circle; vonmises_line is that on an interval")
         self._support = float(lo), float(hi)
 
@@ -228,9 +228,9 @@ class Distribution(Arm):
 
     def log_density(self, x: Floats) -> Floats:
         """The logarithm of the density, or of the mass if the law is discrete."""
-        if self._name in LOG_DENSITIES:
+        if self.family_name in LOG_DENSITIES:
             scale = self.parameters.get("scale", 1)
-            standard = LOG_DENSITIES[self._name]((x - self._loc) / scale, **self._shapes)
+            standard = LOG_DENSITIES[self.family_name]((x - self._loc) / scale, **self._shapes)
             lo, hi = self.bounds
             return np.where((lo <= x) & (x <= hi), standard - np.log(scale), -np.inf)
         if not self.discrete:
@@ -250,7 +250,7 @@ class Distribution(Arm):
         return getattr(self.law, "dist", self.law)
 
     @cached_property
-    def _name(self) -> str | None:
+    def family_name(self) -> str | None:
         """Its name in scipy.stats, if it is one of the families there."""
         import scipy.stats
 
@@ -307,7 +307,9 @@ class Distribution(Arm):
             return min(los), max(his)
         if self.bins.size:
             return float(self.bins[0]), float(self.bins[-1])
-        if self._name == "pearson3" and (skew := self.parameters["skew"]):  # a shifted gamma law
+        if self.family_name == "pearson3" and (
+            skew := self.parameters["skew"]
+        ):  # a shifted gamma law
             end = self._loc - 2 * self.parameters.get("scale", 1) / skew
             return (end, np.inf) if skew > 0 else (-np.inf, end)
         return self._support
@@ -343,7 +345,7 @@ class Distribution(Arm):
             given = [_short(value) for value in getattr(self.law, "args", ())]
             given += [f"{key}={_short(x)}" for key, x in getattr(self.law, "kwds", {}).items()]
             written = f"{self._family.name}({', '.join(given)})"
-        if self._name:
+        if self.family_name:
             return written
         # The label does not determine a histogram or a user's own class.
         quantiles = self.ppf(np.arange(1, 64) / 64)

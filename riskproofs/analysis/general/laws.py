@@ -7,10 +7,11 @@ from functools import cached_property
 
 import numpy as np
 
-from riskproofs.analysis.general.arms import MAX_ATOMS, Arm, Distribution
+from riskproofs.analysis.general.arms import FADED, MAX_ATOMS, Arm, Distribution
 from riskproofs.analysis.general.moments import EPSILON
 from riskproofs.analysis.general.quadrature import (
     FIXED_PANELS,
+    MAX_ZOOMS,
     DivergenceError,
     Estimate,
     Scaled,
@@ -30,6 +31,7 @@ NOISE = 1e-13  # of 1 − cdf
 AGREED = 1e-10  # relative
 LEVELS = 1 / (1 + np.exp(np.arange(0.5, 8)))
 LAST_EDGE = 200  # the log of its distance from the centre, at most
+BOUND_DOUBLINGS = 20  # of the body, within which an unstated bound is sought
 MIN_ATOMS = 1024  # on each side of a lattice's centre, that are summed one by one
 LOST_MASS = 1e-6  # a lattice whose masses miss 1 by more is refused
 SIDES = (-1, 1)
@@ -165,8 +167,9 @@ class Continuous:
         if not np.isfinite(body).all() or not body[0] < body[-1]:
             raise InputError(f"scipy.stats gives no usable quantiles for {arm}")
         self.spread = float(body[LEVELS.size + 1] - body[LEVELS.size - 1])
-        parts, self.tails, self._ends = [body, arm.bins], [], list(arm.bounds)
-        for side, last, bound in zip(SIDES, body[[0, -1]], arm.bounds, strict=True):
+        self.bounds = self._bound(-1, body[0]), self._bound(1, body[-1])
+        parts, self.tails, self._ends = [body, arm.bins], [], list(self.bounds)
+        for side, last, bound in zip(SIDES, body[[0, -1]], self.bounds, strict=True):
             if np.isfinite(bound):
                 parts.append(np.r_[bound + (last - bound) * 0.25 ** np.arange(1, 16), bound])
                 # A bound may lie far beyond the mass.
@@ -180,6 +183,20 @@ class Continuous:
             self.tails.append(tail)
             parts.append(tail.x(rungs))
         self.edges = np.unique(np.concatenate(parts))
+
+    def _bound(self, side: int, inside: float) -> float:
+        """The stated one, unless the density stops short of it without underflowing."""
+        stated = self.arm.bounds[side > 0]
+        if np.isfinite(stated) or self.arm.family_name:  # there, a sudden 0 is an overflow
+            return stated
+        x = self.centre + (inside - self.centre) * 2.0 ** np.arange(BOUND_DOUBLINGS)
+        for _ in range(MAX_ZOOMS):
+            logs = self.arm.log_density(x)
+            last = np.flatnonzero(logs != -np.inf).max(initial=0)
+            if last == x.size - 1 or not logs[last] > np.log(FADED):
+                return stated
+            x = np.linspace(x[last], x[last + 1], 17)
+        return float(x[-1])
 
     def _handover(self, tail: Tail, rungs: Floats) -> float:
         """Where scipy's tail first agrees with the density, so that no mass lies hidden beyond."""
@@ -210,7 +227,7 @@ class Continuous:
             if (far := self._in(tail, x)).any():
                 u[far] = np.exp(tail.beyond(tail.y(x[far])))
         # Inside the support a tail is positive even if it underflows: h may jump at 0 or 1.
-        return np.clip(u, TINY, 1) * ((self.arm.bounds[0] < x) & (x < self.arm.bounds[1]))
+        return np.clip(u, TINY, 1) * ((self.bounds[0] < x) & (x < self.bounds[1]))
 
     def _in(self, tail: Tail, x: Floats) -> np.ndarray:
         return tail.side * (x - self._ends[tail.side > 0]) > 0
@@ -226,7 +243,7 @@ class Continuous:
         if (faded := (logs < np.log(FLOOR)) & (logs > -np.inf)).any():
             from scipy.integrate import tanhsinh
 
-            ends = np.sort([x[faded], np.full(faded.sum(), self.arm.bounds[side > 0])], axis=0)
+            ends = np.sort([x[faded], np.full(faded.sum(), self.bounds[side > 0])], axis=0)
             found = tanhsinh(self.arm.log_density, *ends, log=True, maxlevel=6).integral.real
             logs[faded] = np.where(np.isfinite(found), found, logs[faded])
         return logs

@@ -64,7 +64,11 @@ class Tail:
         if self.reach < rungs[-1]:
             finer = np.linspace(self.reach, rungs[rungs > self.reach][0], 17)
             self.reach = finer[_leading(self._sound(finer[1:], underflows))]
-        step = (self.reach - rungs[0]) / FIT_STEPS
+        # Only the last stretch is fitted: a far-off component may end an earlier one.
+        rising = np.flatnonzero(
+            (rungs < self.reach) & ~(self._given(rungs) > self._given(rungs + 1e-3))
+        )
+        step = (self.reach - rungs[rising.max(initial=0)]) / FIT_STEPS
         self.loss = Growth(lambda y: -self._given(y), self.reach, step)
         self.known = bool(step > 0 and self.loss.order.coefficient > 0)
 
