@@ -277,3 +277,9 @@ def test_floats_suffice_for_a_long_column_of_losses(entry, monkeypatch):
     scale = 1e-3 if "tilt" in entry.id else 1  # exp(λ·E(X)) must fit a float
     value = evaluate(entry, scale * np.random.default_rng(0).lognormal(7, 1.5, 20_000))
     assert value.error <= 1e-9 * abs(value) + 1e-300
+
+
+def test_the_error_allows_for_a_steep_distortion():
+    x = np.r_[0.0, np.ones(29_999)]
+    value = evaluate("p**9000", Column(x * 2), distortion=True)
+    assert_close(value, 2 * (1 - mpf(1) / x.size) ** 9000)

@@ -40,6 +40,7 @@ DEEP_ENDS = (60.0, 20.0)  # values of log(−log p), at which a fit to balls is 
 DEEP_STEPS = 15
 BALL_BITS = 256
 H_ERROR = 1e-14  # relative, allowed for h in floats
+NUDGE = 2.0**-30  # a relative step in a probability, over which the steepness of h is measured
 
 
 class Distortion:
@@ -60,8 +61,17 @@ class Distortion:
             total += (part := np.einsum("i,i", gaps, heights))
             size += part if heights.min() >= 0 else np.einsum("i,i", gaps, abs(heights))
         base = self.top * x[0]
-        error = (H_ERROR + sum_rounding(min(n, BLOCK))) * size + EPSILON * abs(base)
+        error = self.rounding(n) * size + EPSILON * abs(base)
         return Estimate(float(base + total), float(error))
+
+    def rounding(self, n: int) -> float:
+        """The relative error of a sum of h over n atoms. A steep h magnifies that of P(X > x)."""
+        steepness = 0.0
+        if not self.jumps:
+            u = 1 - np.geomspace(1 / (n + 2), 1 - 1 / (n + 2), 24)
+            heights, nudged = self.h(u), self.h(u * (1 - NUDGE))
+            steepness = abs(nudged - heights).max() / NUDGE / (abs(heights).max() or 1.0)
+        return H_ERROR + sum_rounding(min(n, BLOCK)) + EPSILON * steepness
 
     def of_mixture(self, laws: Sequence[Law], weights: Sequence[float]) -> Estimate:
         curve = _Curve(self, laws, weights)
@@ -73,7 +83,7 @@ class Distortion:
             parts = np.diff(edges) * curve((edges[:-1] + edges[1:]) / 2)
             size = float(abs(parts).sum())
             reach = size + abs(self.top) * (curve.centre - edges[0])
-            total = Estimate(float(parts.sum()), (H_ERROR + sum_rounding(parts.size)) * reach, size)
+            total = Estimate(float(parts.sum()), self.rounding(parts.size) * reach, size)
         total = Scaled(total + far, 0.0).checked().part if far.error else total
         return total + Estimate(self.top * curve.centre)
 
