@@ -12,9 +12,9 @@ import atheris
 with atheris.instrument_imports(include=["riskproofs"]):
     from riskproofs.errors import InputError
     from riskproofs.formula.functions import FUNCTIONS
-    from riskproofs.formula.latex import to_latex
-    from riskproofs.formula.parser import parse, parse_condition, parse_range
-    from riskproofs.formula.printer import to_text
+    from riskproofs.formula.print.latex import to_latex
+    from riskproofs.formula.print.printer import to_text
+    from riskproofs.formula.syntax.parser import parse, parse_condition, parse_range
 
 NAMES = ["a", "β", "pi"]
 # A byte above 127 stands for a whole word, so that mutations reach past the tokeniser.

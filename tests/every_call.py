@@ -20,7 +20,7 @@ import scipy.stats
 import sympy
 
 import riskproofs as rp
-from riskproofs.formula.program import Code
+from riskproofs.formula.evaluate.program import Code
 from riskproofs.locks import CERTIFYING
 
 WANG, FAINT = "Phi(Phi_inv(p) + 1/3)", "p + sin(4*p)*exp(-70) + Piecewise((0, p < pi/5), (1, True))"

@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike
 
 from riskproofs.analysis.curves import Inverse, curve, level
 from riskproofs.errors import InputError
-from riskproofs.formula.floats import Floats
+from riskproofs.formula.evaluate.floats import Floats
 from riskproofs.verdicts import Knot, Verified, verified
 
 BLOCK = 2**17  # points at a time, which keeps the temporaries in cache

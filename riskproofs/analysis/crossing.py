@@ -18,10 +18,10 @@ from riskproofs.analysis.lowering import ball_operation, lowered
 from riskproofs.analysis.numbers import FIRST_EXTRA_BITS, agreement, brief, compare, enclose, rough
 from riskproofs.analysis.solver import SLOPE_BITS, Solver
 from riskproofs.errors import UndecidedError
-from riskproofs.formula.balls import NAN, compiled
 from riskproofs.formula.calculus import NoDerivativeError, derivative
+from riskproofs.formula.evaluate.balls import NAN, compiled
+from riskproofs.formula.evaluate.program import Code
 from riskproofs.formula.precision import exclusive_property, working_precision
-from riskproofs.formula.program import Code
 from riskproofs.formula.tree import ZERO, Expr, fold, num, substitute
 from riskproofs.verdicts import Piece
 

@@ -9,7 +9,7 @@ import numpy as np
 from flint import fmpq
 from numpy.polynomial.polynomial import polyval, polyvander
 
-from riskproofs.formula.floats import Floats, nearest_float, vectorised
+from riskproofs.formula.evaluate.floats import Floats, nearest_float, vectorised
 from riskproofs.formula.precision import exclusive_property
 from riskproofs.formula.tree import Expr, P, num, substitute
 from riskproofs.verdicts import Piece

@@ -27,8 +27,8 @@ from riskproofs.analysis.numbers import (
     written,
 )
 from riskproofs.display import Displayed
-from riskproofs.formula.decimals import is_narrow
 from riskproofs.formula.precision import exclusive, working_precision
+from riskproofs.formula.print.decimals import is_narrow
 from riskproofs.formula.tree import ONE, ZERO, Expr, num
 from riskproofs.verdicts import Verified, verified
 

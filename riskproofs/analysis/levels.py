@@ -9,7 +9,7 @@ from flint import arb, fmpq
 
 from riskproofs.analysis.crossing import Crossing, cross, order
 from riskproofs.analysis.numbers import Certified, certify, certify_constant, enclose
-from riskproofs.formula.decimals import is_narrow
+from riskproofs.formula.print.decimals import is_narrow
 from riskproofs.formula.tree import Expr, fold, num, substitute
 from riskproofs.verdicts import Piece, Verified
 

@@ -10,7 +10,7 @@ import operator
 from collections.abc import Callable
 from typing import Any
 
-from riskproofs.formula import balls
+from riskproofs.formula.evaluate import balls
 from riskproofs.formula.tree import BINDERS, MINUS_ONE, ONE, Expr, node, num, operands, subterms
 
 MAX_ROOT = 100  # a higher root saves nothing

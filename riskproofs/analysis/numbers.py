@@ -15,10 +15,10 @@ from mpmath.libmp import MPZ, finf, fninf
 
 from riskproofs.catalog.parameters import as_number, located
 from riskproofs.errors import InputError, UndecidedError
-from riskproofs.formula.balls import compiled
-from riskproofs.formula.decimals import Rounding, bits_for, exact_figures, is_narrow, rounded
+from riskproofs.formula.evaluate.balls import compiled
 from riskproofs.formula.precision import exclusive, working_precision
-from riskproofs.formula.printer import to_text
+from riskproofs.formula.print.decimals import Rounding, bits_for, exact_figures, is_narrow, rounded
+from riskproofs.formula.print.printer import to_text
 from riskproofs.formula.tree import ONE, ZERO, Expr, subterms
 from riskproofs.verdicts import Verified, sign
 

@@ -17,8 +17,8 @@ from mpmath.calculus.optimization import Newton
 
 from riskproofs.analysis.lowering import ball_operation
 from riskproofs.analysis.numbers import Raw, from_raw, raw_midpoint
+from riskproofs.formula.evaluate.program import Code
 from riskproofs.formula.precision import working_precision
-from riskproofs.formula.program import Code
 from riskproofs.formula.tree import BINDERS, Expr
 
 START_BITS = 62  # of a good first guess

@@ -21,7 +21,7 @@ from riskproofs.analysis.curves import curve
 from riskproofs.analysis.general.moments import UNDERFLOW
 from riskproofs.bandits.jit import jit
 from riskproofs.errors import InputError
-from riskproofs.formula.floats import as_typed, nearest_float
+from riskproofs.formula.evaluate.floats import as_typed, nearest_float
 from riskproofs.formula.functions import FUNCTIONS
 from riskproofs.formula.tree import BINDERS, MINUS_ONE, ZERO, Expr, P, node, subterms, sym
 

@@ -16,9 +16,9 @@ from flint import arb
 
 from riskproofs.analysis.general.meaning import DistortionTerm, log_mean_exponent, meaning
 from riskproofs.errors import UndecidedError
-from riskproofs.formula import intervals
 from riskproofs.formula.calculus import derivative
-from riskproofs.formula.intervals import Interval
+from riskproofs.formula.evaluate import intervals
+from riskproofs.formula.evaluate.intervals import Interval
 from riskproofs.formula.tree import Expr, node, sym
 from riskproofs.verdicts import Verified
 

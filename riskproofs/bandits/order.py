@@ -19,8 +19,8 @@ from riskproofs.analysis import curves
 from riskproofs.bandits.compiled_rho import ROUNDING, ROW, compile_rho, rho_with_error
 from riskproofs.bandits.jit import inner
 from riskproofs.errors import UndecidedError
-from riskproofs.formula.balls import compiled
-from riskproofs.formula.floats import nearest_float
+from riskproofs.formula.evaluate.balls import compiled
+from riskproofs.formula.evaluate.floats import nearest_float
 from riskproofs.formula.precision import working_precision
 from riskproofs.formula.tree import Expr
 from riskproofs.verdicts import Verified, sign

@@ -14,10 +14,10 @@ from riskproofs.catalog.entry import builtin_paths, find_entry, is_path, read_en
 from riskproofs.catalog.functional import PROPERTIES, Functional, Term
 from riskproofs.catalog.parameters import Parameter, as_range, check_name, located, unescaped
 from riskproofs.errors import InputError
-from riskproofs.formula.advice import closest, no_such_parameter
-from riskproofs.formula.parser import parse, parse_condition
-from riskproofs.formula.printer import to_text
-from riskproofs.formula.tokens import plain_name
+from riskproofs.formula.print.printer import to_text
+from riskproofs.formula.syntax.advice import closest, no_such_parameter
+from riskproofs.formula.syntax.parser import parse, parse_condition
+from riskproofs.formula.syntax.tokens import plain_name
 
 __all__ = [
     "PROPERTIES",
@@ -93,8 +93,12 @@ def _refuse_unused(given: Iterable[str], used: Iterable[str]) -> None:
 
 
 def _from_sympy(expression: Any, parameters: Mapping[str, object]) -> Functional:
-    from riskproofs.formula.assumptions import assumed_range, check_assumptions, leaves_out_zero
-    from riskproofs.formula.symbolic import from_sympy, symbols_by_name
+    from riskproofs.formula.syntax.assumptions import (
+        assumed_range,
+        check_assumptions,
+        leaves_out_zero,
+    )
+    from riskproofs.formula.syntax.symbolic import from_sympy, symbols_by_name
 
     tree, symbols = from_sympy(expression), symbols_by_name(expression)
     given, nonzero = unescaped(parameters, symbols), []

@@ -11,8 +11,8 @@ from typing import NamedTuple
 from riskproofs.catalog.functional import Functional, Term
 from riskproofs.catalog.parameters import Parameter
 from riskproofs.errors import InputError
-from riskproofs.formula.parser import parse, parse_condition
-from riskproofs.formula.printer import to_text
+from riskproofs.formula.print.printer import to_text
+from riskproofs.formula.syntax.parser import parse, parse_condition
 from riskproofs.formula.tree import ONE, TRUE, Expr, node, substitute, sym
 
 MOMENTS = ("E", "Var")  # the functions that only a definition may use

@@ -23,8 +23,8 @@ from riskproofs.catalog.parameters import (
     located,
 )
 from riskproofs.errors import InputError
-from riskproofs.formula.advice import closest
-from riskproofs.formula.parser import parse, parse_condition
+from riskproofs.formula.syntax.advice import closest
+from riskproofs.formula.syntax.parser import parse, parse_condition
 from riskproofs.formula.tree import TRUE, Expr
 from riskproofs.io.files import read_toml
 

@@ -19,8 +19,8 @@ from riskproofs.catalog.parameters import (
     unescaped,
 )
 from riskproofs.errors import InputError
-from riskproofs.formula.advice import no_such_parameter
 from riskproofs.formula.ranges import Range
+from riskproofs.formula.syntax.advice import no_such_parameter
 from riskproofs.formula.tree import ONE, TRUE, Expr, num, substitute
 from riskproofs.kernel.scopes import Axis
 
@@ -92,7 +92,7 @@ class Functional:
         return f"<Functional {self.id}: {self.formula}{scope}>"
 
     def _repr_latex_(self) -> str:
-        from riskproofs.formula.latex import range_to_latex, to_latex
+        from riskproofs.formula.print.latex import range_to_latex, to_latex
 
         parts = [rf"\rho(p) = {to_latex(self.tree)}"]
         parts += [range_to_latex(name, x.range) for name, x in self.parameters.items()]
@@ -113,7 +113,7 @@ class Functional:
     @property
     def expr(self) -> Any:
         """The sympy expression in p, with the fixed parameters filled in."""
-        from riskproofs.formula.symbolic import to_sympy, with_values
+        from riskproofs.formula.syntax.symbolic import to_sympy, with_values
 
         if self.given is not None:
             return with_values(self.given, self.values)
@@ -147,7 +147,7 @@ class Functional:
     def _check_assumptions(self, ranges: Mapping[str, Range]) -> None:
         if self.given is None:
             return
-        from riskproofs.formula.assumptions import check_assumptions, leaves_out_zero
+        from riskproofs.formula.syntax.assumptions import check_assumptions, leaves_out_zero
 
         for symbol in self.given.free_symbols:
             if span := ranges.get(symbol.name):

@@ -13,12 +13,12 @@ from typing import Any, NamedTuple
 from flint import fmpq, fmpz
 
 from riskproofs.errors import InputError
-from riskproofs.formula.balls import ball
-from riskproofs.formula.parser import parse_number, parse_range
+from riskproofs.formula.evaluate.balls import ball
 from riskproofs.formula.precision import exclusive
 from riskproofs.formula.ranges import Range
-from riskproofs.formula.rationals import DOUBLE_BITS, read_float
-from riskproofs.formula.tokens import is_name, plain_name
+from riskproofs.formula.syntax.parser import parse_number, parse_range
+from riskproofs.formula.syntax.rationals import DOUBLE_BITS, read_float
+from riskproofs.formula.syntax.tokens import is_name, plain_name
 from riskproofs.formula.tree import Expr, fold, substitute
 
 TYPED_DIGITS = 12  # in doubt, a float that prints in so few digits was typed so

@@ -97,7 +97,7 @@ class _LazyGroup(click.Group):
             return import_module(f"{__name__}.{cmd_name}").command
         if ctx.resilient_parsing:  # the shell is completing a word
             return None
-        from riskproofs.formula.advice import closest
+        from riskproofs.formula.syntax.advice import closest
 
         near = closest(cmd_name, COMMANDS)
         fix = f"write {near}" if near else "`riskproofs --help` lists them"

@@ -10,7 +10,7 @@ from riskproofs.catalog import Functional
 from riskproofs.cli.common import functional_options, json_option, print_json
 from riskproofs.cli.proofs import certificates_option, effort_option, heading, save
 from riskproofs.errors import UndecidedError
-from riskproofs.formula.printer import to_text
+from riskproofs.formula.print.printer import to_text
 from riskproofs.formula.tree import num
 from riskproofs.verdicts import verified
 from riskproofs.verdicts.results import shown

@@ -12,8 +12,8 @@ import click
 from riskproofs.catalog import Functional
 from riskproofs.cli.common import functional_options, json_option, print_json
 from riskproofs.display import legible
-from riskproofs.formula.latex import to_latex
-from riskproofs.formula.printer import to_text
+from riskproofs.formula.print.latex import to_latex
+from riskproofs.formula.print.printer import to_text
 
 _INDENT = " " * 14
 

@@ -12,9 +12,15 @@ from flint import fmpq
 
 from riskproofs.errors import InputError
 from riskproofs.formula.functions import FUNCTIONS
-from riskproofs.formula.parser import CONDITIONS, parse, parse_condition, parse_number, parse_range
 from riskproofs.formula.ranges import Range
-from riskproofs.formula.tokens import is_name
+from riskproofs.formula.syntax.parser import (
+    CONDITIONS,
+    parse,
+    parse_condition,
+    parse_number,
+    parse_range,
+)
+from riskproofs.formula.syntax.tokens import is_name
 from riskproofs.formula.tree import BINDERS, TRUE, Expr, node, num, sym
 from riskproofs.kernel.errors import REFUSALS, Rejected, ensure
 from riskproofs.kernel.replay import Step

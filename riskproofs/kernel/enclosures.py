@@ -8,13 +8,13 @@ from itertools import product
 
 from flint import arb, fmpq
 
-from riskproofs.formula import balls, intervals
 from riskproofs.formula.calculus import derivative
+from riskproofs.formula.evaluate import balls, intervals
+from riskproofs.formula.evaluate.intervals import WHOLE, Interval
+from riskproofs.formula.evaluate.program import Code
+from riskproofs.formula.evaluate.quadrature import integrate
 from riskproofs.formula.functions import log
-from riskproofs.formula.intervals import WHOLE, Interval
 from riskproofs.formula.precision import working_precision
-from riskproofs.formula.program import Code
-from riskproofs.formula.quadrature import integrate
 from riskproofs.formula.ranges import Range
 from riskproofs.formula.tree import ONE, Expr, subterms
 from riskproofs.kernel.regularity import conditions

@@ -8,8 +8,8 @@ from math import inf
 from typing import Any
 
 from riskproofs.formula.calculus import derivative
+from riskproofs.formula.evaluate.quadrature import PATH
 from riskproofs.formula.functions import FUNCTIONS
-from riskproofs.formula.quadrature import PATH
 from riskproofs.formula.tree import BINDERS, ZERO, Expr, fold, substitute, subterms
 from riskproofs.kernel.algebra import frozen, identical, normal_form, scaled
 from riskproofs.kernel.claims import Limit

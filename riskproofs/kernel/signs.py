@@ -7,7 +7,7 @@ from math import isnan
 
 from flint import fmpq
 
-from riskproofs.formula.intervals import NOUGHT, Interval
+from riskproofs.formula.evaluate.intervals import NOUGHT, Interval
 
 Signs = int
 NEGATIVE, NULL, POSITIVE = 1, 2, 4

@@ -6,8 +6,8 @@ from itertools import combinations, islice
 
 from flint import arb, fmpq
 
-from riskproofs.formula.balls import ball, compiled
 from riskproofs.formula.calculus import NoDerivativeError, derivative
+from riskproofs.formula.evaluate.balls import ball, compiled
 from riskproofs.formula.ranges import Range
 from riskproofs.formula.tree import ONE, Expr, add, replaced, subterms, sym
 from riskproofs.kernel.claims import Sign

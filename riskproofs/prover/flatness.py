@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from flint import fmpq
 
-from riskproofs.formula.balls import ball
 from riskproofs.formula.calculus import derivative
+from riskproofs.formula.evaluate.balls import ball
 from riskproofs.formula.precision import working_precision
 from riskproofs.formula.ranges import Range
 from riskproofs.formula.tree import Expr, sym

@@ -6,8 +6,8 @@ from itertools import pairwise
 
 from flint import arb, fmpq
 
-from riskproofs.formula.balls import ball, compiled
 from riskproofs.formula.calculus import derivative
+from riskproofs.formula.evaluate.balls import ball, compiled
 from riskproofs.formula.precision import working_precision
 from riskproofs.formula.tree import ONE, ZERO, Expr, P, add, num
 from riskproofs.kernel.answers import Cell, Layout

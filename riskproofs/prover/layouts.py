@@ -7,8 +7,8 @@ from itertools import pairwise
 from flint import fmpq
 
 from riskproofs.formula.calculus import derivative
+from riskproofs.formula.evaluate.intervals import bounded
 from riskproofs.formula.functions import exp, log
-from riskproofs.formula.intervals import bounded
 from riskproofs.formula.tree import (
     ONE,
     TRUE,

@@ -6,9 +6,9 @@ from itertools import pairwise
 
 from flint import arb, fmpq
 
-from riskproofs.formula import intervals
-from riskproofs.formula.balls import ball, compiled
 from riskproofs.formula.calculus import derivative
+from riskproofs.formula.evaluate import intervals
+from riskproofs.formula.evaluate.balls import ball, compiled
 from riskproofs.formula.precision import working_precision
 from riskproofs.formula.ranges import Range
 from riskproofs.formula.tree import PI, Expr, P, node, num, subterms

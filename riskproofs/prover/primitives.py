@@ -141,7 +141,7 @@ def from_sympy(term: Expr) -> Expr | None:
     import sympy
     from sympy.integrals.manualintegrate import manualintegrate
 
-    from riskproofs.formula import symbolic
+    from riskproofs.formula.syntax import symbolic
 
     integrand = symbolic.to_sympy(term)
     p = next((s for s in integrand.free_symbols if s.name == "p"), sympy.Symbol("p"))

@@ -10,10 +10,10 @@ from typing import Any
 
 from flint import arb
 
-from riskproofs.formula import balls
 from riskproofs.formula.calculus import NoDerivativeError, derivative
+from riskproofs.formula.evaluate import balls
+from riskproofs.formula.evaluate.program import Code
 from riskproofs.formula.precision import working_precision
-from riskproofs.formula.program import Code
 from riskproofs.formula.ranges import Range
 from riskproofs.formula.tree import BINDERS, ZERO, Expr, operands, sym
 from riskproofs.kernel.enclosures import COSTS

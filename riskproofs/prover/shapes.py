@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from riskproofs.formula.calculus import derivative
-from riskproofs.formula.parser import CONDITIONS
+from riskproofs.formula.syntax.parser import CONDITIONS
 from riskproofs.formula.tree import ONE, TRUE, Expr, P, operands, replaced, subterms
 from riskproofs.kernel.answers import Cell, Jump
 from riskproofs.kernel.claims import Shape

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from flint import arb
 
-from riskproofs.formula import intervals
 from riskproofs.formula.calculus import NoDerivativeError
-from riskproofs.formula.intervals import Interval
+from riskproofs.formula.evaluate import intervals
+from riskproofs.formula.evaluate.intervals import Interval
 from riskproofs.formula.precision import working_precision
 from riskproofs.kernel.claims import Sign
 from riskproofs.kernel.enclosures import Box, Boxes, box_of, cost

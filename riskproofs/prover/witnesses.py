@@ -7,8 +7,8 @@ from itertools import chain, pairwise
 
 from flint import arb, ctx, fmpq
 
-from riskproofs.formula.balls import ball, compiled
 from riskproofs.formula.calculus import derivative
+from riskproofs.formula.evaluate.balls import ball, compiled
 from riskproofs.formula.precision import working_precision
 from riskproofs.formula.tree import ONE, ZERO, Expr, num, subterms
 from riskproofs.kernel.answers import Undefined

@@ -19,7 +19,7 @@ from riskproofs.bandits.policy import Policy
 from riskproofs.bandits.results import Result
 from riskproofs.bandits.simulation import simulate
 from riskproofs.catalog import from_formula
-from riskproofs.formula.parser import parse_condition
+from riskproofs.formula.syntax.parser import parse_condition
 from riskproofs.verdicts import Checked, check
 
 _REALS = "(-oo, oo)"

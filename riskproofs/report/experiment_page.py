@@ -13,8 +13,8 @@ from matplotlib.axes import Axes
 from riskproofs.bandits import plots
 from riskproofs.bandits.results import Result, Results, Summary
 from riskproofs.catalog import builtin_ids, functional
-from riskproofs.formula.latex import to_latex
-from riskproofs.formula.parser import parse, parse_number
+from riskproofs.formula.print.latex import to_latex
+from riskproofs.formula.syntax.parser import parse, parse_number
 from riskproofs.report.document import (
     Block,
     Commands,

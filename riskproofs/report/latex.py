@@ -7,7 +7,7 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 
 from riskproofs.display import code_point
-from riskproofs.formula.latex import to_latex
+from riskproofs.formula.print.latex import to_latex
 from riskproofs.formula.tree import sym
 from riskproofs.report import document as doc
 from riskproofs.report.document import Math, Paragraph, Words

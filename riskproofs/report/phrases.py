@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from flint import fmpq
 
 from riskproofs.catalog import Functional
-from riskproofs.formula.latex import to_latex
+from riskproofs.formula.print.latex import to_latex
 from riskproofs.formula.ranges import Range
 from riskproofs.formula.tree import TRUE
 from riskproofs.kernel.statements import Established

@@ -10,10 +10,10 @@ from riskproofs.catalog import Functional
 from riskproofs.catalog import functional as load
 from riskproofs.catalog.functional import PROPERTIES
 from riskproofs.display import Displayed
-from riskproofs.formula.balls import ball
-from riskproofs.formula.decimals import rounded
+from riskproofs.formula.evaluate.balls import ball
 from riskproofs.formula.precision import exclusive, exclusive_property
-from riskproofs.formula.printer import to_text
+from riskproofs.formula.print.decimals import rounded
+from riskproofs.formula.print.printer import to_text
 from riskproofs.formula.ranges import Range
 from riskproofs.formula.tree import ONE, ZERO, Expr, node, num, substitute
 from riskproofs.kernel.answers import Undefined

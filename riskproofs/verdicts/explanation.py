@@ -9,7 +9,7 @@ from math import isnan
 from typing import NamedTuple
 
 from riskproofs.formula.calculus import NoDerivativeError, derivative
-from riskproofs.formula.printer import declaring
+from riskproofs.formula.print.printer import declaring
 from riskproofs.formula.tree import Expr, node, subterms
 from riskproofs.kernel.claims import (
     MEANINGS,

@@ -14,7 +14,7 @@ from riskproofs.catalog.functional import PROPERTIES
 from riskproofs.display import Displayed
 from riskproofs.errors import InputError
 from riskproofs.formula.precision import exclusive, exclusive_property
-from riskproofs.formula.printer import to_text
+from riskproofs.formula.print.printer import to_text
 from riskproofs.formula.ranges import Range
 from riskproofs.formula.tree import num
 from riskproofs.kernel.statements import Kind, Statement

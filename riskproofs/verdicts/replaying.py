@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from riskproofs.errors import InputError
 from riskproofs.formula.precision import exclusive
-from riskproofs.formula.printer import declaring
+from riskproofs.formula.print.printer import declaring
 from riskproofs.io.files import read_text
 from riskproofs.kernel import certificates
 from riskproofs.kernel.certificates import Heading

@@ -12,10 +12,10 @@ from typing import Any, NamedTuple, NoReturn
 from flint import arb, fmpq
 
 from riskproofs.display import Displayed
-from riskproofs.formula.balls import ball
-from riskproofs.formula.decimals import bits_for, is_narrow, rounded
+from riskproofs.formula.evaluate.balls import ball
 from riskproofs.formula.precision import exclusive, exclusive_property, working_precision
-from riskproofs.formula.printer import to_text
+from riskproofs.formula.print.decimals import bits_for, is_narrow, rounded
+from riskproofs.formula.print.printer import to_text
 from riskproofs.formula.tree import Expr, node, subterms, sym
 from riskproofs.kernel.answers import Knot, Undefined
 from riskproofs.kernel.claims import Profile, Value

@@ -8,10 +8,10 @@ from math import isnan
 from typing import Any, NamedTuple
 
 from riskproofs.formula.functions import FUNCTIONS
-from riskproofs.formula.latex import range_to_latex, to_latex
-from riskproofs.formula.printer import DECLARED, declaring, to_text
+from riskproofs.formula.print.latex import range_to_latex, to_latex
+from riskproofs.formula.print.printer import DECLARED, declaring, to_text
 from riskproofs.formula.ranges import Range
-from riskproofs.formula.tokens import fresh_name
+from riskproofs.formula.syntax.tokens import fresh_name
 from riskproofs.formula.tree import TRUE, Expr, node, substitute, subterms, sym
 from riskproofs.kernel.claims import MEANINGS
 from riskproofs.kernel.errors import REFUSALS

@@ -8,8 +8,8 @@ from mpmath import mp, mpf
 
 import riskproofs
 from riskproofs import InputError, kinf, kinf_array, kl_array, rho_array
-from riskproofs.formula.floats import vectorised
-from riskproofs.formula.parser import parse
+from riskproofs.formula.evaluate.floats import vectorised
+from riskproofs.formula.syntax.parser import parse
 
 TAILS = np.array([1e-100, 1e-20, 1e-9, 1e-3, 0.3, 0.5, 0.9, 1 - 1e-9, 1 - 2**-52])
 

@@ -6,7 +6,7 @@ import pytest
 from flint import fmpq
 
 from riskproofs import InputError, functional
-from riskproofs.formula.parser import parse, parse_condition
+from riskproofs.formula.syntax.parser import parse, parse_condition
 
 SCALED = 'formula = "a*p"\n'
 

@@ -11,7 +11,7 @@ from flint import fmpq
 
 import riskproofs
 from riskproofs import InputError, functional
-from riskproofs.formula.parser import parse
+from riskproofs.formula.syntax.parser import parse
 
 p = sympy.Symbol("p")
 

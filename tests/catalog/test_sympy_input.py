@@ -12,7 +12,7 @@ from sympy import Dummy, Float, Integral, Piecewise, Rational, Symbol
 from sympy.utilities.lambdify import implemented_function
 
 from riskproofs import InputError, check, functional
-from riskproofs.formula.rationals import read_float
+from riskproofs.formula.syntax.rationals import read_float
 
 p, t = sympy.symbols("p t")
 HALF = Rational(1, 2)

@@ -6,8 +6,8 @@ from decimal import ROUND_CEILING, ROUND_FLOOR, ROUND_HALF_UP, Context, Decimal
 import pytest
 from flint import arb, fmpq
 
-from riskproofs.formula.decimals import exact_figures, rounded
 from riskproofs.formula.precision import working_precision
+from riskproofs.formula.print.decimals import exact_figures, rounded
 
 MODES = {"down": ROUND_FLOOR, "nearest": ROUND_HALF_UP, "up": ROUND_CEILING}
 

@@ -4,8 +4,8 @@ import pytest
 from flint import fmpq
 
 from riskproofs.errors import InputError
-from riskproofs.formula.parser import parse, parse_condition, parse_number, parse_range
 from riskproofs.formula.ranges import Range
+from riskproofs.formula.syntax.parser import parse, parse_condition, parse_number, parse_range
 
 NAMES = ["a", "b", "alpha"]
 

@@ -7,9 +7,9 @@ import mpmath
 import pytest
 
 import riskproofs
-from riskproofs.formula.latex import to_latex
-from riskproofs.formula.parser import parse, parse_condition
-from riskproofs.formula.printer import declaring
+from riskproofs.formula.print.latex import to_latex
+from riskproofs.formula.print.printer import declaring
+from riskproofs.formula.syntax.parser import parse, parse_condition
 from riskproofs.formula.tree import PI, P, node, num, sym
 from riskproofs.verdicts.wording import maths
 

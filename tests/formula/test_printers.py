@@ -13,10 +13,10 @@ import sympy
 from riskproofs.catalog import builtin_ids, functional
 from riskproofs.errors import InputError
 from riskproofs.formula.calculus import derivative
-from riskproofs.formula.latex import to_latex
-from riskproofs.formula.parser import parse, parse_condition
-from riskproofs.formula.printer import to_text
-from riskproofs.formula.symbolic import from_sympy, to_sympy
+from riskproofs.formula.print.latex import to_latex
+from riskproofs.formula.print.printer import to_text
+from riskproofs.formula.syntax.parser import parse, parse_condition
+from riskproofs.formula.syntax.symbolic import from_sympy, to_sympy
 from riskproofs.formula.tree import PI, P, node, num, subterms, sym
 
 NAMES = ["a", "b", "alpha_2", "γ", "risk_level", "k1"]

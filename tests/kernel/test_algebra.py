@@ -7,7 +7,7 @@ import mpmath as mp
 import pytest
 
 from riskproofs.formula.calculus import derivative
-from riskproofs.formula.parser import parse
+from riskproofs.formula.syntax.parser import parse
 from riskproofs.formula.tree import PI, fold, node, num, sym
 from riskproofs.kernel.algebra import identical, normal_form
 from riskproofs.kernel.errors import Rejected

@@ -6,7 +6,7 @@ import pytest
 from riskproofs import check
 from riskproofs.catalog.functional import PROBABILITY
 from riskproofs.formula.calculus import derivative
-from riskproofs.formula.parser import parse, parse_range
+from riskproofs.formula.syntax.parser import parse, parse_range
 from riskproofs.formula.tree import HALF, ONE, ZERO, P, node
 from riskproofs.kernel.enclosures import enclose
 from riskproofs.prover.primitives import from_table

@@ -8,10 +8,10 @@ import pytest
 from flint import ctx, fmpq
 
 from riskproofs.catalog.functional import PROBABILITY
-from riskproofs.formula import intervals
+from riskproofs.formula.evaluate import intervals
 from riskproofs.formula.functions import FUNCTIONS
-from riskproofs.formula.parser import parse
 from riskproofs.formula.ranges import Range
+from riskproofs.formula.syntax.parser import parse
 from riskproofs.formula.tree import ONE, ZERO, P, node, sym
 from riskproofs.kernel.enclosures import enclose
 from riskproofs.kernel.signs import NEGATIVE, NULL, POSITIVE, of_interval

@@ -16,7 +16,7 @@ from flint import fmpq
 import riskproofs.prover.decisions  # noqa: F401  (it registers the tactics)
 from riskproofs import check
 from riskproofs.formula.functions import betainc
-from riskproofs.formula.parser import parse, parse_condition, parse_range
+from riskproofs.formula.syntax.parser import parse, parse_condition, parse_range
 from riskproofs.formula.tree import ONE, ZERO, fold, node, num
 from riskproofs.kernel.answers import Undefined
 from riskproofs.kernel.certificates import FORMAT, VERSION, Heading

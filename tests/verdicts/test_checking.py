@@ -10,7 +10,7 @@ import pytest
 import sympy
 
 from riskproofs import InputError, check, functional
-from riskproofs.formula.symbolic import to_sympy
+from riskproofs.formula.syntax.symbolic import to_sympy
 
 p = sympy.Symbol("p")
 

@@ -9,8 +9,8 @@ import pytest
 from flint import fmpq
 
 from riskproofs import InputError, UndecidedError, verified, verify
-from riskproofs.formula.balls import ball
-from riskproofs.formula.parser import parse
+from riskproofs.formula.evaluate.balls import ball
+from riskproofs.formula.syntax.parser import parse
 from riskproofs.verdicts import sign
 
 

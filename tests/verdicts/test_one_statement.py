@@ -8,7 +8,7 @@ from flint import fmpq
 
 import riskproofs
 from riskproofs import check, functional, regions, verified, verify
-from riskproofs.formula.balls import ball
+from riskproofs.formula.evaluate.balls import ball
 from riskproofs.prover.decisions import Decider
 from riskproofs.prover.regions import Mapper
 

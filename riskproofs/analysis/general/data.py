@@ -11,7 +11,7 @@ import numpy as np
 
 from riskproofs.analysis.general.arms import Arm, Column
 from riskproofs.errors import InputError
-from riskproofs.formula.floats import Floats
+from riskproofs.formula.evaluate.floats import Floats
 
 if TYPE_CHECKING:
     from riskproofs.io.tables import Data

@@ -9,7 +9,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from riskproofs.formula.floats import Floats
+from riskproofs.formula.evaluate.floats import Floats
 
 
 def _boltzmann(k: Floats, lambda_: float, N: int) -> Floats:  # noqa: N803

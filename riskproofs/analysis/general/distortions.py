@@ -26,9 +26,9 @@ from riskproofs.analysis.general.quadrature import (
 )
 from riskproofs.analysis.general.tails import Tail
 from riskproofs.errors import UndecidedError
-from riskproofs.formula.balls import Program
 from riskproofs.formula.calculus import derivative
-from riskproofs.formula.floats import Floats, nearest_float, vectorised
+from riskproofs.formula.evaluate.balls import Program
+from riskproofs.formula.evaluate.floats import Floats, nearest_float, vectorised
 from riskproofs.formula.precision import working_precision
 from riskproofs.formula.tree import Expr, P, substitute
 from riskproofs.verdicts import Verified

@@ -23,7 +23,7 @@ from riskproofs.analysis.general.moments import (
 )
 from riskproofs.analysis.general.precise import Number, as_stored, as_written, at, settled
 from riskproofs.analysis.general.quadrature import Estimate
-from riskproofs.formula.floats import Floats, as_typed
+from riskproofs.formula.evaluate.floats import Floats, as_typed
 from riskproofs.formula.tree import Expr, subterms
 
 PROBES = 9  # points at which a formula's floats are compared with balls

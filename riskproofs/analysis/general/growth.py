@@ -13,7 +13,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from riskproofs.formula.floats import Floats
+from riskproofs.formula.evaluate.floats import Floats
 
 CAUTION = 10  # a doubt is this many times the difference between two fits
 ROUNDING = 1e-13

@@ -8,7 +8,7 @@ from riskproofs.analysis.general.laws import Integrated
 from riskproofs.analysis.general.moments import EPSILON, MEAN, TILTED_MEAN, VARIANCE
 from riskproofs.analysis.general.quadrature import DivergenceError, Estimate, Function
 from riskproofs.analysis.general.tails import LogFunction
-from riskproofs.formula.floats import Floats
+from riskproofs.formula.evaluate.floats import Floats
 
 
 def integrated_moment(

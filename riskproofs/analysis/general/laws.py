@@ -22,7 +22,7 @@ from riskproofs.analysis.general.quadrature import (
 )
 from riskproofs.analysis.general.tails import NEGLIGIBLE, LogFunction, Tail
 from riskproofs.errors import InputError
-from riskproofs.formula.floats import Floats
+from riskproofs.formula.evaluate.floats import Floats
 
 FLOOR = 1e-280  # a smaller probability is used through its logarithm
 TINY = 1e-300

@@ -10,8 +10,8 @@ from flint import fmpq
 
 from riskproofs.catalog import Functional
 from riskproofs.errors import InputError, UndecidedError
-from riskproofs.formula.floats import nearest_float
-from riskproofs.formula.printer import to_text
+from riskproofs.formula.evaluate.floats import nearest_float
+from riskproofs.formula.print.printer import to_text
 from riskproofs.formula.tree import ONE, Expr, add, substitute
 from riskproofs.verdicts import Knot, Verified, check, sign, verified
 

@@ -21,7 +21,7 @@ from riskproofs.analysis.general.arms import (
 )
 from riskproofs.analysis.general.data import READING, one_arm
 from riskproofs.errors import InputError
-from riskproofs.formula.parser import parse_number
+from riskproofs.formula.syntax.parser import parse_number
 
 DATA_FILE = re.compile(r".+?\.(?:csv|tsv|txt|xlsx|xlsm)", re.IGNORECASE)
 FORMS = "0.4, beta(1, 3), {0: 1/4, 2: 3/4} or FILE.csv:COLUMN"

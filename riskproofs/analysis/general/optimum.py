@@ -20,7 +20,7 @@ from riskproofs.analysis.mixture import mixture
 from riskproofs.display import Displayed
 from riskproofs.errors import InputError, UndecidedError
 from riskproofs.formula.calculus import NoDerivativeError
-from riskproofs.formula.floats import Floats
+from riskproofs.formula.evaluate.floats import Floats
 from riskproofs.formula.tree import MINUS_ONE
 
 MAX_ARMS = 200

@@ -21,9 +21,9 @@ from riskproofs.analysis.general.form import Form, form_of
 from riskproofs.analysis.general.meaning import DistortionTerm, Terms, definition_of
 from riskproofs.analysis.general.moments import LOG_MEAN_EXP, TILTED_MEAN, moment
 from riskproofs.analysis.general.quadrature import Estimate
-from riskproofs.formula import balls
+from riskproofs.formula.evaluate import balls
+from riskproofs.formula.evaluate.program import Code
 from riskproofs.formula.precision import working_precision
-from riskproofs.formula.program import Code
 from riskproofs.formula.tree import BINDERS, ZERO, Expr, add
 
 Number = Any  # an fmpq or an arb

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from riskproofs.errors import InputError
-from riskproofs.formula.floats import Floats
+from riskproofs.formula.evaluate.floats import Floats
 
 Function = Callable[[Floats], Floats]
 TOLERANCE = 1e-11  # all three are relative to the integral of the absolute value

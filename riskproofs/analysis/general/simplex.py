@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from riskproofs.formula.floats import Floats
+from riskproofs.formula.evaluate.floats import Floats
 from riskproofs.locks import quietly
 
 Objective = Callable[[Floats], Any]

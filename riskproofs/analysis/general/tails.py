@@ -24,7 +24,7 @@ from riskproofs.analysis.general.quadrature import (
     about_peak,
     integrate,
 )
-from riskproofs.formula.floats import Floats
+from riskproofs.formula.evaluate.floats import Floats
 
 LogFunction = Callable[[Floats], tuple[Floats, Floats]]  # the sign, and the log of the size
 Integrand = Callable[[Floats], tuple[Floats, Floats, Floats]]  # and the error of that log

@@ -42,7 +42,7 @@ from riskproofs.analysis.general.precise import (
 from riskproofs.analysis.general.quadrature import DivergenceError, Estimate
 from riskproofs.errors import InputError
 from riskproofs.formula.calculus import NoDerivativeError
-from riskproofs.formula.floats import Floats
+from riskproofs.formula.evaluate.floats import Floats
 from riskproofs.formula.tree import ONE, ZERO
 from riskproofs.locks import quietly
 from riskproofs.verdicts import verified

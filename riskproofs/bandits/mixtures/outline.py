@@ -12,7 +12,7 @@ from riskproofs.analysis.general.meaning import DistortionTerm
 from riskproofs.bandits.compiled_rho import Compiled, rho_with_error
 from riskproofs.bandits.jit import jit
 from riskproofs.errors import UndecidedError
-from riskproofs.formula.floats import nearest_float
+from riskproofs.formula.evaluate.floats import nearest_float
 from riskproofs.formula.tree import ONE, ZERO, Expr, add
 
 if TYPE_CHECKING:

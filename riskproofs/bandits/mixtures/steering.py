@@ -21,7 +21,7 @@ from riskproofs.bandits.mixtures.utility import SMALLEST, UNDECIDED
 from riskproofs.bandits.order import PIECE, Order, compare_by_shape, piece_of
 from riskproofs.bandits.order import UNDECIDED as UNORDERED
 from riskproofs.bandits.policy import Policy, Problem
-from riskproofs.formula.floats import nearest_float
+from riskproofs.formula.evaluate.floats import nearest_float
 from riskproofs.formula.tree import ZERO
 
 if TYPE_CHECKING:

@@ -5,8 +5,8 @@ from __future__ import annotations
 from dataclasses import replace
 from math import inf, isinf, nan, prod
 
-from riskproofs.formula import intervals
 from riskproofs.formula.calculus import derivative
+from riskproofs.formula.evaluate import intervals
 from riskproofs.formula.functions import FUNCTIONS, exp, log
 from riskproofs.formula.tree import MINUS_ONE, ONE, ZERO, Expr, add, fold, mul, node, substitute
 from riskproofs.kernel.claims import Limit

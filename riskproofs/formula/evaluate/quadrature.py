@@ -8,11 +8,11 @@ from functools import lru_cache, partial, reduce
 
 from flint import acb, arb, ctx, fmpq
 
-from riskproofs.formula import intervals
+from riskproofs.formula.evaluate import intervals
+from riskproofs.formula.evaluate.intervals import WHOLE, Interval
+from riskproofs.formula.evaluate.program import Code
 from riskproofs.formula.functions import FUNCTIONS
-from riskproofs.formula.intervals import WHOLE, Interval
 from riskproofs.formula.precision import working_precision
-from riskproofs.formula.program import Code
 from riskproofs.formula.ranges import Range
 from riskproofs.formula.tree import Expr, fold
 

@@ -20,11 +20,11 @@ from collections.abc import Callable, Iterable
 from flint import fmpq
 
 from riskproofs.errors import InputError
-from riskproofs.formula import advice
 from riskproofs.formula.functions import FUNCTIONS
-from riskproofs.formula.limits import MAX_LITERAL_DIGITS, MAX_NESTING, Gauge
 from riskproofs.formula.ranges import Range
-from riskproofs.formula.tokens import Token, error_at, plain_name, tokenise
+from riskproofs.formula.syntax import advice
+from riskproofs.formula.syntax.sizes import MAX_LITERAL_DIGITS, MAX_NESTING, Gauge
+from riskproofs.formula.syntax.tokens import Token, error_at, plain_name, tokenise
 from riskproofs.formula.tree import HALF, MINUS_ONE, PI, TRUE, ZERO, Expr, fold, node, num, sym
 
 CONDITIONS = ("lt", "le", "eq", "ne", "and", "or", "true")

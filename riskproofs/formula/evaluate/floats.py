@@ -18,8 +18,8 @@ from flint import arb
 from numpy.polynomial.legendre import Legendre, leggauss
 from numpy.typing import ArrayLike, NDArray
 
-from riskproofs.formula.balls import compiled
 from riskproofs.formula.calculus import NoDerivativeError, derivative
+from riskproofs.formula.evaluate.balls import compiled
 from riskproofs.formula.functions import FUNCTIONS
 from riskproofs.formula.precision import working_precision
 from riskproofs.formula.tree import ONE, Expr, P, node, substitute

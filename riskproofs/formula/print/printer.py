@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 from flint import fmpq
 
-from riskproofs.formula.decimals import exact_figures
-from riskproofs.formula.tokens import fresh_name, plain_name
+from riskproofs.formula.print.decimals import exact_figures
+from riskproofs.formula.syntax.tokens import fresh_name, plain_name
 from riskproofs.formula.tree import (
     BINDERS,
     HALF,

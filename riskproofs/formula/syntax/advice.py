@@ -8,7 +8,7 @@ import unicodedata
 from collections.abc import Collection
 from traceback import walk_stack
 
-from riskproofs.formula.tokens import Token, plain_name
+from riskproofs.formula.syntax.tokens import Token, plain_name
 
 _INSTEAD = {
     **dict.fromkeys(("E", "e"), "write exp(1) for Euler's number and exp(x) for its powers"),

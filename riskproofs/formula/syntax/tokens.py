@@ -9,7 +9,7 @@ from itertools import count
 from typing import NamedTuple
 
 from riskproofs.errors import InputError
-from riskproofs.formula.limits import MAX_LENGTH
+from riskproofs.formula.syntax.sizes import MAX_LENGTH
 from riskproofs.io.files import caret_under
 
 # Signs as they are pasted from papers. One character gives one, so columns stay right.

@@ -9,11 +9,11 @@ from typing import Any
 
 from flint import arb, ctx, fmpq
 
-from riskproofs.formula import intervals
 from riskproofs.formula.calculus import NoDerivativeError, derivative
+from riskproofs.formula.evaluate import intervals
+from riskproofs.formula.evaluate.program import Code
+from riskproofs.formula.evaluate.quadrature import integrate
 from riskproofs.formula.functions import FUNCTIONS
-from riskproofs.formula.program import Code
-from riskproofs.formula.quadrature import integrate
 from riskproofs.formula.tree import Expr, fold, substitute
 
 Values = Mapping[str, arb | fmpq]

@@ -6,7 +6,7 @@ import re
 from itertools import pairwise
 
 from riskproofs.formula.functions import FUNCTIONS
-from riskproofs.formula.printer import DECLARED, Level, Printer, Shown, names_around
+from riskproofs.formula.print.printer import DECLARED, Level, Printer, Shown, names_around
 from riskproofs.formula.ranges import Range
 from riskproofs.formula.tree import Expr, num, sym
 

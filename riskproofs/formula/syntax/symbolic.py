@@ -13,12 +13,12 @@ from sympy.core.function import AppliedUndef
 from sympy.logic.boolalg import Boolean, BooleanFunction
 
 from riskproofs.errors import InputError
-from riskproofs.formula.assumptions import INSIDE_UNIT, unmet
 from riskproofs.formula.functions import FUNCTIONS
-from riskproofs.formula.limits import MAX_LITERAL_DIGITS
 from riskproofs.formula.precision import exclusive
-from riskproofs.formula.rationals import read_float
-from riskproofs.formula.tokens import fresh_name, is_name, plain_name
+from riskproofs.formula.syntax.assumptions import INSIDE_UNIT, unmet
+from riskproofs.formula.syntax.rationals import read_float
+from riskproofs.formula.syntax.sizes import MAX_LITERAL_DIGITS
+from riskproofs.formula.syntax.tokens import fresh_name, is_name, plain_name
 from riskproofs.formula.tree import BINDERS, ONE, PI, TRUE, ZERO, Expr, node, num, sym
 
 _CLASSES = {

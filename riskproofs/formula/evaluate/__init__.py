@@ -1,0 +1,1 @@
+"""The values of a tree: in intervals, in balls and in floats."""

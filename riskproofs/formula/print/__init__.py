@@ -1,0 +1,1 @@
+"""The ways out: trees and numbers as text and as LaTeX."""

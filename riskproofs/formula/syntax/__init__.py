@@ -1,0 +1,1 @@
+"""The ways in: from text, sympy expressions and floats to trees."""
