@@ -17,8 +17,10 @@ from riskproofs.catalog.entry import builtin_paths, entries_in
 from riskproofs.errors import InputError
 from riskproofs.io.files import ensure_writable
 from riskproofs.parallel import ordered_map
-from riskproofs.report import folder, html, index_page, latex, parts
+from riskproofs.report import folder, parts
 from riskproofs.report.document import Link, said, slug
+from riskproofs.report.formats import html, latex
+from riskproofs.report.pages import index_page
 from riskproofs.report.parts import Part
 from riskproofs.report.staleness import FORMAT, SUMMARY, VERSION
 from riskproofs.verdicts import Checked, Verified

@@ -15,9 +15,12 @@ from riskproofs.analysis.numbers import written
 from riskproofs.analysis.tail import Tail
 from riskproofs.bandits.results import Results
 from riskproofs.errors import InputError, UndecidedError
-from riskproofs.report import drawing, experiment_page, functional_page, html, phrases, plots
+from riskproofs.report import phrases
 from riskproofs.report.document import Block, Facts, Fold, Gallery, Mark, Table, Text, Words, said
+from riskproofs.report.figures import drawing, plots
 from riskproofs.report.findings import Findings
+from riskproofs.report.formats import html
+from riskproofs.report.pages import experiment_page, functional_page
 from riskproofs.verdicts import Checked, Regions, Result, Verified
 
 MOST_ROWS = 30

@@ -10,10 +10,13 @@ from typing import Any, NamedTuple
 
 from riskproofs.catalog import Functional
 from riskproofs.errors import InputError
-from riskproofs.report import drawing, functional_page, html, latex, markdown, phrases
+from riskproofs.report import phrases
 from riskproofs.report.document import Link, Page, Picture, said, slug
+from riskproofs.report.figures import drawing
 from riskproofs.report.findings import Findings, kind_of
-from riskproofs.report.index_page import Line
+from riskproofs.report.formats import html, latex, markdown
+from riskproofs.report.pages import functional_page
+from riskproofs.report.pages.index_page import Line
 from riskproofs.verdicts import check
 from riskproofs.verdicts.wording import maths
 
@@ -88,7 +91,7 @@ def _record(findings: Findings, page: Page, line: Line) -> dict[str, Any]:
 
 def experiment_part(name: str, file: Path, menu: Menu) -> Part:
     from riskproofs.bandits.results import load_results
-    from riskproofs.report import experiment_page
+    from riskproofs.report.pages import experiment_page
 
     try:
         results, path = load_results(file), f"simulations/{slug(name)}"
@@ -109,7 +112,8 @@ def experiment_part(name: str, file: Path, menu: Menu) -> Part:
 
 
 def audit_part(menu: Menu) -> Part:
-    from riskproofs.report import audit, audit_page
+    from riskproofs.report import audit
+    from riskproofs.report.pages import audit_page
 
     outcomes = {name: audit.RECOMPUTATIONS[name]() for name in audit_page.WORDS["claims"]}
     examples = {

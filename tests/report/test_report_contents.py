@@ -16,7 +16,7 @@ from markdown_it import MarkdownIt
 import riskproofs
 from riskproofs.cli import main
 from riskproofs.report.document import Mark, Table
-from riskproofs.report.latex import FLOAT_ROWS, table
+from riskproofs.report.formats.latex import FLOAT_ROWS, table
 from riskproofs.report.phrases import propositions
 
 

@@ -57,7 +57,7 @@ def escape(text: str, quote: bool = True) -> str:
 
 
 def asset(name: str) -> str:
-    return (files(__package__) / "assets" / name).read_text(encoding="utf-8")
+    return (files("riskproofs.report") / "assets" / name).read_text(encoding="utf-8")
 
 
 def page(content: doc.Page, menu: Sequence[doc.Link]) -> str:

@@ -12,7 +12,7 @@ from riskproofs.catalog import functional as load
 from riskproofs.errors import InputError, UndecidedError
 from riskproofs.formula.tree import num
 from riskproofs.prover.conditions import negation
-from riskproofs.report import phrases, plots
+from riskproofs.report import phrases
 from riskproofs.report.document import (
     Block,
     Code,
@@ -35,7 +35,8 @@ from riskproofs.report.document import (
     said,
     slug,
 )
-from riskproofs.report.drawing import Plot
+from riskproofs.report.figures import plots
+from riskproofs.report.figures.drawing import Plot
 from riskproofs.report.findings import Findings, kind_of
 from riskproofs.verdicts import Checked, Witness
 from riskproofs.verdicts.wording import constant, listed, maths, value_at

@@ -21,7 +21,7 @@ from riskproofs.analysis.tail import tail
 from riskproofs.errors import UndecidedError
 from riskproofs.formula.ranges import Range
 from riskproofs.report.document import Words, number, said
-from riskproofs.report.drawing import Plot
+from riskproofs.report.figures.drawing import Plot
 from riskproofs.report.findings import Findings
 from riskproofs.report.phrases import NAMES, assigned
 from riskproofs.verdicts import Regions, Verified, Witness

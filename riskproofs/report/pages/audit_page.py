@@ -21,7 +21,7 @@ from riskproofs.report.document import (
     number,
     said,
 )
-from riskproofs.report.html import asset
+from riskproofs.report.formats.html import asset
 from riskproofs.report.phrases import scope_of
 from riskproofs.verdicts import Checked
 from riskproofs.verdicts.wording import maths

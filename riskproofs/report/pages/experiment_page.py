@@ -32,7 +32,7 @@ from riskproofs.report.document import (
     number,
     said,
 )
-from riskproofs.report.drawing import Plot, power_of_ten
+from riskproofs.report.figures.drawing import Plot, power_of_ten
 from riskproofs.report.phrases import assigned
 
 MOST_ARMS = 30  # that are listed, or drawn as bars

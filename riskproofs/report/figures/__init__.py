@@ -1,0 +1,1 @@
+"""What the plots show, and how they become SVG and PDF."""

@@ -1,0 +1,1 @@
+"""The blocks of `report.document`, written out in each format."""
