@@ -57,6 +57,7 @@ class Heading:
         ensure(self.axis.span.value is None, "the interval is one point")
         formula, definition = parse(self.formula, names), None
         where = parse_condition(self.where, names) if self.where else TRUE
+        ensure(formula.free | where.free <= set(names), "a variable is not declared")
         if self.definition:
             ensure(REWARD not in names, f"{REWARD} is the reward, and no parameter")
             definition = parse(self.definition, [*names, REWARD], MOMENTS)

@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 from flint import fmpq
 
 from riskproofs.formula.ranges import Range
-from riskproofs.formula.tree import MINUS_ONE, ONE, PI, TRUE, ZERO, Expr, node, substitute
+from riskproofs.formula.tree import BINDERS, MINUS_ONE, ONE, PI, TRUE, ZERO, Expr, node, substitute
 from riskproofs.kernel.claims import MEANINGS, Shape
 from riskproofs.kernel.errors import ensure
 from riskproofs.kernel.replay import Checker, Sealed, Step, Theorem, _issue
@@ -18,6 +18,7 @@ from riskproofs.kernel.scopes import Axis
 Values = Mapping[str, fmpq]
 Kind = Literal["holds", "fails", "fails at"]
 REWARD, MOMENTS = "X", ("E", "Var")  # the words of a definition
+CHANCES = Range(ZERO.number, ONE.number)
 
 
 @dataclass(frozen=True)
@@ -61,6 +62,7 @@ class Statement:
         formula, axis = subject.formula, subject.axis
         if property == "definition":  # on a Bernoulli reward, it is the formula
             ensure(subject.definition and self.kind == "holds", "there is no definition")
+            ensure(CHANCES.covers(axis.span), "a chance must lie between 0 and 1")
             reduced = on_bernoulli(subject.definition or ZERO, axis.symbol)
             property, formula = "zero", node("add", formula, node("mul", MINUS_ONE, reduced))
         ensure(property in MEANINGS, "there is no such property")
@@ -91,6 +93,7 @@ def on_bernoulli(definition: Expr, chance: Expr) -> Expr:
     """A formula in moments of the reward, when that is 1 with this chance and otherwise 0."""
     if not definition.args:
         return definition
+    ensure(definition.op not in BINDERS or definition.args[1] is not chance, "a name clash")
     args = [on_bernoulli(arg, chance) for arg in definition.args]
     if definition.op not in MOMENTS:
         return node(definition.op, *args)

@@ -2,19 +2,8 @@
 
 from __future__ import annotations
 
-from riskproofs.formula.tree import ONE, ZERO, Expr, node
+from riskproofs.formula.tree import ZERO, Expr, node
 from riskproofs.kernel.signs import NEGATIVE, NULL, POSITIVE, Signs
-
-_OPPOSITES = {"and": "or", "or": "and", "eq": "ne", "ne": "eq", "lt": "le", "le": "lt"}
-
-
-def negation(condition: Expr) -> Expr:
-    if condition.op == "true":
-        return node("lt", ONE, ZERO)
-    op, args = _OPPOSITES[condition.op], condition.args
-    if op in ("and", "or"):
-        return node(op, *map(negation, args))
-    return node(op, *(args if op in ("eq", "ne") else reversed(args)))
 
 
 def relation(term: Expr, signs: Signs) -> Expr:

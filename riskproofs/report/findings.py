@@ -122,8 +122,7 @@ class Findings:
         if (condition := self.condition(property)) is not None:
             somewhere = next(self.checked.session.members(condition), None) is not None
         else:
-            boxes = self.mapped[property] if self.mapped else []
-            somewhere = any(box.verdict == "proved" for box in boxes)
+            somewhere = self.mapped is not None and self.mapped.holds_somewhere(property)
         return "partly" if somewhere else verdict
 
     @cached_property

@@ -20,12 +20,11 @@ from riskproofs.kernel.answers import Undefined
 from riskproofs.kernel.claims import Branch, Shape, Value
 from riskproofs.kernel.replay import Theorem
 from riskproofs.kernel.statements import Statement, Values
-from riskproofs.prover.conditions import negation
 from riskproofs.prover.search import Resistance
 from riskproofs.prover.turns import pivot_candidates
 from riskproofs.prover.witnesses import SIMPLE
 from riskproofs.verdicts.results import Result, Verdict, shown, witness_of
-from riskproofs.verdicts.session import Session
+from riskproofs.verdicts.session import Session, negation
 
 CONDITION_SHARE, POINT_SHARE = 2, 0.1  # of one question's budget
 DEFINITION_TRIES = 20  # parameter values at which to compare a definition with its formula
@@ -169,6 +168,8 @@ def _expectation(session: Session, result: Result, expected: bool | Expr) -> Exp
     if (truth := session.truth(constant)) is None:
         detail = "the condition itself is undefined, or could not be decided, at these values"
         return Expectation(to_text(expected), "unknown", detail)
+    if not truth and len(fixed) < len(session.subject.ranges):  # one witness is not enough
+        return _conditional_expectation(session, result.property, expected)
     return _plain_expectation(result, truth)
 
 

@@ -4,17 +4,18 @@ from __future__ import annotations
 
 import textwrap
 from collections.abc import Iterable
-from contextlib import suppress
 from math import isnan
 from typing import NamedTuple
 
 from riskproofs.formula.calculus import NoDerivativeError, derivative
 from riskproofs.formula.print.printer import declaring
 from riskproofs.formula.tree import Expr, node, subterms
+from riskproofs.kernel.answers import Cell
 from riskproofs.kernel.claims import (
     MEANINGS,
     Branch,
     Limit,
+    OnLine,
     Pattern,
     Primitive,
     Profile,
@@ -27,6 +28,7 @@ from riskproofs.kernel.claims import (
 )
 from riskproofs.kernel.replay import Theorem, working_conditions
 from riskproofs.kernel.rules import RULES
+from riskproofs.kernel.rules.shapes import CURVED
 from riskproofs.kernel.scopes import Extended, Line, Scope
 from riskproofs.kernel.signs import ANY, RELATIONS
 from riskproofs.kernel.statements import Established, Subject
@@ -57,6 +59,7 @@ _ROUTINE = (
     "rule_of_signs",
     "stronger_sign",
 )
+_BY_SLOPE = ("monotonicity", "rolle", "slope_near_end")
 _SIGN_WORDS = {"+": ("at least 0", "positive"), "-": ("at most 0", "negative")}
 _PLACES = {None: "somewhere in", False: "at the start of", True: "at the end of"}
 
@@ -111,6 +114,15 @@ def _is_vacuous(theorem: Theorem) -> bool:
     return theorem.step.rule in ("vacuous_truth", "contradiction")
 
 
+def _is_derivative(claim: Sign | OnLine, cell: Cell, second: bool) -> bool:
+    """Whether a claim is about the first, or the second, derivative on this cell."""
+    on_cell = isinstance(claim, Sign) or claim.line == cell.line
+    try:
+        return on_cell and claim.term is (cell.curvature if second else cell.slope)
+    except NoDerivativeError:
+        return False
+
+
 def _as_sum(formula: Expr) -> Expr:
     return node("add", *formula.args) if formula.op == "blend" else formula
 
@@ -131,7 +143,7 @@ def _between(line: Line) -> Math:
 class _Teller:
     def __init__(self) -> None:
         self.told: set[object] = set()
-        self.names: dict[Expr, Math] = {}  # of the derivatives met so far
+        self.names: dict[Expr, Math] = {}  # of the derivatives whose proofs are being told
         self.rho: set[Expr] = set()  # the formula, with and without values put in
         self.steps = 0
 
@@ -172,8 +184,6 @@ class _Teller:
         reason = (", ", *filled(template, terms))
         if step.rule == "subdivision":
             reason += (f" into {sum('<' not in move for move in step.arguments[1])} boxes",)
-        elif step.rule in ("monotonicity", "rolle", "slope_near_end"):
-            self._name_slope(theorem)
         elif step.rule == "identity":  # go straight on to the new form's proof
             if maths(step.arguments[0]).text in plain(opening):
                 reason = ()
@@ -183,15 +193,44 @@ class _Teller:
         elif step.rule in ("implication", "pivot_lemma"):
             premises = tuple(t for t in premises if t.claim not in self.told)
         cases = step.rule == "case_analysis" and isinstance(claim, Shape)
-        support = [part for t in premises for part in self._paragraphs(t, given, cases)]
+        support, outer = [], self.names
+        for premise in premises:
+            names, place = self._derivative_in(premise, theorem)
+            self.names = outer | names
+            support += self._paragraphs(premise, given, cases, place)
+        self.names = outer
         support += self._constant_slopes(theorem)
         return Paragraph((*opening, *reason, ":" if support else "."), tuple(support))
 
-    def _name_slope(self, theorem: Theorem) -> None:
-        slope = next(t.claim for t in theorem.premises if isinstance(t.claim, Pattern | Somewhere))
-        x = variable(slope.line.name)
-        name = Math(f"its derivative in {x}", rf"\text{{its derivative in }}{x}")
-        self.names.setdefault(slope.term, name)
+    def _derivative_in(
+        self, premise: Theorem, theorem: Theorem
+    ) -> tuple[dict[Expr, Math], Sentence]:
+        """The name of the derivative that a premise is about; and its cell, if that goes unsaid.
+
+        One term may be ρ′ on one cell and ρ″ on the next, so a name serves for one premise alone.
+        """
+        claim, part = theorem.claim, premise.claim
+        if theorem.step.rule in _BY_SLOPE and isinstance(part, Pattern | Somewhere):
+            x = variable(part.line.name)
+            name = Math(f"its derivative in {x}", rf"\text{{its derivative in }}{x}")
+            is_slope = not isinstance(claim, Sign) or part.term is not claim.term
+            return {part.term: name} if is_slope else {}, ()
+        if not (isinstance(claim, Shape) and claim.formula in self.rho):
+            return {}, ()
+        if not isinstance(part, Sign | Pattern | Somewhere | Limit):
+            return {}, ()
+        second = claim.property in CURVED and not isinstance(part, Limit)
+        cells = [
+            c for t in theorem.premises if isinstance(t.claim, Profile) for c in t.answer.cells
+        ]
+        for cell in cells:
+            if _is_derivative(part, cell, second):
+                primes = "''" if second else "'"
+                name = Math(f"ρ{primes}(p)", rf"\rho{primes}(p)")
+                unsaid = isinstance(part, Sign) and cell.line.name not in part.scope.ranges
+                place = (" on ", _between(cell.line)) if unsaid and len(cells) > 1 else ()
+                return {part.term: name}, place
+        return {}, ()
 
     def _constant_slopes(self, theorem: Theorem) -> list[Paragraph]:
         """A derivative that is a number has no proof of its own, but the reader wants to see it."""
@@ -215,7 +254,9 @@ class _Teller:
         value = maths(tidy(term))
         return _joined(name, Math("=", "="), value) if name else value
 
-    def _paragraphs(self, theorem: Theorem, given: Scope, again: bool = False) -> list[Paragraph]:
+    def _paragraphs(
+        self, theorem: Theorem, given: Scope, again: bool = False, place: Sentence = ()
+    ) -> list[Paragraph]:
         claim = theorem.claim
         if isinstance(claim, Branch | Value):
             integrals = [t for t in theorem.premises if isinstance(t.claim, Primitive)]
@@ -223,7 +264,7 @@ class _Teller:
         if isinstance(claim, Profile):
             return self._layout(theorem, given)
         if isinstance(claim, Which):
-            return self._paragraphs(theorem.premises[0], given)
+            return self._paragraphs(theorem.premises[0], given, place=place)
         named = isinstance(claim, Sign) and claim.term in self.names
         repeated = claim in self.told and not isinstance(claim, Shape)
         if isinstance(claim, Sign) and theorem.step.rule == "contradiction":
@@ -234,7 +275,7 @@ class _Teller:
         if self.steps >= MAX_STEPS:
             ending = Paragraph(("The remaining steps are in the certificate.",))
             return [ending] if self.steps == MAX_STEPS else []
-        opening = ("So it is",) if again else self._claim(theorem)
+        opening = ("So it is",) if again else (*self._claim(theorem), *place)
         if conditions := conditions_of(claim.scope, given):
             opening += (" for ", *listed(conditions))
         if claim in self.told:
@@ -270,22 +311,19 @@ class _Teller:
         if isinstance(claim, Somewhere):
             place = f" is {_SIGN_WORDS[claim.pattern][1]} {_PLACES[claim.end]} "
             return (term, place, _between(claim.line))
-        x, arrow = variable(claim.line.name), Math("->", r"\to")
-        approach = _joined(Math(x, x), arrow, _extended(claim.line.end(claim.upper)))
+        line, arrow = claim.line, Math("->", r"\to")
+        x, end = variable(line.name), line.end(claim.upper)
+        approach: Sentence = (_joined(Math(x, x), arrow, _extended(end)),)
+        if end != Line.across(line.name, line.hull).end(claim.upper):  # there is another side
+            approach += (" from the left" if claim.upper else " from the right",)
         if isinstance(theorem.answer, float) and isnan(theorem.answer):
-            return (term, " has no limit as ", approach)
-        return (_joined(term, arrow, _extended(theorem.answer)), " as ", approach)
+            return (term, " has no limit as ", *approach)
+        return (_joined(term, arrow, _extended(theorem.answer)), " as ", *approach)
 
     def _layout(self, theorem: Theorem, given: Scope) -> list[Paragraph]:
         claim, layout = theorem.claim, theorem.answer
         assert isinstance(claim, Profile)
         own = claim.formula in self.rho
-        for _, term in layout.cells if own else ():
-            with suppress(NoDerivativeError):
-                for primes in ("'", "''"):
-                    term = derivative(term)
-                    if term.op != "num":
-                        self.names[term] = Math(f"ρ{primes}(p)", rf"\rho{primes}(p)")
         if claim in self.told:
             return []
         self.told.add(claim)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 from flint import fmpq
@@ -23,6 +24,7 @@ from riskproofs.verdicts.results import Verdict
 from riskproofs.verdicts.session import Session
 
 MAX_DIGITS, MAX_DEPTH = 30, 10
+Box = Mapping[str, Range]
 
 
 @dataclass(frozen=True)
@@ -41,13 +43,15 @@ class Region:
 
 
 def inequality(name: str, span: Range) -> str:
-    lo, hi = (None if end is None else to_text(num(end)) for end in span[:2])
+    lo, hi = (None if end is None else to_text(num(end)) for end in (span.lo, span.hi))
     if span.value is not None:
         return f"{name} = {lo}"
     if hi is None:
-        return f"any {name}" if lo is None else f"{name} {'>' if span.lo_open else '>='} {lo}"
-    left = "" if lo is None else f"{lo} {'<' if span.lo_open else '<='} "
-    return f"{left}{name} {'<' if span.hi_open else '<='} {hi}"
+        above = ">" if span.lo_open else ">="
+        return f"any {name}" if lo is None else f"{name} {above} {lo}"
+    after_lo, before_hi = ("<" if is_open else "<=" for is_open in (span.lo_open, span.hi_open))
+    left = "" if lo is None else f"{lo} {after_lo} "
+    return f"{left}{name} {before_hi} {hi}"
 
 
 @dataclass(frozen=True, repr=False)
@@ -61,6 +65,11 @@ class Regions(Displayed):
 
     def __getitem__(self, property: str) -> list[Region]:
         return self.properties[property]
+
+    def holds_somewhere(self, property: str) -> bool:
+        """Whether a proved box has a value that provably meets `where`."""
+        proved = [box for box in self[property] if box.verdict == "proved"]
+        return any(next(self.session.members(box=x.ranges), None) is not None for x in proved)
 
     def __repr__(self) -> str:
         lines = [repr(self.functional)]
@@ -114,15 +123,44 @@ def regions(
             f"{', '.join(names)} vary; fix the others, as in --param {names[-1]}=VALUE"
         )
 
-    def is_empty(box: Mapping[str, Range]) -> bool:
-        return session.is_empty(session.subject.part(box))
-
     found = {}
     for property in wanted:
-        tiles = Mapper(session.decider, property, digits, depth, is_empty).tiles(ranges)
-        found[property] = _merged([_region(session, property, x, names) for x in tiles], names)
+        found[property] = _merged(_cover(session, property, names, digits, depth), names)
         progress()
     return Regions(functional, names, found, session)
+
+
+def _cover(
+    session: Session, property: str, names: tuple[str, ...], digits: int, depth: int
+) -> list[Region]:
+    """The search's tiles. What they leave out is unknown, unless `where` provably excludes it."""
+    whole, excluded = session.subject.ranges, []
+
+    def is_empty(box: Box) -> bool:
+        if empty := session.is_empty(session.subject.part(box)):
+            excluded.append({**whole, **box})
+        return empty
+
+    tiles = Mapper(session.decider, property, digits, depth, is_empty).tiles(whole)
+    inside = [x for x in tiles if all(whole[name].covers(r) for name, r in x.ranges.items())]
+    found = [_region(session, property, tile, names) for tile in inside]
+    rest = _uncovered({name: whole[name] for name in names}, [x.ranges for x in found] + excluded)
+    return found + [Region(box, Verdict.UNKNOWN) for box in rest]
+
+
+def _uncovered(whole: Box, boxes: list[Box]) -> Iterator[Box]:
+    """The parts of a box that lie in none of these smaller ones."""
+    if not boxes:
+        yield whole
+    elif whole:
+        (name, span), *others = whole.items()
+        ends = {end for box in boxes for end in (box[name].lo, box[name].hi)}
+        cuts = sorted(x for x in ends if x is not None and span.holds(x))
+        stretches = [Range(*pair, True, True) for pair in pairwise([span.lo, *cuts, span.hi])]
+        points = [x for x in {span.lo, *cuts, span.hi} if x is not None and span.holds(x)]
+        for strip in [x for x in stretches if x.value is None] + [Range(x, x) for x in points]:
+            across = [box for box in boxes if box[name].covers(strip)]
+            yield from ({name: strip, **rest} for rest in _uncovered(dict(others), across))
 
 
 def _region(session: Session, property: str, tile: Tile, names: tuple[str, ...]) -> Region:
@@ -140,7 +178,7 @@ def _region(session: Session, property: str, tile: Tile, names: tuple[str, ...])
 def window(spans: Iterable[Range]) -> tuple[fmpq, fmpq]:
     """The part of a parameter's range that is worth drawing."""
     ranges = list(spans)
-    ends = sorted({end for span in ranges for end in span[:2] if end is not None}) or [fmpq(0)]
+    ends = sorted({x for span in ranges for x in (span.lo, span.hi) if x is not None}) or [fmpq(0)]
     lo, hi = ends[0], ends[-1]
     if any(span.hi is None for span in ranges):
         hi = min(hi, max(lo, fmpq(0)) + 3) + 1

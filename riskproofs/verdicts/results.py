@@ -5,7 +5,7 @@ from __future__ import annotations
 from contextlib import suppress
 from dataclasses import dataclass, field
 from enum import StrEnum
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import product
 from typing import Any, NamedTuple, NoReturn
 
@@ -17,7 +17,8 @@ from riskproofs.formula.precision import exclusive, exclusive_property, working_
 from riskproofs.formula.print.decimals import bits_for, is_narrow, rounded
 from riskproofs.formula.print.printer import to_text
 from riskproofs.formula.tree import Expr, node, subterms, sym
-from riskproofs.kernel.answers import Knot, Undefined
+from riskproofs.kernel.algebra import identical
+from riskproofs.kernel.answers import Knot
 from riskproofs.kernel.claims import Profile, Value
 from riskproofs.kernel.errors import REFUSALS
 from riskproofs.kernel.replay import Theorem
@@ -61,7 +62,8 @@ def _evaluated(constant: Expr, digits: int) -> fmpq | arb:
     """A rational; or a ball that is narrow enough for these digits, if one can be had."""
     forms = [constant]
     with suppress(*REFUSALS):  # in the simpler form, less may cancel
-        forms.append(constant if constant.op == "num" else simplified(constant))
+        if constant.op != "num" and identical(constant, simpler := simplified(constant)):
+            forms.append(simpler)
     if forms[-1].op == "num":
         return forms[-1].number
     integrated = any(part.op == "Integral" for part in subterms(constant))  # digits are dear there
@@ -115,7 +117,7 @@ class Gap(NamedTuple):
 
 @dataclass(frozen=True)
 class Witness:
-    """Places in [0, 1], in increasing order, and the parameter values, that refute a property."""
+    """Places, in increasing order, and the parameter values, that refute a property."""
 
     places: tuple[Expr, ...]
     parameters: dict[str, fmpq]
@@ -123,6 +125,7 @@ class Witness:
     limits: tuple[Extended | None, Extended | None] | None = None  # at a jump: left, right
     cause: str | None = None  # why the formula is undefined
     refutes: str | None = None  # the property that the values at two or three places violate
+    variable: str = "p"
 
     @property
     def points(self) -> tuple[fmpq, ...]:
@@ -216,9 +219,10 @@ class Witness:
 
     def without_parameters(self) -> str:
         if self.cause:
-            return f"undefined at p = {_place(self.places[0])}: {self.cause}"
+            return f"undefined at {self.variable} = {_place(self.places[0])}: {self.cause}"
         if not self.values:
-            return f"p = {', '.join(map(_place, self.places))}, by the sign of a derivative there"
+            places = ", ".join(map(_place, self.places))
+            return f"{self.variable} = {places}, by the sign of a derivative there"
         digits = self.digits
         pairs = zip(self.places, self.values, strict=True)
         text = ", ".join(f"ρ({_place(x)}) = {shown(y, digits)}" for x, y in pairs)
@@ -253,20 +257,21 @@ def witness_of(established: Established) -> Witness | None:
     theorem, property = established.theorem, established.statement.property
     while theorem.step.rule == "implication":
         theorem, property = theorem.premises[0], theorem.step.arguments[0]
-    parameters, rule = dict(established.statement.values), theorem.step.rule
+    rule, name = theorem.step.rule, established.subject.axis.name
+    witness = partial(Witness, parameters=dict(established.statement.values), variable=name)
     found = [(t.claim.place, t.answer) for t in theorem.premises if isinstance(t.claim, Value)]
     if rule == "undefined_point":
-        fault: Undefined = found[0][1]
-        return Witness((found[0][0],), parameters, cause=f"{fault.cause}, in {_brief(fault.part)}")
+        ((place, fault),) = found
+        return witness((place,), cause=f"{fault.cause}, in {_brief(fault.part)}")
     if rule == "counterexample":
         places, values = zip(*found, strict=True)
-        return Witness(places, parameters, values, refutes=property)
+        return witness(places, values=values, refutes=property)
     if rule == "mean_value_counterexample":
-        return Witness(theorem.step.arguments[0], parameters)
+        return witness(theorem.step.arguments[0])
     if rule == "discontinuity":
         knot = _jumping_knot(theorem)
         assert isinstance(knot.value, Expr)
-        return Witness((knot.place,), parameters, (knot.value,), (knot.left, knot.right))
+        return witness((knot.place,), values=(knot.value,), limits=(knot.left, knot.right))
     return None
 
 

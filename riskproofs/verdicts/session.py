@@ -6,13 +6,14 @@ compared with the question that was asked. Anything else counts as no answer.
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
 from riskproofs.catalog import Functional
 from riskproofs.catalog.functional import PROBABILITY
 from riskproofs.errors import InputError
+from riskproofs.formula.ranges import Range
 from riskproofs.formula.tree import ONE, TRUE, ZERO, Expr, node, substitute
 from riskproofs.kernel.certificates import Heading
 from riskproofs.kernel.claims import Branch, Claim
@@ -25,6 +26,17 @@ from riskproofs.verdicts.writing import certificate
 
 MAX_EFFORT = 1000
 EMPTINESS_SHARE = 0.1  # of one question's budget
+_OPPOSITES = {"and": "or", "or": "and", "eq": "ne", "ne": "eq", "lt": "le", "le": "lt"}
+
+
+def negation(condition: Expr) -> Expr:
+    """True where the condition is false. Where that is undefined, so is this."""
+    if condition is TRUE:
+        return node("lt", ONE, ZERO)
+    op, args = _OPPOSITES[condition.op], condition.args
+    if op in ("and", "or"):
+        return node(op, *map(negation, args))
+    return node(op, *(args if op in ("eq", "ne") else reversed(args)))
 
 
 class Questions(Premises):
@@ -118,10 +130,12 @@ class Session(Questions):
         except Rejected:
             return False
 
-    def members(self, when: Expr = TRUE) -> Iterator[Values]:
+    def members(
+        self, when: Expr = TRUE, box: Mapping[str, Range] | None = None
+    ) -> Iterator[Values]:
         """Simple parameter values that provably meet `where` and the condition."""
-        part = self.subject.part({}, when)
-        for values in self.decider.within({}, when).admitted_values():
+        part = self.subject.part(box or {}, when)
+        for values in self.decider.within(box or {}, when).admitted_values():
             inside = all(span.holds(values[name]) for name, span in part.ranges.items())
             if inside and self.truth(substitute(part.where, values)):
                 yield values

@@ -13,8 +13,9 @@ from riskproofs.formula.print.printer import DECLARED, declaring, to_text
 from riskproofs.formula.ranges import Range
 from riskproofs.formula.syntax.tokens import fresh_name
 from riskproofs.formula.tree import TRUE, Expr, node, substitute, subterms, sym
-from riskproofs.kernel.claims import MEANINGS
+from riskproofs.kernel.claims import MEANINGS, Shape
 from riskproofs.kernel.errors import REFUSALS
+from riskproofs.kernel.rules.formulas import may_jump
 from riskproofs.kernel.scopes import Extended, Scope
 from riskproofs.kernel.statements import Established, Subject
 from riskproofs.prover.conditions import relation
@@ -113,21 +114,25 @@ def quantified(ranges: Mapping[str, Range], *conditions: Expr) -> Sentence:
 
 def statement_of(subject: Subject, established: Established) -> Sentence:
     """Exactly what the kernel has checked, given ρ."""
-    with declaring(subject.ranges):
+    with declaring([subject.axis.name, *subject.ranges]):
         return _statement(subject, established)
 
 
 def _statement(subject: Subject, established: Established) -> Sentence:
     statement = established.statement
-    place = f" on {subject.axis.span}"
+    axis, claim = subject.axis, established.theorem.claim
+    assert isinstance(claim, Shape)
+    place = f" on {axis.span}"
     if statement.property == "definition":
-        meaning: Sentence = ("what its definition gives on Ber(p)",)
+        meaning: Sentence = (f"what its definition gives on Ber({axis.name})",)
         # Their difference is zero, and takes its own limit at an end where either is undefined.
-        parts = subterms(established.theorem.claim.formula)  # type: ignore[union-attr]
-        if any(part.op == "Piecewise" and "p" in part.free for part in parts):
-            place = " on (0, 1), and at each end where neither takes a limit"
+        if axis.closed_ends and may_jump(claim.formula, axis.name):
+            ends = "at each end" if len(axis.closed_ends) > 1 else f"at {axis.closed_ends[0]}"
+            place = f" on {axis.line.hull}, and {ends} where neither takes a limit"
     else:
         meaning = filled(MEANINGS[statement.property], statement.data)
+    if statement.property == "pivot" and statement.kind != "holds":  # it may well be continuous
+        meaning = ("both ", *meaning)
     ranges = {**subject.ranges, **statement.ranges}
     if statement.kind == "fails at":
         scope = quantified({name: Range(x, x) for name, x in statement.values.items()})

@@ -93,7 +93,7 @@ def test_a_proof_of_another_property_is_no_verdict(monkeypatch):
 @pytest.mark.parametrize("narrowing", ["ranges", "when", "formula"])
 def test_a_proof_about_less_or_about_another_formula_is_no_verdict(monkeypatch, narrowing):
     honest = Decider.decide
-    narrow = functional("a*p**2", a="[0, 1]", b="[0, 1]").parameters["a"].range
+    narrow = functional("a*p**2", a="[0, 1]").parameters["a"].range
     condition = functional("Piecewise((1, a > 0))", a="[0, 1]").tree.args[1]
 
     def decide(self, property):

@@ -6,7 +6,7 @@ from itertools import pairwise
 from math import isinf
 
 from riskproofs.formula.calculus import derivative
-from riskproofs.formula.tree import Expr, add, substitute, subterms
+from riskproofs.formula.tree import Expr, add, operands, substitute, subterms
 from riskproofs.kernel.algebra import identical
 from riskproofs.kernel.answers import Cell, Integrand, Knot, Layout, Undefined
 from riskproofs.kernel.claims import Branch, Limit, Primitive, Profile, Value
@@ -105,35 +105,40 @@ def partition(claim: Profile, proof: Premises, inner: tuple[Expr, ...]) -> Layou
     for line in lines:
         proof.rise(line.lo, line.hi, POSITIVE, scope)
     cells = [_cell_on(line, formula, proof, scope) for line in lines]
-    may_jump = any(_may_jump(part, axis.name) for part in subterms(formula))
+    jumpy = may_jump(formula, axis.name)
     places = [axis.line.lo, *inner, axis.line.hi]
     knots = [
-        _knot(claim, place, (left, right), may_jump, proof)
+        _knot(claim, place, (left, right), jumpy, proof)
         for place, left, right in zip(places, [None, *cells], [*cells, None], strict=True)
         if isinstance(place, Expr) and ((left and right) or place in axis.closed_ends)
     ]
     return Layout(tuple(knots), tuple(cells))
 
 
-def _may_jump(part: Expr, name: str) -> bool:
-    """Every other operation is continuous wherever it is defined."""
-    if part.op == "Integral":  # both bounds may close in on a pole, where its value is 0
-        _, _, lower, upper = part.args
-        return name in lower.free and name in upper.free
-    return part.op == "Piecewise" and name in part.free
+def may_jump(formula: Expr, name: str) -> bool:
+    """A Piecewise may; so may an integral whose bounds both close in on a pole, where it is 0.
+
+    Every other operation is continuous wherever it is defined.
+    """
+    return any(
+        part.op == "Piecewise"
+        or (part.op == "Integral" and all(name in bound.free for bound in operands(part)))
+        for part in subterms(formula)
+        if name in part.free
+    )
 
 
 def _knot(
     claim: Profile,
     place: Expr,
     sides: tuple[Cell | None, Cell | None],
-    may_jump: bool,
+    jumpy: bool,
     proof: Premises,
 ) -> Knot:
     value = _as_typed(claim.formula, place, proof, claim.scope)
 
     def limit(cell: Cell, upper: bool) -> Extended:
-        if isinstance(value, Expr) and not may_jump:
+        if isinstance(value, Expr) and not jumpy:
             return value
         return proof.require(Limit(cell.term, upper, cell.line, claim.scope))
 

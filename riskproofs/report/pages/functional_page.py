@@ -11,7 +11,6 @@ from riskproofs.catalog import Functional, builtin_ids
 from riskproofs.catalog import functional as load
 from riskproofs.errors import InputError, UndecidedError
 from riskproofs.formula.tree import num
-from riskproofs.prover.conditions import negation
 from riskproofs.report import phrases
 from riskproofs.report.document import (
     Block,
@@ -39,6 +38,7 @@ from riskproofs.report.figures import plots
 from riskproofs.report.figures.drawing import Plot
 from riskproofs.report.findings import Findings, kind_of
 from riskproofs.verdicts import Checked, Witness
+from riskproofs.verdicts.session import negation
 from riskproofs.verdicts.wording import constant, listed, maths, value_at
 
 _CERTIFICATES = {"": "the verdicts", ".regions": "the regions", ".holder": "the Hölder pair"}
