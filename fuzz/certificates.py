@@ -12,15 +12,15 @@ import sys
 
 import atheris
 
-with atheris.instrument_imports(include=["riskproofs.kernel"]):
+with atheris.instrument_imports(include=["riskproofs.kernel", "riskproofs.verdicts.reading"]):
     from riskproofs import check
     from riskproofs.formula.functions import FUNCTIONS
-    from riskproofs.kernel.certificates import read
     from riskproofs.kernel.claims import MEANINGS
     from riskproofs.kernel.errors import Rejected
     from riskproofs.kernel.replay import Checker
     from riskproofs.kernel.rules import RULES
     from riskproofs.kernel.statements import establish
+    from riskproofs.verdicts.reading import read
 
 ORIGINALS = [
     check("p**a", a="[1, 3]"),

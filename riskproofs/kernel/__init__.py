@@ -6,11 +6,11 @@ must prove each of them in turn. To audit the kernel, read in this order:
     scopes, signs       the sets over which claims range; sets of signs
     claims, answers     everything that can be claimed or asked
     premises, replay    how a rule leans on other claims; how a `Theorem` is made
+    wellformed          what a certificate or the search may supply
     statements          what a verdict says, and the claims that it rests on
     algebra             the normal form, which checks identities
     regularity          where a term is analytic, and when one term may stand for another
     reading             what a formula means, as typed
     enclosures          interval arithmetic on terms
     rules/              every rule, with its premises and its conclusion
-    certificates        the file format
 """

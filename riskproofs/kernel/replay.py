@@ -14,6 +14,7 @@ from riskproofs.kernel.enclosures import BITS
 from riskproofs.kernel.errors import REFUSALS, Rejected, ensure
 from riskproofs.kernel.premises import Premises
 from riskproofs.kernel.rules import RULES
+from riskproofs.kernel.wellformed import ensure_of_type
 
 MAX_WORK, STEP_WORK = 40_000_000, 60  # in units of about a microsecond
 STACK_DEPTH = 6_000
@@ -98,6 +99,8 @@ class Checker:
         self._spend(STEP_WORK)
         rule, proof = RULES[step.rule], _Given(self, step)
         ensure(isinstance(claim, rule.claims), f"{step.rule} is for other claims")
+        for value, kind in zip(step.arguments, rule.arguments.values(), strict=True):
+            ensure_of_type(value, kind)
         answer = rule.check(claim, proof, *step.arguments)
         premises = tuple(proof.shown)
         proof.side_conditions(claim)

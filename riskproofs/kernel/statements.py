@@ -4,16 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import Literal, NamedTuple
+from functools import cached_property
+from typing import Literal, NamedTuple, get_args
 
 from flint import fmpq
 
 from riskproofs.formula.ranges import Range
+from riskproofs.formula.syntax.parser import CONDITIONS, parse, parse_condition
+from riskproofs.formula.syntax.tokens import is_name
 from riskproofs.formula.tree import BINDERS, MINUS_ONE, ONE, PI, TRUE, ZERO, Expr, node, substitute
 from riskproofs.kernel.claims import MEANINGS, Shape
 from riskproofs.kernel.errors import ensure
 from riskproofs.kernel.replay import Checker, Sealed, Step, Theorem, _issue
 from riskproofs.kernel.scopes import Axis
+from riskproofs.kernel.wellformed import ensure_of_type, size_of
 
 Values = Mapping[str, fmpq]
 Kind = Literal["holds", "fails", "fails at"]
@@ -40,6 +44,36 @@ class Subject:
         if when is not TRUE:
             where = when if where is TRUE else node("and", where, when)
         return replace(self, ranges={**self.ranges, **ranges}, where=where)
+
+
+@dataclass(frozen=True)
+class Heading:
+    """What a certificate is about, as the user typed it."""
+
+    id: str
+    formula: str
+    axis: Axis
+    ranges: Mapping[str, Range]
+    where: str | None = None
+    definition: str | None = None
+    blend: bool = False  # the formula's summands are functions, each with its own end values
+
+    @cached_property
+    def subject(self) -> Subject:
+        names = [self.axis.name, *self.ranges]
+        ensure(all(map(is_name, names)), "a parameter has a bad name")
+        ensure(self.axis.name not in self.ranges, "the variable is a parameter too")
+        ensure(self.axis.span.value is None, "the interval is one point")
+        formula, definition = parse(self.formula, names), None
+        where = parse_condition(self.where, names) if self.where else TRUE
+        ensure(formula.free | where.free <= set(names), "a variable is not declared")
+        if self.definition:
+            ensure(REWARD not in names, f"{REWARD} is the reward, and no parameter")
+            definition = parse(self.definition, [*names, REWARD], MOMENTS)
+        if self.blend:
+            ensure(formula.op == "add" and not definition, "a blend is a sum, with no definition")
+            formula = node("blend", *formula.args)
+        return Subject(formula, self.axis, self.ranges, where, definition)
 
 
 @dataclass(frozen=True)
@@ -123,6 +157,12 @@ class Established(Sealed):
 def establish(subject: Subject, proof: Proof, checker: Checker | None = None) -> Established:
     """The one way to a verdict."""
     checker, statement = checker or Checker(), proof.statement
+    ensure(statement.kind in get_args(Kind), "there is no such kind of statement")
+    ensure(size_of(statement.when) and statement.when.op in CONDITIONS, "that is no condition")
+    ensure(all(number.op != "blend" for number in statement.data), "a blend is no number")
+    ensure_of_type(statement.data, tuple[Expr, ...])
+    ensure_of_type(tuple(statement.ranges.values()), tuple[Range, ...])
+    ensure_of_type(tuple(statement.values.values()), tuple[fmpq, ...])
     claims = statement.claims(subject)
     ensure(len(claims) == len(proof.steps), "a claim has no proof")
     theorems = tuple(map(checker.check, claims, proof.steps))

@@ -10,7 +10,6 @@ from __future__ import annotations
 from collections import deque
 from typing import Any
 
-from riskproofs.kernel.certificates import VERSION
 from riskproofs.kernel.claims import Claim
 from riskproofs.kernel.errors import Rejected
 from riskproofs.kernel.replay import MAX_WORK, Step, working_conditions
@@ -18,6 +17,7 @@ from riskproofs.kernel.rules import RULES
 from riskproofs.kernel.statements import Proof, Subject
 from riskproofs.prover.decisions import WORK
 from riskproofs.prover.search import Search, by
+from riskproofs.verdicts.reading import VERSION
 
 UNGUIDED_WORK = 4 * WORK  # in a whole certificate, for claims on which the old steps fail
 # fmt: off

@@ -11,12 +11,11 @@ from riskproofs.errors import InputError
 from riskproofs.formula.precision import exclusive
 from riskproofs.formula.print.printer import declaring
 from riskproofs.io.files import read_text
-from riskproofs.kernel import certificates
-from riskproofs.kernel.certificates import Heading
 from riskproofs.kernel.errors import REFUSALS, Rejected
 from riskproofs.kernel.replay import Checker, working_conditions
-from riskproofs.kernel.statements import Established, establish
+from riskproofs.kernel.statements import Established, Heading, establish
 from riskproofs.verdicts.migration import GuidedSearch, in_current_format
+from riskproofs.verdicts.reading import FORMAT, read
 from riskproofs.verdicts.results import witness_of
 from riskproofs.verdicts.steps import Listing
 from riskproofs.verdicts.wording import plain, statement_of
@@ -86,7 +85,7 @@ def _replay(document: Any) -> Replay:
         if _is_version_1(document):
             document, search = in_current_format(document), GuidedSearch()
         with working_conditions():
-            heading, proofs = certificates.read(document)
+            heading, proofs = read(document)
     except Rejected as error:
         return Replay(None, failure=_one_line(str(error)))
     checker, established = Checker(), []
@@ -104,5 +103,5 @@ def _replay(document: Any) -> Replay:
 
 
 def _is_version_1(document: Any) -> bool:
-    ours = isinstance(document, dict) and document.get("format") == certificates.FORMAT
+    ours = isinstance(document, dict) and document.get("format") == FORMAT
     return ours and document.get("version") == 1

@@ -15,12 +15,19 @@ from riskproofs.catalog.functional import PROBABILITY
 from riskproofs.errors import InputError
 from riskproofs.formula.ranges import Range
 from riskproofs.formula.tree import ONE, TRUE, ZERO, Expr, node, substitute
-from riskproofs.kernel.certificates import Heading
 from riskproofs.kernel.claims import Branch, Claim
 from riskproofs.kernel.errors import Rejected
 from riskproofs.kernel.premises import Premises
 from riskproofs.kernel.replay import Checker
-from riskproofs.kernel.statements import Established, Proof, Statement, Subject, Values, establish
+from riskproofs.kernel.statements import (
+    Established,
+    Heading,
+    Proof,
+    Statement,
+    Subject,
+    Values,
+    establish,
+)
 from riskproofs.prover.decisions import Decider
 from riskproofs.verdicts.writing import certificate
 

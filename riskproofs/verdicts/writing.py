@@ -1,4 +1,4 @@
-"""Writing a certificate. This needs no trust, since the kernel reads and checks what is written."""
+"""Writing a certificate. This needs no trust, since the kernel checks what is read back."""
 
 from __future__ import annotations
 
@@ -7,9 +7,9 @@ from typing import Any
 
 from riskproofs.formula.ranges import Range
 from riskproofs.formula.tree import TRUE, Expr, subterms
-from riskproofs.kernel.certificates import FORMAT, VERSION, Heading
 from riskproofs.kernel.replay import Step, working_conditions
-from riskproofs.kernel.statements import Established
+from riskproofs.kernel.statements import Established, Heading
+from riskproofs.verdicts.reading import FORMAT, VERSION
 
 
 class Tables:

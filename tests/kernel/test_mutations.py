@@ -9,11 +9,11 @@ import pytest
 
 from riskproofs import check
 from riskproofs.errors import InputError
-from riskproofs.kernel.certificates import read
 from riskproofs.kernel.errors import Rejected
 from riskproofs.kernel.replay import Checker
 from riskproofs.kernel.rules import RULES
 from riskproofs.kernel.statements import establish
+from riskproofs.verdicts.reading import read
 
 PROPERTIES = (
     "continuous",

@@ -19,7 +19,6 @@ from riskproofs.formula.functions import betainc
 from riskproofs.formula.syntax.parser import parse, parse_condition, parse_range
 from riskproofs.formula.tree import ONE, ZERO, fold, node, num
 from riskproofs.kernel.answers import Undefined
-from riskproofs.kernel.certificates import FORMAT, VERSION, Heading
 from riskproofs.kernel.claims import (
     Branch,
     Limit,
@@ -39,8 +38,9 @@ from riskproofs.kernel.replay import Checker, Step, working_conditions
 from riskproofs.kernel.rules import RULES
 from riskproofs.kernel.scopes import Axis
 from riskproofs.kernel.signs import ANY, NEGATIVE, NONNEGATIVE, NONPOSITIVE, NONZERO, POSITIVE
-from riskproofs.kernel.statements import Statement
+from riskproofs.kernel.statements import Heading, Statement
 from riskproofs.prover.search import Search, by
+from riskproofs.verdicts.reading import FORMAT, VERSION
 
 WORK = 150_000
 AXIS = Axis("p", parse_range("[0, 1]"))

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from riskproofs import check
-from riskproofs.kernel.certificates import FORMAT, VERSION
+from riskproofs.verdicts.reading import FORMAT, VERSION
 from riskproofs.verdicts.replaying import verify
 
 

@@ -4,14 +4,13 @@ import pytest
 from flint import fmpq
 
 from riskproofs import check, functional, regions, verify
-from riskproofs.formula.syntax.parser import parse_range
 from riskproofs.formula.ranges import Range
+from riskproofs.formula.syntax.parser import parse_range
 from riskproofs.formula.tree import ONE, ZERO, P, node, num, sym
-from riskproofs.kernel.certificates import Heading
 from riskproofs.kernel.errors import Rejected
 from riskproofs.kernel.replay import Step
 from riskproofs.kernel.scopes import Axis
-from riskproofs.kernel.statements import Proof, Statement, on_bernoulli
+from riskproofs.kernel.statements import Heading, Proof, Statement, on_bernoulli
 from riskproofs.prover.regions import Mapper, Tile
 from riskproofs.verdicts import results
 

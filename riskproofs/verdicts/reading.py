@@ -1,70 +1,29 @@
-"""Reading a certificate: a formula as typed, statements about it, and the steps that prove them."""
+"""Reading a certificate: a formula as typed, statements about it, and the steps that prove them.
+
+This needs no more trust than the search. The kernel checks whatever comes out, and the sentences
+that are printed are made from what it returns.
+"""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
-from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, get_args, get_origin
 
 from flint import fmpq
 
 from riskproofs.errors import InputError
-from riskproofs.formula.functions import FUNCTIONS
 from riskproofs.formula.ranges import Range
-from riskproofs.formula.syntax.parser import (
-    CONDITIONS,
-    parse,
-    parse_condition,
-    parse_number,
-    parse_range,
-)
-from riskproofs.formula.syntax.tokens import is_name
-from riskproofs.formula.tree import BINDERS, TRUE, Expr, node, num, sym
+from riskproofs.formula.syntax.parser import parse_number, parse_range
+from riskproofs.formula.tree import TRUE, Expr, node, num, sym
 from riskproofs.kernel.errors import REFUSALS, Rejected, ensure
 from riskproofs.kernel.replay import Step
 from riskproofs.kernel.rules import RULES
 from riskproofs.kernel.scopes import Axis
-from riskproofs.kernel.statements import MOMENTS, REWARD, Kind, Proof, Statement, Subject
+from riskproofs.kernel.statements import Heading, Proof, Statement
+from riskproofs.kernel.wellformed import ensure_of_type, size_of
 
 FORMAT, VERSION = "riskproofs-certificate", 2
-MAX_DEPTH, MAX_TREE_SIZE, MAX_NUMBER_LENGTH = 500, 1_000_000, 30_000
-DIGITS_PER_NODE = 10  # a long number counts towards a term's size
-_ARITIES = {"pi": 0, "true": 0, "Abs": 1, "pow": 2, **dict.fromkeys(BINDERS, 4)}
-_ARITIES |= dict.fromkeys(("lt", "le", "eq", "ne"), 2)
-_ARITIES |= {name: len(function.domain) for name, function in FUNCTIONS.items()}
-_ANY_ARITY = ("add", "blend", "mul", "Min", "Max", "and", "or", "Piecewise")
-
-
-@dataclass(frozen=True)
-class Heading:
-    """What a certificate is about, as the user typed it."""
-
-    id: str
-    formula: str
-    axis: Axis
-    ranges: Mapping[str, Range]
-    where: str | None = None
-    definition: str | None = None
-    blend: bool = False  # the formula's summands are functions, each with its own end values
-
-    @cached_property
-    def subject(self) -> Subject:
-        names = [self.axis.name, *self.ranges]
-        ensure(all(map(is_name, names)), "a parameter has a bad name")
-        ensure(self.axis.name not in self.ranges, "the variable is a parameter too")
-        ensure(self.axis.span.value is None, "the interval is one point")
-        formula, definition = parse(self.formula, names), None
-        where = parse_condition(self.where, names) if self.where else TRUE
-        ensure(formula.free | where.free <= set(names), "a variable is not declared")
-        if self.definition:
-            ensure(REWARD not in names, f"{REWARD} is the reward, and no parameter")
-            definition = parse(self.definition, [*names, REWARD], MOMENTS)
-        if self.blend:
-            ensure(formula.op == "add" and not definition, "a blend is a sum, with no definition")
-            formula = node("blend", *formula.args)
-        return Subject(formula, self.axis, self.ranges, where, definition)
+MAX_NUMBER_LENGTH = 30_000
 
 
 def read(document: Any) -> tuple[Heading, list[Proof]]:
@@ -111,12 +70,9 @@ def _read_heading(document: dict[str, Any]) -> Heading:
 
 def _read_terms(rows: Any) -> list[Expr]:
     terms: list[Expr] = []
-    sizes: dict[Expr, int] = {}
     for row in _typed(rows, list):
         term = _read_number(row) if isinstance(row, str) else _read_node(_typed(row, list), terms)
-        sizes[term] = len(row) // DIGITS_PER_NODE if term.op == "num" else 0
-        sizes[term] += 1 + sum(sizes[arg] for arg in term.args)
-        ensure(term.depth <= MAX_DEPTH and sizes[term] <= MAX_TREE_SIZE, "a term is too large")
+        size_of(term)  # refuse a bad one before anything is built on it
         terms.append(term)
     return terms
 
@@ -131,16 +87,9 @@ def _read_node(row: list[Any], terms: list[Expr]) -> Expr:
     op, *rest = row
     if op == "sym":
         (name,) = rest
-        ensure(is_name(_typed(name, str)), "a variable has a bad name")
-        return sym(name)
-    args = [_earlier(index, terms) for index in rest]
-    ensure(args if op in _ANY_ARITY else len(args) == _ARITIES[op], "a bad term")
-    ensure(op not in BINDERS or args[1].op == "sym", "a bad bound variable")
-    ensure(op != "Piecewise" or len(args) % 2 == 0, "a value lacks its condition")
-    for i, arg in enumerate(args):  # or it could be printed as something else
-        wanted = op in ("and", "or") or (op == "Piecewise" and i % 2 == 1)
-        ensure((arg.op in CONDITIONS) == wanted, "conditions and numbers are mixed up")
-    return node(op, *args)
+        return sym(_typed(name, str))
+    ensure(_typed(op, str) != "num", "a bad term")
+    return node(op, *[_earlier(index, terms) for index in rest])
 
 
 def _read_steps(rows: Any, terms: list[Expr]) -> list[Step]:
@@ -158,14 +107,12 @@ def _read_argument(value: Any, kind: Any, terms: list[Expr]) -> Any:
         return tuple(_read_argument(x, get_args(kind)[0], terms) for x in _typed(value, list))
     if kind is Expr:
         return _earlier(value, terms)
-    if kind is Range:
-        return parse_range(_typed(value, str))
-    ensure(kind is not int or _typed(value, int) >= 0, "a negative count")
-    return _typed(value, kind)
+    found = parse_range(_typed(value, str)) if kind is Range else value
+    ensure_of_type(found, kind)
+    return found
 
 
 def _read_statement(row: Any, terms: list[Expr], steps: list[Step]) -> Proof:
-    ensure(row["kind"] in get_args(Kind), "there is no such kind of statement")
     statement = Statement(
         _typed(row["property"], str),
         row["kind"],
@@ -174,5 +121,4 @@ def _read_statement(row: Any, terms: list[Expr], steps: list[Step]) -> Proof:
         _earlier(row["when"], terms) if "when" in row else TRUE,
         tuple(_earlier(index, terms) for index in row.get("data", [])),
     )
-    ensure(statement.when.op in CONDITIONS, "conditions and numbers are mixed up")
     return Proof(statement, tuple(_earlier(index, steps) for index in row["proof"]))
