@@ -11,8 +11,8 @@ from numba import njit
 from timing import command, report, timed
 
 import riskproofs
-from riskproofs.bandits.runner import play
-from riskproofs.bandits.simulation import Simulation
+from riskproofs.bandits.experiments.runner import play
+from riskproofs.bandits.experiments.simulation import Simulation
 
 TEN = [(2 * i + 1) / 20 for i in range(10)]
 HORIZONS = (5_000, 10**6, 10**12)

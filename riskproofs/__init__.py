@@ -29,10 +29,10 @@ _EXPORTS = {
     "Column": "analysis.general.arms",
     "Distribution": "analysis.general.arms",
     "Finite": "analysis.general.arms",
-    "simulate": "bandits.simulation",
-    "make_policy": "bandits.experiment",
-    "Policy": "bandits.policy",
-    "load_results": "bandits.results",
+    "simulate": "bandits.experiments.simulation",
+    "make_policy": "bandits.experiments.experiment",
+    "Policy": "bandits.policies.base",
+    "load_results": "bandits.experiments.results",
     "write_report": "report.build",
 }
 
@@ -50,10 +50,10 @@ if TYPE_CHECKING:
     from riskproofs.analysis.kinf import kinf as kinf
     from riskproofs.analysis.mixture import mixture as mixture
     from riskproofs.analysis.tail import tail as tail
-    from riskproofs.bandits.experiment import make_policy as make_policy
-    from riskproofs.bandits.policy import Policy as Policy
-    from riskproofs.bandits.results import load_results as load_results
-    from riskproofs.bandits.simulation import simulate as simulate
+    from riskproofs.bandits.experiments.experiment import make_policy as make_policy
+    from riskproofs.bandits.experiments.results import load_results as load_results
+    from riskproofs.bandits.experiments.simulation import simulate as simulate
+    from riskproofs.bandits.policies.base import Policy as Policy
     from riskproofs.catalog import Functional as Functional
     from riskproofs.catalog import builtin_ids as builtin_ids
     from riskproofs.catalog import functional as functional

@@ -69,7 +69,9 @@ def test_a_finished_folder_gives_its_own_results(stored):
 def test_an_unfinished_folder_keeps_its_runs(stored, monkeypatch):
     # A folder is resumed only under the library versions that began it.
     claim = json.loads((stored / "unfinished/unfinished/experiment.json").read_text())
-    monkeypatch.setattr("riskproofs.bandits.simulation.versions", lambda: claim["versions"])
+    monkeypatch.setattr(
+        "riskproofs.bandits.experiments.simulation.versions", lambda: claim["versions"]
+    )
     # Marked batches show that the stored runs were read, and not played again.
     for batch in stored.glob("unfinished/unfinished/*/*.npy"):
         np.save(batch, np.load(batch)[:, :, ::-1])

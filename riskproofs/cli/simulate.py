@@ -17,7 +17,7 @@ from riskproofs.errors import InputError
 from riskproofs.io.files import ensure_writable
 
 if TYPE_CHECKING:
-    from riskproofs.bandits.results import Results, Summary
+    from riskproofs.bandits.experiments.results import Results, Summary
 
 PLOT_NAME = "regret.png"
 MOST_ARMS_SHOWN = 12
@@ -77,7 +77,7 @@ def command(
       riskproofs simulate cvar --arms 0.1,0.5,0.9 --horizon 1e12
       riskproofs simulate experiment.toml --out results --plot
     """
-    from riskproofs.bandits.simulation import Simulation, is_experiment_file
+    from riskproofs.bandits.experiments.simulation import Simulation, is_experiment_file
 
     picture = None if plot is None else _plot_path(plot, out)
     file = name if expr is None and is_experiment_file(name, keys["arms"]) else None
@@ -136,7 +136,7 @@ def _policies(texts: tuple[str, ...]) -> list[dict[str, Any]]:
 
 
 def _plot_path(plot: str, out: str | None) -> Path:
-    from riskproofs.bandits.plots import file_format
+    from riskproofs.bandits.experiments.plots import file_format
 
     path = Path(plot or Path(out or "", PLOT_NAME))
     if not plot and not out and path.exists():

@@ -15,9 +15,9 @@ from riskproofs.analysis.general.arms import Finite
 from riskproofs.analysis.general.evaluate import evaluate
 from riskproofs.analysis.kinf import kinf
 from riskproofs.analysis.tail import tail
-from riskproofs.bandits.policy import Policy
-from riskproofs.bandits.results import Result
-from riskproofs.bandits.simulation import simulate
+from riskproofs.bandits.experiments.results import Result
+from riskproofs.bandits.experiments.simulation import simulate
+from riskproofs.bandits.policies.base import Policy
 from riskproofs.catalog import from_formula
 from riskproofs.formula.syntax.parser import parse_condition
 from riskproofs.verdicts import Checked, check

@@ -13,7 +13,7 @@ from riskproofs.analysis.kinf import Kinf
 from riskproofs.analysis.mixture import Mixture
 from riskproofs.analysis.numbers import written
 from riskproofs.analysis.tail import Tail
-from riskproofs.bandits.results import Results
+from riskproofs.bandits.experiments.results import Results
 from riskproofs.errors import InputError, UndecidedError
 from riskproofs.report import phrases
 from riskproofs.report.document import Block, Facts, Fold, Gallery, Mark, Table, Text, Words, said

@@ -90,7 +90,7 @@ def _record(findings: Findings, page: Page, line: Line) -> dict[str, Any]:
 
 
 def experiment_part(name: str, file: Path, menu: Menu) -> Part:
-    from riskproofs.bandits.results import load_results
+    from riskproofs.bandits.experiments.results import load_results
     from riskproofs.report.pages import experiment_page
 
     try:

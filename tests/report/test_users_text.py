@@ -11,7 +11,7 @@ import pytest
 from click.testing import CliRunner
 
 import riskproofs
-from riskproofs.bandits import plots
+from riskproofs.bandits.experiments import plots
 from riskproofs.cli import main
 
 LABELS = ["a\rb", "c\u0001d", "x;=3+3", "尾部风险", "_e\x1b[2J", "$\\frac$ <b> --", "\t=1"]

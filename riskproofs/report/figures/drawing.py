@@ -23,7 +23,7 @@ from matplotlib.rcsetup import cycler
 from matplotlib.text import Text
 from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocator
 
-from riskproofs.bandits.plots import find_glyphs
+from riskproofs.bandits.experiments.plots import find_glyphs
 from riskproofs.locks import DRAWING, quietly
 from riskproofs.report.document import Picture, Words
 

@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
-from riskproofs.bandits import plots
-from riskproofs.bandits.results import Result, Results, Summary
+from riskproofs.bandits.experiments import plots
+from riskproofs.bandits.experiments.results import Result, Results, Summary
 from riskproofs.catalog import builtin_ids, functional
 from riskproofs.formula.print.latex import to_latex
 from riskproofs.formula.syntax.parser import parse, parse_number

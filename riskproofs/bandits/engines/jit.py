@@ -1,0 +1,60 @@
+"""How the simulator's inner loops are compiled.
+
+numba copies callees and constants into a function's machine code, but its cache watches only the
+file that defines the function. So each function is cached under a name that holds a digest of this
+folder and of the `_SHARED` files, and compiled code must take its callees and constants from
+those alone.
+"""
+
+from __future__ import annotations
+
+import hashlib
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from numba import njit
+from numba.extending import overload
+
+import riskproofs
+
+_GENERAL = Path(riskproofs.__file__).parent / "analysis" / "general"
+_SHARED = [_GENERAL / "moments.py", _GENERAL / "precise.py"]
+_SOURCES = sorted(Path(__file__).parent.rglob("*.py")) + _SHARED
+_DIGEST = hashlib.sha256(b"".join(path.read_bytes() for path in _SOURCES)).hexdigest()[:12]
+INNER: Any = {"_nrt": False, "forceinline": True, "error_model": "numpy"}
+
+
+def jit(function: Callable[..., Any], **options: Any) -> Any:
+    """Compile on first use and keep the code on disk. Floats follow IEEE rules and never raise.
+
+    numba keeps the code beside the source or, in a read-only install, in the user's cache folder.
+    """
+    function.__qualname__ += f"_{_DIGEST}"
+    try:
+        return njit(function, cache=True, nogil=True, error_model="numpy", **options)
+    except RuntimeError:  # neither folder is writable
+        return njit(function, nogil=True, error_model="numpy", **options)
+
+
+def inner(function: Callable[..., Any], **options: Any) -> Any:
+    """`jit` for a function that allocates nothing, and so need not count references.
+
+    It is compiled into its callers: passing tuples of arrays costs more than the work.
+    """
+    return jit(function, _nrt=False, forceinline=True, **options)
+
+
+def inlined(function: Callable[..., Any]) -> Any:
+    """`inner` for a function that Python must never call. It compiles sooner."""
+    return inner(function, no_cpython_wrapper=True, no_cfunc_wrapper=True)
+
+
+def compiled_as(function: Callable[..., Any]) -> Callable[[Callable[..., Any]], Any]:
+    """Where compiled code calls this Python function, it runs the decorated one, as `inner`."""
+
+    def register(body: Callable[..., Any]) -> Callable[..., Any]:
+        overload(function, jit_options=INNER, strict=False)(lambda *_: body)
+        return body
+
+    return register

@@ -1,0 +1,100 @@
+"""What compiled code knows of a sum of distortions h, besides its program."""
+
+from __future__ import annotations
+
+from copy import deepcopy
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from riskproofs.analysis.curves import level
+from riskproofs.analysis.general.meaning import DistortionTerm
+from riskproofs.bandits.engines.jit import jit
+from riskproofs.bandits.engines.rho import Compiled, rho_with_error
+from riskproofs.errors import UndecidedError
+from riskproofs.formula.evaluate.floats import nearest_float
+from riskproofs.formula.tree import ONE, ZERO, Expr, add
+
+if TYPE_CHECKING:
+    from riskproofs.verdicts import Verified
+
+CELLS = 2**16  # a power of two, so that the ends of the cells are exact
+JUMP = np.dtype([("place", np.float64), ("value", np.float64)])
+PLATEAU = np.dtype([("lo", np.float64), ("hi", np.float64)])
+
+
+class Outline(NamedTuple):
+    program: Compiled  # of h − h(0)
+    table: np.ndarray  # at p = i/CELLS: h − h(0), and a bound on its total variation over [0, p]
+    height: float  # the largest |h − h(0)| in the table
+    noise: float  # the largest error of the program there
+    jumps: np.ndarray
+    plateaus: np.ndarray
+
+    def compiled(self) -> Compiled:
+        """A program is written to as it runs, so each policy has its own."""
+        return deepcopy(self.program)
+
+
+def outline_of(terms: tuple[DistortionTerm, ...]) -> Outline:
+    def rise(place: Expr) -> Expr:
+        return add(*[term.coefficient * (term.at(place) - term.at(ZERO)) for term in terms])
+
+    tree = add(*[term.coefficient * (term.h.tree - term.at(ZERO)) for term in terms])
+    program = Compiled([tree], [ZERO, rise(ONE)])
+    values, errors = _tabulate(program.program)
+    with np.errstate(invalid="ignore"):
+        variation = abs(np.diff(values))
+        for term in terms:
+            variation += abs(term.weight) * _hidden_variation(term)
+        if len(terms) > 1:  # the terms' slopes may cancel within a cell
+            parts = [outline_of((term,)).table[:, 1] for term in terms]
+            variation = np.diff(np.sum(parts, axis=0))
+    places = {place for term in terms for place in term.jumps}
+    plateaus = [(0.0, 1.0)]
+    for term in terms:
+        pairs = ((max(a, c), min(b, d)) for a, b in plateaus for c, d in _plateaus(term.h))
+        plateaus = [(lo, hi) for lo, hi in pairs if lo < hi]
+    return Outline(
+        program,
+        np.column_stack([values, np.r_[0.0, variation.cumsum()]]),
+        float(abs(values).max()),
+        float(errors.max(where=np.isfinite(errors), initial=0)),
+        np.array([(nearest_float(place), nearest_float(rise(place))) for place in places], JUMP),
+        np.array(plateaus, PLATEAU),
+    )
+
+
+def _plateaus(h: Verified) -> list[tuple[float, float]]:
+    try:
+        return [(level(x.lo.place), level(x.hi.place)) for x in h.pieces if not x.trend]
+    except UndecidedError:
+        return []
+
+
+def _hidden_variation(term: DistortionTerm) -> np.ndarray:
+    """What each cell's ends do not show. Between knots h is monotone, so only knots add to it."""
+    try:
+        knots = term.h.knots
+    except UndecidedError:
+        return np.full(CELLS, np.inf)
+    start = term.at(ZERO)
+    passed: dict[int, list[float]] = {}
+    for knot in knots:
+        sides = [side for side in (knot.left, knot.value, knot.right) if side is not None]
+        heights = [level(side - start) if isinstance(side, Expr) else side for side in sides]
+        place = nearest_float(knot.place) * CELLS
+        for cell in {int(np.clip(place + rounding, 0, CELLS - 1)) for rounding in (-1e-6, 1e-6)}:
+            passed.setdefault(cell, []).extend(heights)
+    hidden, h = np.zeros(CELLS), Compiled([term.h.tree - start], [ZERO, term.at(ONE) - start])
+    for cell, heights in passed.items():
+        hidden[cell] = abs(np.diff([h(cell / CELLS), *heights, h((cell + 1) / CELLS)])).sum()
+    return hidden
+
+
+@jit
+def _tabulate(program: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    values, errors = np.empty(CELLS + 1), np.empty(CELLS + 1)
+    for i in range(CELLS + 1):
+        values[i], errors[i] = rho_with_error(program, i / CELLS)
+    return values, errors

@@ -1,0 +1,220 @@
+"""mixture-ts on general arms.
+
+With the past valued at the rewards seen and the rounds left at a Bayesian-bootstrap draw from each
+arm, find how best to share the rounds left, and follow that plan for a few of them. An error in one
+plan is made good by the next, so neither the draw's noise nor the search's coarseness lasts.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from math import isfinite, sqrt
+from typing import Any
+
+import numpy as np
+from flint import arb
+from numba.extending import register_jitable
+
+from riskproofs.analysis.general.precise import PRECISIONS, Number
+from riskproofs.bandits.engines.history import Empirical, check_memory, distinct_rewards
+from riskproofs.bandits.engines.jit import INNER, compiled_as, jit
+from riskproofs.bandits.engines.utility import (
+    Laws,
+    Utility,
+    defined_value,
+    fill_law,
+    outlined_value,
+    search_tolerance,
+)
+from riskproofs.formula.precision import working_precision
+
+GROWTH = 1 / 8  # a plan is dropped once it has added about this fraction to an arm's pulls
+FINEST_MOVE = 1 / 32
+
+
+class Planning(Empirical):
+    remembers = ("pulls", "shares")
+
+    def prepare(self) -> None:
+        super().prepare()
+        check_memory(self.problem, self.problem.horizon)
+        self.bounds = np.array(self.problem.bounds)
+
+    def reset(self) -> None:
+        super().reset()
+        self.shares = np.full(self.problem.n_arms, 1 / self.problem.n_arms)
+        self.queue: list[int] = []
+
+    def select(self) -> int:
+        if not self.queue:
+            self.queue = self._plan().tolist()
+        return self.queue.pop(0)
+
+    def run(self, checkpoints: np.ndarray) -> np.ndarray:
+        table: list[np.ndarray] = []
+        k, streams = self.problem.n_arms, self.rng.spawn(self.problem.n_arms)
+        while len(table) < len(checkpoints):
+            plan, done = self._plan(), self.pulls.sum()
+            while len(table) < len(checkpoints) and checkpoints[len(table)] <= done + plan.size:
+                part = plan[: checkpoints[len(table)] - done]
+                table.append(self.pulls + np.bincount(part, minlength=k))
+            counts = np.bincount(plan, minlength=k)
+            for i in np.flatnonzero(counts).tolist():
+                self.history.add(i, self.problem.arms[i].sample(streams[i], counts[i]))
+            self.pulls += counts
+            self.reached(done + plan.size)
+        return np.array(table)
+
+    def _plan(self) -> np.ndarray:
+        """The next few arms."""
+        k, done = self.problem.n_arms, int(self.pulls.sum())
+        # No prior can say what an unbounded arm has yet to show, so it is never quite given up.
+        unbounded = np.isinf(self.bounds).any()
+        neglected = np.flatnonzero(self.pulls < 1 + unbounded * 2 * done ** (1 / 3))
+        if neglected.size:
+            return neglected
+        left = max(self.problem.horizon - done, 1)
+        laws, past = self._draw(), done / left
+        if not _improve_in_floats(self.utility.arrays, laws, self.shares, past):
+            self._improve_in_balls(laws, past)
+        used = self.shares > 0
+        growth = (np.maximum(GROWTH * self.pulls[used], 1) / self.shares[used]).min()
+        rounds = max(1, int(min(growth, sqrt(done), left / 4)))
+        return self.rng.choice(k, rounds, p=self.shares)
+
+    def _improve_in_balls(self, laws: Laws, past: float) -> None:
+        masses = np.diff(laws.tails[:, : laws.size], prepend=0)
+        mixed = self.utility.in_balls(laws.values[: laws.size], masses)
+
+        def value(weights: np.ndarray) -> Number:
+            if not (ball := arb(mixed(weights))).is_finite():
+                raise self.utility.undefined()
+            return ball
+
+        with working_precision(PRECISIONS[-2]):
+            _improve(value, self.shares, np.r_[self.shares, past], 0.0)
+
+    def _draw(self) -> Laws:
+        """A draw from each arm's posterior, and then the law of all the rewards so far.
+
+        The prior is a pseudo-reward at each end of the arms' range. Which end is the hopeful one
+        depends on the functional, so each is there only half the time. It weighs more on a
+        neglected arm, which makes up for drawing once a plan rather than once a round.
+        """
+        history, k, pulls = self.history, self.problem.n_arms, self.pulls[:, None]
+        values = history.of(0)[0]
+        seen = history.atoms[0, -k:, : values.size] > 0
+        ranges = np.c_[values[::-1][seen[:, ::-1].argmax(axis=1)], values[seen.argmax(axis=1)]]
+        # An infinite end is put beyond the arm's own rewards, by less as they grow in number.
+        spread = np.ptp(ranges) or max(abs(ranges).max(), 1.0)
+        guesses = ranges + np.array([-2, 2]) * spread / np.sqrt(pulls)
+        ends = np.where(np.isfinite(self.bounds), self.bounds, guesses)
+        history.add(0, ends.ravel(), 0)
+        prior = self.rng.standard_exponential((k, 2)) * (self.rng.random((k, 2)) < 0.5)
+        prior *= 1 + np.log(pulls.sum() / pulls) / 2
+        places, laws = np.searchsorted(-history.of(0)[0], -ends), history.blank_laws(k + 1)
+        _fill_draws(self.rng, self.utility.arrays, history.atoms[0], places, prior, laws)
+        return laws
+
+    def told(self) -> dict[str, Any]:
+        bounds = self.problem.bounds
+        shared = all(arm.bounds == bounds for arm in self.problem.arms)
+        return {} if shared else {"bounds": [*map(str, bounds)]}
+
+    def state(self) -> dict[str, Any]:
+        return super().state() | {"queue": list(self.queue)}
+
+    def restore(self, state: Mapping[str, Any]) -> None:
+        super().restore(state)
+        self.queue = [int(arm) for arm in state["queue"]]
+
+    def seconds(self) -> float:
+        k, horizon = self.problem.n_arms, self.problem.horizon
+        plans = 2 * sqrt(horizon) + 30 * k
+        return plans * (1e-4 + 3e-9 * k**2 * distinct_rewards(self.problem, horizon))
+
+
+@jit
+def _fill_draws(
+    rng: np.random.Generator,
+    utility: Utility,
+    atoms: np.ndarray,
+    ends: np.ndarray,
+    prior: np.ndarray,
+    laws: Laws,
+) -> None:
+    k = len(ends)
+    masses, past = np.empty(laws.size), np.zeros(laws.size)
+    for i in range(k):
+        for j in range(laws.size):
+            count = atoms[len(atoms) - k + i, j]
+            past[j] += count
+            masses[j] = rng.standard_gamma(count) if count else 0.0
+        for side in range(2):
+            masses[ends[i, side]] += prior[i, side]
+        fill_law(utility, atoms, masses, laws, i)
+    fill_law(utility, atoms, past, laws, k)
+
+
+def _value(of: Any, weights: np.ndarray) -> Any:
+    """U of a mixture. In Python `of` is a function, and in compiled code a utility and its laws."""
+    return of(weights)
+
+
+@compiled_as(_value)
+def _compiled_value(of: Any, weights: np.ndarray) -> float:
+    """Less a constant. It is NaN unless it is finite, and so is never preferred."""
+    utility, laws = of
+    value = outlined_value(utility, laws, weights, 1 + weights[-1])
+    if len(utility.moments):
+        value += defined_value(utility, laws, weights, False)[0]
+    return value if isfinite(value) else np.nan
+
+
+@jit
+def _improve_in_floats(utility: Utility, laws: Laws, shares: np.ndarray, past: float) -> bool:
+    """Beside a past of this relative weight. False if floats fail."""
+    tolerance = search_tolerance(utility, laws, len(shares), past, 0.0)
+    weights = np.empty(len(shares) + 1)
+    weights[-1] = past
+    return isfinite(tolerance) and _improve((utility, laws), shares, weights, tolerance)
+
+
+@register_jitable(**INNER)
+def _improve(of: Any, shares: np.ndarray, weights: np.ndarray, tolerance: float) -> bool:
+    """Search for the best shares of the rounds left. The last of the weights is that of the past.
+
+    Start from the last plan or the best single arm, and move ever smaller shares between pairs of
+    arms while that helps. False if U is NaN.
+    """
+    k = len(shares)
+    for i in range(k):
+        weights[i] = shares[i]
+    best = _value(of, weights)
+    for arm in range(k):
+        for i in range(k):
+            weights[i] = i == arm
+        value = _value(of, weights)
+        if value > best + tolerance:
+            best = value
+            for i in range(k):
+                shares[i] = weights[i]
+    for i in range(k):
+        weights[i] = shares[i]
+    move = 0.5
+    while move >= FINEST_MOVE:
+        improved = False
+        for source in range(k):
+            for target in range(k):
+                amount = min(move, shares[source])
+                if amount and source != target:
+                    weights[source] -= amount
+                    weights[target] += amount
+                    value = _value(of, weights)
+                    if value > best + tolerance:
+                        best, improved = value, True
+                        shares[source], shares[target] = weights[source], weights[target]
+                    weights[source], weights[target] = shares[source], shares[target]
+        if not improved:
+            move /= 2
+    return best == best

@@ -1,0 +1,350 @@
+"""ρ(p) inside compiled code.
+
+A formula becomes an array of instructions for one interpreter, so a new formula compiles nothing.
+Keep a `Compiled`, pass its `.program` to compiled code, and call `rho_at(program, p)` there.
+"""
+
+from __future__ import annotations
+
+import math
+import re
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from flint import fmpq
+from llvmlite import ir
+from numba import types
+from numba.extending import get_cython_function_address, intrinsic
+
+from riskproofs.analysis.curves import curve
+from riskproofs.analysis.general.moments import UNDERFLOW
+from riskproofs.bandits.engines.jit import jit
+from riskproofs.errors import InputError
+from riskproofs.formula.evaluate.floats import as_typed, nearest_float
+from riskproofs.formula.functions import FUNCTIONS
+from riskproofs.formula.tree import BINDERS, MINUS_ONE, ZERO, Expr, P, node, subterms, sym
+
+if TYPE_CHECKING:
+    from riskproofs.verdicts import Verified
+
+# Each row holds its own result. The arguments a, b and c are earlier rows.
+ROW = np.dtype(
+    [(name, np.int64) for name in ("op", "a", "b", "c", "address")]
+    + [("value", np.float64), ("error", np.float64)]
+)
+INPUT, AT_ZERO, AT_ONE = range(3)  # the first rows; INPUT's `a` is the first instruction
+(CONSTANT, ADD, MUL, POW, MIN, MAX, LT, LE, EQ, NE, CHOOSE, ABS, SQUARE, SQRT, RECIPROCAL,
+ EXP, LOG, SIN, COS, ATAN, SPECIAL, SPECIAL3, TABLE) = range(23)  # fmt: skip
+OPS = {
+    "add": ADD, "mul": MUL, "pow": POW, "Min": MIN, "Max": MAX, "Abs": ABS,
+    "lt": LT, "le": LE, "eq": EQ, "ne": NE, "and": MIN, "or": MAX,
+    "exp": EXP, "log": LOG, "sin": SIN, "cos": COS, "atan": ATAN,
+}  # fmt: skip
+POWERS = {fmpq(2): SQUARE, fmpq(1, 2): SQRT, MINUS_ONE.number: RECIPROCAL}
+SIGNATURES = {
+    "scipy.special:ndtr": "double (double, int",
+    "scipy.special:ndtri": "double (double, int",
+    "scipy.special:betainc": "double (double, double, double, int",
+}
+ROUNDING = 2.0**-50  # allowed for each operation: a few units in the last place
+# Any other term, such as an integral with no closed form, is tabulated at even steps of logit p.
+# So is a smooth term that overflows or cancels at one of the probes.
+PROBES = np.array([0.001, 0.13, 0.47, 0.81, 0.999])
+TRUSTED = 1e-11  # an error at a probe, relative to the term's largest value
+KINKED = ("Min", "Max", "Abs", "Piecewise", "lt", "le", "eq", "ne", "and", "or")
+TABLE_REACH, TABLE_STEPS = 36.0, 4096
+
+
+class Compiled:
+    """Trees in floats, of which the first is the result. It can be pickled; `.program` cannot.
+
+    `rows` has each tree's row. That of a variable other than p is for the caller to fill.
+    """
+
+    def __init__(self, trees: Sequence[Expr], ends: Sequence[Expr] = (ZERO, ZERO)) -> None:
+        """`ends` are the result's values at p = 0 and p = 1."""
+        self._rows: list[tuple[Any, ...]] = []
+        self._special: dict[int, str] = {}
+        row_of = {P: self._constant(0.0)}
+        for end in ends:
+            self._constant(nearest_float(end))
+        for name in sorted({name for tree in trees for name in tree.free} - {"p"}):
+            row_of[sym(name)] = self._constant(0.0)
+        basic = [_by_definition(tree) for tree in trees]
+        failing = {term for tree in basic for term in _failing_terms(tree)}
+        terms = subterms(*basic, into=lambda x: () if x in failing else _evaluated_arguments(x))
+        tables = {}
+        for term in terms:
+            if not term.free:
+                row_of[term] = self._constant(nearest_float(term), _rounding(term))
+            elif term in failing or _is_tabulated(term):
+                tables[term] = len(self._rows)
+                for value, error in _tabulate(term):
+                    self._constant(value, error)
+        start = len(self._rows)
+        for term in terms:
+            if term in tables:
+                row_of[term] = self._emit(TABLE, INPUT, c=tables[term])
+            elif term not in row_of:
+                row_of[term] = self._translate(term, [row_of[arg] for arg in term.args])
+        self.rows = [row_of[tree] for tree in basic]
+        self.program = np.array(self._rows, dtype=ROW)
+        self.program[INPUT]["a"], self.program[INPUT]["b"] = start, self.rows[0]
+        del self._rows
+        self._link()
+
+    def __call__(self, p: float) -> float:
+        return rho_at(self.program, float(p))
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        self.__dict__.update(state, program=state["program"].copy())
+        self._link()
+
+    def _link(self) -> None:
+        for row, name in self._special.items():
+            self.program[row]["address"] = _scipy_address(name)
+
+    def _constant(self, value: float, error: float = 0.0) -> int:
+        self._rows.append((CONSTANT, 0, 0, 0, 0, value, error))
+        return len(self._rows) - 1
+
+    def _emit(self, op: int, a: int, b: int = AT_ZERO, c: int = AT_ZERO) -> int:
+        self._rows.append((op, a, b, c, 0, 0.0, 0.0))
+        return len(self._rows) - 1
+
+    def _translate(self, term: Expr, args: list[int]) -> int:
+        if term.op == "Piecewise":
+            row = args[-2]  # the formula is defined, so the last condition holds if no other does
+            for value, condition in zip(args[-4::-2], args[-3::-2], strict=False):
+                row = self._emit(CHOOSE, value, row, condition)
+            return row
+        if term.op == "pow" and term.args[1].op == "num" and term.args[1].number in POWERS:
+            return self._emit(POWERS[term.args[1].number], args[0])
+        if term.op not in OPS:
+            row = self._emit(SPECIAL if len(args) == 1 else SPECIAL3, *args)
+            self._special[row] = FUNCTIONS[term.op].floats
+            return row
+        if len(args) == 1 and (term.op == "Abs" or term.op in FUNCTIONS):
+            return self._emit(OPS[term.op], args[0])
+        row = args[0]
+        for arg in args[1:]:
+            row = self._emit(OPS[term.op], row, arg)
+        return row
+
+
+def compile_rho(functional: Verified) -> Compiled:
+    return Compiled([functional.tree], [functional.value(fmpq(end)) for end in (0, 1)])
+
+
+def _by_definition(tree: Expr) -> Expr:
+    """The tree with tanh, erf and their like written in the basic functions."""
+    done: dict[Expr, Expr] = {}
+    for term in subterms(tree, into=lambda term: () if term.op in BINDERS else term.args):
+        done[term] = term
+        if term.free and term.args and term.op not in BINDERS:
+            args = [done[arg] for arg in term.args]
+            definition = FUNCTIONS[term.op].definition if term.op in FUNCTIONS else None
+            done[term] = definition(*args) if definition else node(term.op, *args)
+    return done[tree]
+
+
+def _rounding(constant: Expr) -> float:
+    value = nearest_float(constant)
+    if constant.op == "num" and math.isfinite(value):
+        if fmpq(*value.as_integer_ratio()) == constant.number:
+            return 0.0
+    elif value and value.is_integer() and abs(value) < 2**20:  # an integer exponent must stay one
+        return 0.0
+    return ROUNDING * abs(value) + UNDERFLOW
+
+
+def _failing_terms(tree: Expr) -> list[Expr]:
+    """The largest smooth terms in p that floats get wrong."""
+    if tree.free != {"p"} or _is_tabulated(tree):
+        return []
+    parts = subterms(tree, into=_evaluated_arguments)
+    if any(part.op in KINKED for part in parts):
+        return [term for arg in tree.args for term in _failing_terms(arg)]
+    if any(part.free and _is_tabulated(part) for part in parts):
+        return []
+    true = np.array([nearest_float(tree, p) for p in PROBES])
+    with np.errstate(all="ignore"):
+        slips = abs(as_typed(tree, {"p": PROBES}) - true)[defined := np.isfinite(true)]
+    return [] if (slips <= TRUSTED * abs(true).max(where=defined, initial=0)).all() else [tree]
+
+
+def _is_tabulated(term: Expr) -> bool:
+    return term.op not in OPS and term.op not in ("sym", "Piecewise") and not _is_special(term)
+
+
+def _is_special(term: Expr) -> bool:
+    return term.op in FUNCTIONS and FUNCTIONS[term.op].floats in SIGNATURES
+
+
+def _evaluated_arguments(term: Expr) -> tuple[Expr, ...]:
+    return () if not term.free or _is_tabulated(term) else term.args
+
+
+def _tabulate(term: Expr) -> np.ndarray:
+    """Rows of a value and the error of interpolating near it."""
+    if term.free != {"p"}:
+        raise InputError(f"a policy cannot use a definition with X or E(…) in {term.op}(…)")
+    logits = np.linspace(-TABLE_REACH, TABLE_REACH, TABLE_STEPS + 1)
+    values = curve(term)(1 / (1 + np.exp(-logits)))
+    defined = np.isfinite(values)  # a branch of a Piecewise need not be, where it is not selected
+    if not defined.all() and defined.any():
+        values = np.interp(logits, logits[defined], values[defined])
+    errors = np.pad(abs(np.diff(values, 4)), 2, mode="edge") + 1e-12 * abs(values)
+    return np.column_stack([values, errors])
+
+
+def _scipy_address(ufunc: str) -> int:
+    """Where this process holds SciPy's C function behind the ufunc."""
+    from scipy.special import cython_special
+
+    name = ufunc.partition(":")[2]
+    return next(
+        get_cython_function_address(cython_special.__name__, key)
+        for key, capsule in cython_special.__pyx_capi__.items()
+        if re.fullmatch(rf"(__pyx_fuse_\d+)?{name}", key) and SIGNATURES[ufunc] in repr(capsule)
+    )
+
+
+def _call_typed(_: Any, address: Any, args: Any) -> Any:
+    """Call one of SciPy's C functions. The address is data, so the compiled code can be cached."""
+
+    def generate(context: Any, builder: Any, signature: Any, given: Any) -> Any:
+        double, flag = ir.DoubleType(), ir.IntType(32)
+        kind = ir.FunctionType(double, [double] * args.count + [flag])
+        floats = [builder.extract_value(given[1], i) for i in range(args.count)]
+        return builder.call(builder.inttoptr(given[0], kind.as_pointer()), [*floats, flag(0)])
+
+    return types.float64(address, args), generate
+
+
+_call: Any = intrinsic(_call_typed)
+
+
+@jit
+def _interpolate(program: np.ndarray, first: int, p: float) -> tuple[float, float]:
+    """The cubic through the four nearest entries of a table, and its error."""
+    place = (math.log(p / (1 - p)) + TABLE_REACH) * TABLE_STEPS / (2 * TABLE_REACH)
+    inside = min(max(place, 0.0), TABLE_STEPS)
+    cell = min(max(int(inside), 1), TABLE_STEPS - 2)
+    s, row = inside - cell, first + cell
+    value = (s + 1) * (s - 2) * (
+        (s - 1) * program[row]["value"] - s * program[row + 1]["value"]
+    ) / 2 + s * (s - 1) * (
+        (s + 1) * program[row + 2]["value"] - (s - 2) * program[row - 1]["value"]
+    ) / 6
+    return value, program[row]["error"] + program[row + 1]["error"] if place == inside else np.inf
+
+
+@jit
+def _apply(op: int, address: int, a: float, b: float, c: float) -> float:
+    if op == ADD:
+        return a + b
+    if op == MUL:
+        return a * b
+    if op == SQUARE:
+        return a * a
+    if op == RECIPROCAL:
+        return 1 / a
+    # The formula is defined, so a negative base of a root is a rounding error.
+    if op == SQRT:
+        return math.sqrt(max(a, 0.0))
+    if op == POW:
+        return (a if b == math.floor(b) else max(a, 0.0)) ** b
+    if op == MIN:
+        return min(a, b)
+    if op == MAX:
+        return max(a, b)
+    if op == ABS:
+        return abs(a)
+    if op == LT:
+        return 1.0 if a < b else 0.0
+    if op == LE:
+        return 1.0 if a <= b else 0.0
+    if op == EQ:
+        return 1.0 if a == b else 0.0
+    if op == NE:
+        return 1.0 if a != b else 0.0
+    if op == CHOOSE:
+        return a if c == 1 else b
+    if op == EXP:
+        return math.exp(a)
+    if op == LOG:
+        return math.log(a)
+    if op == SIN:
+        return math.sin(a)
+    if op == COS:
+        return math.cos(a)
+    if op == ATAN:
+        return math.atan(a)
+    return _call(address, (a,)) if op == SPECIAL else _call(address, (a, b, c))
+
+
+@jit
+def rho_at(program: np.ndarray, p: float) -> float:
+    """ρ(p), as typed in floats. It writes into `program`, so threads must not share one."""
+    if p <= 0 or p >= 1:
+        return program[AT_ZERO if p <= 0 else AT_ONE]["value"]
+    program[INPUT]["value"] = p
+    for i in range(program[INPUT]["a"], len(program)):
+        row = program[i]
+        if row["op"] == TABLE:
+            row["value"] = _interpolate(program, row["c"], p)[0]
+        else:
+            a, b = program[row["a"]]["value"], program[row["b"]]["value"]
+            row["value"] = _apply(row["op"], row["address"], a, b, program[row["c"]]["value"])
+    return program[program[INPUT]["b"]]["value"]
+
+
+@jit
+def rho_with_error(program: np.ndarray, p: float) -> tuple[float, float]:
+    """ρ(p), and a generous estimate of its error when p itself has been rounded.
+
+    Each operation's error is its own rounding, and its change when an argument moves by that
+    argument's error. The estimate is infinite or NaN where the value cannot be trusted at all.
+    """
+    value = rho_at(program, p)
+    if p <= 0 or p >= 1:
+        return value, np.inf
+    program[INPUT]["error"], start = ROUNDING * p, program[INPUT]["a"]
+    for i in range(start, len(program)):
+        row = program[i]
+        op, address, result = row["op"], row["address"], row["value"]
+        if op == TABLE:
+            row["error"] = _interpolate(program, row["c"], p)[1]
+            continue
+        a, b, c = program[row["a"]], program[row["b"]], program[row["c"]]
+        x, y, z, dx, dy, dz = a["value"], b["value"], c["value"], a["error"], b["error"], c["error"]
+        exact_zero = (x == 0 and dx == 0) or (op == MUL and y == 0 and dy == 0)
+        if op == ADD:
+            error = dx + dy
+        elif op == MUL:
+            error = abs(x) * dy + abs(y) * dx + dx * dy
+        elif x + dx < 0 and (op == SQRT or (op == POW and y != math.floor(y))):
+            error = np.inf  # this negative base is no rounding error
+        elif op == CHOOSE:
+            error = np.inf if dz else (dx if z == 1 else dy)
+        elif LT <= op <= NE:
+            # A reward and a constant that round to the same float are the same number.
+            same = x == y and min(row["a"], row["b"]) > INPUT and max(row["a"], row["b"]) < start
+            row["error"] = 0.0 if abs(x - y) > dx + dy or dx + dy == 0 or same else 1.0
+            continue
+        elif op in (MIN, MAX):
+            row["error"] = dx + dy if not abs(x - y) > dx + dy else (dx if result == x else dy)
+            continue
+        else:
+            error = abs(_apply(op, address, x + dx, y, z) - result)
+            if 8 * dx > abs(x):  # so near 0, a root or a logarithm is far steeper on one side
+                error += abs(_apply(op, address, x - dx, y, z) - result)
+            if op in (POW, SPECIAL3) and dy:
+                error += abs(_apply(op, address, x, y + dy, z) - result)
+            if op == SPECIAL3:
+                error += abs(_apply(op, address, x, y, z + dz) - result) + 1e-13 * abs(result)
+        underflow = 0.0 if op in (ADD, CHOOSE) or exact_zero else UNDERFLOW
+        row["error"] = error + ROUNDING * abs(result) + underflow
+    return value, 8 * program[program[INPUT]["b"]]["error"]

@@ -1,0 +1,169 @@
+"""mixture-ts on Bernoulli arms, where a mixture is known by its mean.
+
+With the past valued at the posterior means and the rounds left at a posterior draw θ, the run can
+end at any mean between those that the smallest and the largest θ lead to. If ρ is largest at an end
+of that range, that arm is pulled, as in ρ-TS. If it is largest at a peak inside, whichever of those
+two arms moves the running mean towards the peak is pulled.
+"""
+
+from __future__ import annotations
+
+from itertools import pairwise
+from math import inf, log, sqrt
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from flint import fmpq
+
+from riskproofs.bandits.engines.jit import inner
+from riskproofs.bandits.engines.order import PIECE, Order, compare_by_shape, piece_of
+from riskproofs.bandits.engines.order import UNDECIDED as UNORDERED
+from riskproofs.bandits.engines.rho import ROUNDING, Compiled, rho_at
+from riskproofs.bandits.engines.utility import SMALLEST, UNDECIDED
+from riskproofs.bandits.policies.base import Policy, Problem
+from riskproofs.formula.evaluate.floats import nearest_float
+from riskproofs.formula.tree import ZERO
+
+if TYPE_CHECKING:
+    from riskproofs.verdicts import Knot
+
+CLOSE = 64 * ROUNDING  # heights that differ by less than this share may be in either order
+# A round that floats left open: the odds at the ends of the range, and the arms that lead to them.
+ENDS = np.dtype([("odds", np.float64), ("arm", np.int64)])
+STRETCH = 2**21  # draws between chances to notice Ctrl-C
+
+
+def _peaks(problem: Problem) -> list[np.float64]:
+    """The places inside (0, 1) that are worth aiming at."""
+    pieces = problem.functional.pieces
+    places = [
+        (nearest_float(p.lo.place) + nearest_float(p.hi.place)) / 2 for p in pieces if not p.trend
+    ]
+    for before, after in pairwise(pieces):
+        knot = before.hi
+        if _continuous(knot) and before.trend > 0 > after.trend:
+            places.append(nearest_float(knot.place))
+    # Beside a jump or a pole, keep far enough away that noise seldom carries the mean over it.
+    margin = sqrt(log(problem.horizon + 1) / problem.horizon) / 2
+    for piece in pieces:
+        top = piece.hi if piece.trend > 0 else piece.lo
+        if piece.trend and not _continuous(top):
+            room = (nearest_float(piece.hi.place) - nearest_float(piece.lo.place)) / 2
+            places.append(nearest_float(top.place) - piece.trend * min(margin, room))
+    return places
+
+
+def _continuous(knot: Knot) -> bool:
+    return all(side is None or side is knot.value for side in (knot.left, knot.right))
+
+
+class Steering(Policy):
+    _draws_from_laws = True
+    remembers = ("pulls", "successes")
+
+    def prepare(self) -> None:
+        verified = self.problem.functional
+        start, end = verified.value(fmpq(0)), verified.value(fmpq(1))
+        self.rho = Compiled([verified.tree - start], [ZERO, end - start])
+        # A monotone ρ needs no evaluation, so rounding cannot flatten it.
+        self.trend = 1 if verified.proved("nondecreasing") else -verified.proved("nonincreasing")
+        places = [] if self.trend else _peaks(self.problem)
+        self.peaks = np.array([(x, self.rho(x)) for x in places]).reshape(-1, 2)
+        self.summit = inf if self.trend else max(self.rho(0), self.rho(1), *self.peaks[:, 1])
+        self.order = None if self.trend else Order(verified)
+        self._pieces = self.order.pieces if self.order else np.zeros(0, PIECE)
+        self._ends = np.zeros(2, ENDS)
+
+    def reset(self) -> None:
+        self.pulls = np.zeros(self.problem.n_arms, dtype=np.int64)
+        self.successes = np.zeros(self.problem.n_arms, dtype=np.int64)
+
+    def _arguments(self) -> tuple[Any, ...]:
+        shape = self.rho.program, self.trend, self.peaks, self.summit, self._pieces, self._ends
+        return self.rng, *shape, self.problem.horizon, self.pulls, self.successes
+
+    def select(self) -> int:
+        arm = _steer(*self._arguments(), np.empty(0), 1)
+        return self._decide() if arm == UNDECIDED else arm
+
+    def _decide(self) -> int:
+        assert self.order is not None
+        return int(self._ends["arm"][self.rng.choice(self.order.best(self._ends["odds"].tolist()))])
+
+    def update(self, arm: int, reward: float) -> None:
+        self.problem.check_pull(arm, reward)
+        self.pulls[arm] += 1
+        self.successes[arm] += int(reward)
+
+    def run(self, checkpoints: np.ndarray) -> np.ndarray:
+        assert self.problem.means is not None
+        means, table = np.array([float(p) for p in self.problem.means]), []
+        for checkpoint in checkpoints:
+            while rounds := int(min(STRETCH // len(means), checkpoint - self.pulls.sum())):
+                if _steer(*self._arguments(), means, rounds) == UNDECIDED:
+                    arm = self._decide()
+                    self.update(arm, float(self.rng.random() < means[arm]))
+                self.reached(self.pulls.sum())
+            table.append(self.pulls.copy())
+        return np.array(table)
+
+    def seconds(self) -> float:
+        return 5e-8 * self.problem.n_arms * self.problem.horizon
+
+
+@inner
+def _steer(
+    rng: np.random.Generator,
+    rho: np.ndarray,
+    trend: int,
+    peaks: np.ndarray,
+    summit: float,
+    pieces: np.ndarray,
+    ends: np.ndarray,
+    horizon: int,
+    pulls: np.ndarray,
+    successes: np.ndarray,
+    means: np.ndarray,
+    rounds: int,
+) -> int:
+    """Play some rounds on arms with these means. With no means, only choose the next arm."""
+    arm = 0
+    for _ in range(rounds):
+        low, high, least, most, t, past = 0, 0, np.inf, -np.inf, 0, 0.0
+        for i in range(len(pulls)):
+            theta = rng.beta(1.0 + successes[i], 1.0 + pulls[i] - successes[i])
+            if theta < least:
+                low, least = i, theta
+            if theta > most:
+                high, most = i, theta
+            t += pulls[i]
+            past += pulls[i] * (1.0 + successes[i]) / (2.0 + pulls[i])
+        up = trend > 0
+        if not trend:
+            left = max(horizon - t, 1)
+            lo, hi = (past + left * least) / (t + left), (past + left * most) / (t + left)
+            target, height = 0.0, -np.inf
+            for k in range(len(peaks)):
+                place, rise = peaks[k, 0], peaks[k, 1] - height
+                nearer = abs(place * t - past) < abs(target * t - past)
+                if lo <= place <= hi and rise > (-CLOSE if nearer else CLOSE) * abs(peaks[k, 1]):
+                    target, height = place, peaks[k, 1]
+            up = past < target * t
+            if height < summit:
+                at_lo, at_hi = rho_at(rho, lo), rho_at(rho, hi)
+                if not (at_lo <= height and at_hi <= height):
+                    up = at_hi > at_lo
+                    if not abs(at_hi - at_lo) > CLOSE * abs(at_hi) + SMALLEST:
+                        x, y = hi / (1 - hi), lo / (1 - lo)
+                        order = compare_by_shape(
+                            pieces, piece_of(pieces, x), x, piece_of(pieces, y), y
+                        )
+                        if order == UNORDERED:
+                            ends[0].odds, ends[0].arm, ends[1].odds, ends[1].arm = x, high, y, low
+                            return UNDECIDED
+                        up = order > 0 or (order == 0 and rng.random() < 0.5)
+        arm = high if up else low
+        if len(means):
+            pulls[arm] += 1
+            successes[arm] += rng.random() < means[arm]
+    return arm

@@ -1,0 +1,380 @@
+"""U(F) inside compiled code, for mixtures of laws on one finite set of values.
+
+On values x₀ > x₁ > … > xₙ, with Sⱼ = P(X ≥ xⱼ), and up to a constant,
+
+    U(F) = xₙ·h(1) + Σ (xⱼ − xⱼ₊₁)·h(Sⱼ) + D,
+
+where h is the sum of the functional's distortions and D the `Form` of its definitions. On Bernoulli
+arms the values are 1 and 0, so every functional is of this form, with h = ρ − ρ(0) and no D.
+
+Floats come with an estimate of their error. Where that leaves a decision open, compiled code
+returns UNDECIDED, and the policy decides with `CompiledUtility.in_balls`.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import cached_property, lru_cache
+from math import isfinite
+from typing import Any, NamedTuple
+
+import numpy as np
+from flint import fmpq
+
+from riskproofs.analysis.general.form import Form, form_of
+from riskproofs.analysis.general.meaning import DistortionTerm, definition_of, meaning
+from riskproofs.analysis.general.precise import SNAP, Number, Precise, as_stored, as_written
+from riskproofs.bandits.engines.jit import inlined
+from riskproofs.bandits.engines.moments import moment, moment_error, pooled, sum_rounding
+from riskproofs.bandits.engines.outline import CELLS, outline_of
+from riskproofs.bandits.engines.rho import Compiled, rho_at, rho_with_error
+from riskproofs.bandits.policies.base import Problem
+from riskproofs.errors import InputError
+from riskproofs.formula.tree import ONE, ZERO, sym
+
+UNDECIDED = -1  # returned in place of an arm
+RESOLVED = 1e-5  # floats serve a search if their error is below this share of what it can change
+SMALLEST = 1e-280  # values any closer may have met by underflow
+FEW_ROUNDINGS = 2.0**-44  # an integrand's relative error beyond this has come from cancellation
+# A moment's rows in the program, and the places of its integrands and of its anchor.
+MOMENT = np.dtype([(name, np.int64) for name in ("kind", "row", "g", "a", "anchor", "nested")])
+# An integrand's row in the program, and its extent on the rewards so far, for `moment_error`.
+INTEGRAND = np.dtype(
+    [("row", np.int64)] + [(name, np.float64) for name in ("lo", "hi", "relative", "absolute")]
+)
+
+
+class Utility(NamedTuple):
+    """The arrays that compiled code works with."""
+
+    h: np.ndarray  # a program, empty if there is no distortion
+    top: float  # h(1)
+    concave: bool  # U is proved concave
+    outline: np.ndarray  # these five are as in `Outline`
+    height: float
+    noise: float
+    jumps: np.ndarray
+    plateaus: np.ndarray
+    definition: np.ndarray  # a program that computes D and every integrand
+    moments: np.ndarray
+    integrands: np.ndarray
+    reward_row: int
+
+
+class Laws(NamedTuple):
+    """Some laws on the same values."""
+
+    values: np.ndarray  # decreasing; only the first `size` count
+    tails: np.ndarray  # a row of S for each law
+    moments: np.ndarray  # for each moment, a row of its value under each law
+    size: int
+    work: np.ndarray  # three rows as long as the values, and room for a mixture's weights
+
+
+class _Definition(Compiled):
+    """D and its integrands in one program. The reward and the moments are written in first."""
+
+    def __init__(self, form: Form) -> None:
+        trees = list(dict.fromkeys(x for each in form.moments for x in (each.body, each.exponent)))
+        super().__init__([form.outer, sym("X"), *trees, *[sym(each.name) for each in form.moments]])
+        _, self.reward_row, *rows = self.rows
+        self.integrand_rows = rows[: len(trees)]
+        self.moments = np.array(
+            [
+                (m.kind, row, trees.index(m.body), trees.index(m.exponent), m.anchor, m.nested)
+                for m, row in zip(form.moments, rows[len(trees) :], strict=True)
+            ],
+            MOMENT,
+        )
+
+
+def _origin(problem: Problem) -> float:
+    """A number near the rewards, if they are all far from 0. It changes only how floats round."""
+    ends = [np.clip(0.0, *arm.bounds) or _middle(arm) for arm in problem.arms]
+    return float(np.clip(0.0, min(ends), max(ends)))
+
+
+def _middle(arm: Any) -> float:
+    return 0.0 if arm.support is not None else float(arm.ppf(0.5))
+
+
+class CompiledUtility:
+    """A problem's functional, as a function of the law of the reward. It can be pickled."""
+
+    def __init__(self, problem: Problem) -> None:
+        self.name = problem.functional.functional.id
+        terms = meaning(problem.functional) if problem.means is None else ()
+        terms = terms or (DistortionTerm(ONE, problem.functional),)
+        distortions = tuple(term for term in terms if isinstance(term, DistortionTerm))
+        definition = definition_of(terms)
+        self.distorted = bool(distortions)
+        self.concave = definition is ZERO and all(
+            term.h.proved("concave" if term.weight > 0 else "convex") for term in distortions
+        )
+        self._outline, self._precise = _shared_outline(distortions), Precise(terms)
+        self._h = self._outline.compiled()
+        form = form_of(definition)
+        self._definition = _Definition(form.about(_origin(problem))[0] if form.moments else form)
+
+    @cached_property
+    def arrays(self) -> Utility:
+        outline, definition = self._outline, self._definition
+        integrands = np.zeros(self.n_integrands, INTEGRAND)
+        integrands["row"] = definition.integrand_rows
+        return Utility(
+            self._h.program if self.distorted else self._h.program[:0],
+            self._h(1.0),
+            self.concave,
+            outline.table,
+            outline.height,
+            outline.noise,
+            outline.jumps,
+            outline.plateaus,
+            definition.program,
+            definition.moments,
+            integrands,
+            definition.reward_row,
+        )
+
+    def forget(self) -> None:
+        """No reward has been seen."""
+        integrands = self.arrays.integrands
+        integrands["lo"], integrands["hi"] = np.inf, -np.inf
+        integrands["relative"] = integrands["absolute"] = 0
+
+    @property
+    def n_moments(self) -> int:
+        return len(self._definition.moments)
+
+    @property
+    def n_integrands(self) -> int:
+        return len(self._definition.integrand_rows)
+
+    @property
+    def outlined(self) -> bool:
+        """Whether the outline bounds h: its monotone pieces are known, and it is bounded."""
+        return bool(np.isfinite(self._outline.table[-1, 1]))
+
+    def in_balls(self, values: np.ndarray, masses: np.ndarray) -> Callable[..., Number]:
+        """U at the working precision, as a function of the weights of laws on these values.
+
+        Each law has a row of masses, in proportion to its probabilities.
+        """
+        points = [*map(as_written, values.tolist())]
+        laws = [[*map(as_stored, row)] for row in masses.tolist()]
+        totals = [*map(sum, laws)]
+
+        def value(weights: Sequence[float] = (1.0,)) -> Number:
+            shares = [as_stored(w) / total for w, total in zip(weights, totals, strict=True)]
+            columns = zip(*laws, strict=True)
+            return self._precise(points, [sum(map(fmpq.__mul__, shares, x)) for x in columns])
+
+        return value
+
+    def undefined(self) -> InputError:
+        return InputError(
+            f"{self.name} has no value on the rewards seen so far: its definition divides by 0, "
+            "or takes the root or logarithm of a negative number"
+        )
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "arrays"} | {
+            "_seen": self.arrays.integrands
+        }
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        seen = state.pop("_seen")
+        vars(self).update(state)
+        self.arrays.integrands[:] = seen
+
+
+_shared_outline = lru_cache(maxsize=8)(outline_of)  # by the policies of one experiment
+
+
+@inlined
+def _extend(integrand: Any, row: Any) -> None:
+    integrand.lo, integrand.hi = min(integrand.lo, row.value), max(integrand.hi, row.value)
+    if row.error < FEW_ROUNDINGS * abs(row.value):
+        integrand.relative = max(integrand.relative, row.error / abs(row.value))
+    else:
+        integrand.absolute = max(integrand.absolute, row.error if isfinite(row.error) else np.inf)
+
+
+@inlined
+def note_reward(utility: Utility, reward: float, atoms: np.ndarray, j: int) -> None:
+    """Write each integrand at this reward into column j of the atoms of a `History`."""
+    program = utility.definition
+    if len(utility.integrands):
+        program[utility.reward_row].value = reward
+        rho_with_error(program, 0.5)
+    for i in range(len(utility.integrands)):
+        integrand = utility.integrands[i]
+        atoms[1 + i, j] = program[integrand.row].value
+        _extend(integrand, program[integrand.row])
+
+
+@inlined
+def fill_moments(
+    utility: Utility, atoms: np.ndarray, masses: np.ndarray, laws: Laws, i: int
+) -> None:
+    """Those of law i, which has masses in these proportions on the atoms of a `History`."""
+    for k in range(len(utility.moments)):
+        each = utility.moments[k]
+        if not each.nested:
+            g, a, anchor = atoms[1 + each.g], atoms[1 + each.a], laws.moments[each.anchor, i]
+            laws.moments[k, i] = moment(each.kind, g, a, anchor, masses[: laws.size])
+
+
+@inlined
+def fill_law(utility: Utility, atoms: np.ndarray, masses: np.ndarray, laws: Laws, i: int) -> None:
+    """Make law i the one with masses in these proportions, on the atoms of a `History`."""
+    total = 0.0
+    for j in range(laws.size):
+        total += masses[j]
+        laws.tails[i, j] = total
+    for j in range(laws.size):
+        laws.tails[i, j] /= total
+    fill_moments(utility, atoms, masses, laws, i)
+
+
+@inlined
+def _tail(laws: Laws, weights: np.ndarray, j: int) -> float:
+    tail = 0.0
+    for i in range(len(weights)):
+        tail += weights[i] * laws.tails[i, j]
+    return tail
+
+
+@inlined
+def _nested_moment(
+    utility: Utility, each: Any, laws: Laws, weights: np.ndarray, with_error: bool
+) -> float:
+    """Its integrands depend on the mixture, through earlier moments, so they are found afresh."""
+    program, g, a, masses = utility.definition, laws.work[0], laws.work[1], laws.work[2]
+    body, exponent = utility.integrands[each.g], utility.integrands[each.a]
+    body.lo, body.hi, body.relative, body.absolute = np.inf, -np.inf, 0.0, 0.0
+    if each.a != each.g and utility.moments[each.anchor].nested:
+        exponent.lo, exponent.hi, exponent.relative, exponent.absolute = np.inf, -np.inf, 0.0, 0.0
+    above = 0.0
+    for j in range(laws.size):
+        tail = _tail(laws, weights, j)
+        masses[j], above = tail - above, tail
+        if masses[j]:
+            program[utility.reward_row].value = laws.values[j]
+            if with_error:
+                rho_with_error(program, 0.5)
+                _extend(body, program[body.row])
+                _extend(exponent, program[exponent.row])
+            else:
+                rho_at(program, 0.5)
+            g[j], a[j] = program[body.row].value, program[exponent.row].value
+    anchor = program[utility.moments[each.anchor].row].value
+    return moment(each.kind, g, a, anchor, masses[: laws.size])
+
+
+@inlined
+def defined_value(
+    utility: Utility, laws: Laws, weights: np.ndarray, with_error: bool
+) -> tuple[float, float]:
+    """D on the mixture with weights in these proportions, and its error if that is asked for."""
+    program = utility.definition
+    for k in range(len(utility.moments)):
+        each = utility.moments[k]
+        if each.nested:
+            value = _nested_moment(utility, each, laws, weights, with_error)
+        elif len(weights) == 1:
+            value = laws.moments[k, 0]
+        else:
+            anchor = program[utility.moments[each.anchor].row].value
+            value = pooled(each.kind, laws.moments[k], laws.moments[each.anchor], anchor, weights)
+        program[each.row].value = value
+        if with_error:
+            g, a = utility.integrands[each.g], utility.integrands[each.a]
+            terms, mixed = laws.size + len(weights), len(weights) > 1
+            program[each.row].error = moment_error(each.kind, value, terms, g, a, mixed)
+    return rho_with_error(program, 0.5) if with_error else (rho_at(program, 0.5), 0.0)
+
+
+@inlined
+def distorted_value(utility: Utility, laws: Laws, weights: np.ndarray, total: float) -> float:
+    """Σ (xⱼ − xⱼ₊₁)·h(Sⱼ) on the mixture weights/total of the laws."""
+    value = 0.0
+    for j in range(laws.size - 1 if len(utility.h) else 0):
+        tail = min(_tail(laws, weights, j) / total, 1.0)
+        height = rho_at(utility.h, tail)
+        for k in range(len(utility.jumps)):
+            if abs(tail - utility.jumps[k].place) < SNAP * tail:
+                height = utility.jumps[k].value
+        value += (laws.values[j] - laws.values[j + 1]) * height
+    return value
+
+
+@inlined
+def outlined_value(utility: Utility, laws: Laws, weights: np.ndarray, total: float) -> float:
+    """`distorted_value`, sooner and roughly: h is interpolated in its outline."""
+    values, tails = laws.values, laws.work[0, : laws.size - 1 if len(utility.h) else 0]
+    tails[:] = 0.0
+    for i in range(len(weights)):
+        if weights[i]:
+            weight, row = weights[i], laws.tails[i]
+            for j in range(len(tails)):
+                tails[j] += weight * row[j]
+    value, scale = 0.0, CELLS / total
+    for j in range(len(tails)):
+        place = tails[j] * scale
+        cell = min(np.uint64(place), np.uint64(CELLS - 1))
+        below, above = utility.outline[cell, 0], utility.outline[cell + np.uint64(1), 0]
+        value += (values[j] - values[j + 1]) * (below + (place - cell) * (above - below))
+    return value
+
+
+@inlined
+def distortion_error(utility: Utility, values: np.ndarray, size: int) -> float:
+    """That of `distorted_value`, on any law with these values."""
+    if not len(utility.h):
+        return 0.0
+    return (values[0] - values[size - 1]) * (utility.noise + sum_rounding(size) * utility.height)
+
+
+@inlined
+def is_level(utility: Utility, laws: Laws, weights: np.ndarray, total: float) -> bool:
+    """Whether every Sⱼ is at an end or on a plateau of h, so that values can really be equal."""
+    for j in range(laws.size - 1 if len(utility.h) else 0):
+        tail = _tail(laws, weights, j) / total
+        level = tail <= 0 or tail >= 1
+        for k in range(len(utility.plateaus)):
+            level |= utility.plateaus[k].lo <= tail <= utility.plateaus[k].hi
+        if not level:
+            return False
+    return True
+
+
+@inlined
+def search_tolerance(utility: Utility, laws: Laws, arms: int, past: float, other: float) -> float:
+    """Within what rounding error the best mixtures of the first laws tie. NaN if floats fail.
+
+    They do if their error is not small beside the differences between the single arms and their
+    even mixture, or beside `other`, the size of whatever is added to U. A law after the arms' has
+    the weight `past`.
+    """
+    rounding = distortion_error(utility, laws.values, laws.size) + sum_rounding(arms) * other
+    if not len(utility.moments) and rounding + SMALLEST < RESOLVED * other:
+        return rounding + SMALLEST
+    weights = laws.work[3, : len(laws.tails)]
+    best, worst, doubt, level = -np.inf, np.inf, 0.0, True
+    for probe in range(arms + 1):
+        weights[:] = past
+        for i in range(arms):
+            weights[i] = 1 / arms if probe == arms else i == probe
+        value, error = outlined_value(utility, laws, weights, 1 + past), 0.0
+        if len(utility.moments):
+            defined, error = defined_value(utility, laws, weights, True)
+            value += defined
+        if not isfinite(value + error):
+            return np.nan
+        if value + error >= best - doubt:
+            doubt = error if value - error > best + doubt else max(doubt, error)
+        best, worst = max(best, value), min(worst, value)
+        level = level and not error and is_level(utility, laws, weights, 1 + past)
+    tolerance = rounding + doubt + SMALLEST
+    return tolerance if level or tolerance < RESOLVED * (best - worst + other) else np.nan

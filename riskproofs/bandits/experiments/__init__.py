@@ -1,0 +1,1 @@
+"""Experiments: their files, the runner and the results."""

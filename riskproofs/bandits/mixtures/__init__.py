@@ -1,1 +1,0 @@
-"""Policies for mixtures of arms, and for arms that are not Bernoulli."""

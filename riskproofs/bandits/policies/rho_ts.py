@@ -1,0 +1,125 @@
+"""ρ-Thompson sampling on Bernoulli arms."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal
+
+import numpy as np
+from pydantic import Field
+
+from riskproofs.bandits.engines import skipping
+from riskproofs.bandits.engines.order import (
+    EXTREME_ODDS,
+    OVER,
+    UNDER,
+    Order,
+    mark_level,
+    marked_interval,
+)
+from riskproofs.bandits.engines.posterior import divergence
+from riskproofs.bandits.policies import base as policy
+from riskproofs.errors import InputError
+
+# Below 0.1, a Gamma draw can underflow to 0, and that would make ties.
+PriorWeight = Annotated[float, Field(ge=0.1, le=1e9)]
+SECONDS_PER_DRAW = 6e-8
+
+
+class RhoTS(policy.Policy):
+    """Draw θᵢ ~ Beta(αᵢ, βᵢ) for each arm and pull argmax ρ(θᵢ), ties uniformly at random."""
+
+    class Settings(policy.Settings):
+        prior: tuple[PriorWeight, PriorWeight] = (1.0, 1.0)
+        method: Literal["skip", "step"] = "skip"
+
+    _draws_from_laws = True
+    # These two affect speed, never the law of a run.
+    plain_rounds_per_arm = 8
+    wake_at = 0.3
+
+    def prepare(self) -> None:
+        if self.problem.means is None:
+            raise InputError(
+                "rho-ts needs Bernoulli arms; use rho-mts for arms of finite support, "
+                "or rho-npts for bounded arms"
+            )
+        self.order = Order(self.problem.functional)
+        self.skips = self.settings.method == "skip" and self.order.known
+        self._fresh = np.zeros(self.problem.n_arms, skipping.ARM)
+        self._fresh["p"] = [float(p) for p in self.problem.means]
+        self._fresh["alpha"], self._fresh["beta"] = self.settings.prior
+        self._generator = np.random.default_rng()
+
+    def reset(self) -> None:
+        self.arms = self._fresh.copy()
+
+    def select(self) -> int:
+        arm = skipping.choose(self.rng, self.arms, self.order.pieces, self.order.program)
+        return self._choose_by_balls(len(self.arms)) if arm == skipping.NO_ARM else arm
+
+    def update(self, arm: int, reward: float) -> None:
+        self.problem.check_pull(arm, reward)
+        skipping.learn(self.arms[arm], 1.0, float(reward))
+
+    def run(self, checkpoints: np.ndarray) -> np.ndarray:
+        plain = self.plain_rounds_per_arm * len(self.arms) if self.skips else math.inf
+        self.progress = np.array(
+            [(0, 0, plain, math.inf, self.wake_at, len(self.arms), 0, 0, 0)], skipping.RUN
+        )
+        pulls = np.empty((len(checkpoints), len(self.arms)), np.int64)
+        tables = self.progress, self.arms, self.order.pieces, self.order.program
+        chosen = skipping.NO_ARM
+        # Passing a new generator to compiled code costs as much as a short run, so one is reused.
+        given, self.rng = self.rng, self._generator
+        self.rng.bit_generator.state = given.bit_generator.state
+        while status := skipping.advance(self.rng, *tables, checkpoints, pulls, chosen):
+            self.reached(self.progress["t"][0])
+            stuck = status == skipping.NEEDS_BALLS
+            chosen = self._choose_by_balls(self.progress["drawn"][0]) if stuck else skipping.NO_ARM
+        given.bit_generator.state, self.rng = self.rng.bit_generator.state, given
+        return pulls
+
+    def _choose_by_balls(self, count: int) -> int:
+        drawn = self.arms["listed"][:count]
+        best = drawn[self.order.best(self.arms["draw"][drawn].tolist())]
+        return int(best[0] if len(best) == 1 else self.rng.choice(best))
+
+    def state(self) -> dict[str, Any]:
+        return {name: self.arms[name].tolist() for name in ("alpha", "beta", "pulls")}
+
+    def restore(self, state: Mapping[str, Any]) -> None:
+        for name in ("alpha", "beta", "pulls"):
+            self.arms[name] = np.reshape(state[name], len(self.arms))
+        if not all(0 < x < math.inf for x in (*self.arms["alpha"], *self.arms["beta"])):
+            raise InputError("the saved state is damaged: alpha and beta must be positive")
+
+    def seconds(self) -> float:
+        horizon = self.problem.horizon
+        if not self.skips:
+            return SECONDS_PER_DRAW * self.problem.n_arms * horizon
+        # An arm takes some log T/kl pulls to tell from the best, and each has its false alarms.
+        draws = sum(min(10 * math.log(horizon + 1) / gap, 2 * horizon) for gap in self._gaps())
+        return 5e-5 + SECONDS_PER_DRAW * draws * (1 + self.problem.n_arms / 20)
+
+    def notes(self) -> list[str]:
+        if not self.order.known:
+            return ["The functional's shape is not certified, so every round is stepped."]
+        if self.skips and self.seconds() > 10:
+            return ["The best arms are tied or very close, so most rounds cannot be skipped."]
+        return []
+
+    def _gaps(self) -> list[float]:
+        """The divergence from each rival of the best arm to where it would change places."""
+        p, pieces = self._fresh["p"], self.order.pieces
+        with np.errstate(divide="ignore"):
+            odds = np.clip(p / (1 - p), 2 / EXTREME_ODDS, EXTREME_ODDS / 2).tolist()
+        best = self.order.best(odds)
+        mark_level(pieces, self.order.program, odds[best[0]], 1e-9, True)
+        gaps = []
+        for i, x in enumerate(odds):
+            if [i] != best:
+                edges = marked_interval(pieces, OVER if i in best else UNDER, x)
+                gaps.append(min([divergence(x, y) for y in edges if 0 < y < math.inf], default=9))
+        return [max(gap, 1e-300) for gap in gaps]

@@ -1,0 +1,24 @@
+"""The baseline that learns nothing."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from riskproofs.bandits.policies.base import Policy
+
+
+class Uniform(Policy):
+    """Pull an arm uniformly at random in each round."""
+
+    def select(self) -> int:
+        return int(self.rng.integers(self.problem.n_arms))
+
+    def update(self, arm: int, reward: float) -> None:
+        pass
+
+    def run(self, checkpoints: np.ndarray) -> np.ndarray:
+        shares = np.full(self.problem.n_arms, 1 / self.problem.n_arms)
+        return self.rng.multinomial(np.diff(checkpoints, prepend=0), shares).cumsum(axis=0)
+
+    def seconds(self) -> float:
+        return 1e-4
