@@ -19,7 +19,7 @@ from scipy.special import betainc
 from timing import report, timed
 
 import riskproofs
-from riskproofs.analysis.curves import level
+from riskproofs.laws.curves import level
 
 POINTS, LOOPED, ARMS = 10**6, 2000, 1000
 FLOATS = SimpleNamespace(

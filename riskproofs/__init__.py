@@ -22,13 +22,13 @@ _EXPORTS = {
     "mixture": "analysis.mixture",
     "rho_array": "analysis.arrays",
     "tail": "analysis.tail",
-    "evaluate": "analysis.general.evaluate",
-    "best_mixture": "analysis.general.evaluate",
+    "evaluate": "analysis.evaluate",
+    "best_mixture": "analysis.evaluate",
     "read_data": "io.tables",
-    "Bernoulli": "analysis.general.arms",
-    "Column": "analysis.general.arms",
-    "Distribution": "analysis.general.arms",
-    "Finite": "analysis.general.arms",
+    "Bernoulli": "laws.arms",
+    "Column": "laws.arms",
+    "Distribution": "laws.arms",
+    "Finite": "laws.arms",
     "simulate": "bandits.experiments.simulation",
     "make_policy": "bandits.experiments.experiment",
     "Policy": "bandits.policies.base",
@@ -41,12 +41,8 @@ if TYPE_CHECKING:
     from riskproofs.analysis.arrays import kl_array as kl_array
     from riskproofs.analysis.arrays import rho_array as rho_array
     from riskproofs.analysis.bound import bound as bound
-    from riskproofs.analysis.general.arms import Bernoulli as Bernoulli
-    from riskproofs.analysis.general.arms import Column as Column
-    from riskproofs.analysis.general.arms import Distribution as Distribution
-    from riskproofs.analysis.general.arms import Finite as Finite
-    from riskproofs.analysis.general.evaluate import best_mixture as best_mixture
-    from riskproofs.analysis.general.evaluate import evaluate as evaluate
+    from riskproofs.analysis.evaluate import best_mixture as best_mixture
+    from riskproofs.analysis.evaluate import evaluate as evaluate
     from riskproofs.analysis.kinf import kinf as kinf
     from riskproofs.analysis.mixture import mixture as mixture
     from riskproofs.analysis.tail import tail as tail
@@ -60,6 +56,10 @@ if TYPE_CHECKING:
     from riskproofs.errors import InputError as InputError
     from riskproofs.errors import UndecidedError as UndecidedError
     from riskproofs.io.tables import read_data as read_data
+    from riskproofs.laws.arms import Bernoulli as Bernoulli
+    from riskproofs.laws.arms import Column as Column
+    from riskproofs.laws.arms import Distribution as Distribution
+    from riskproofs.laws.arms import Finite as Finite
     from riskproofs.report.build import write_report as write_report
     from riskproofs.verdicts import check as check
     from riskproofs.verdicts import regions as regions

@@ -12,9 +12,9 @@ from flint import fmpq
 from numpy.polynomial.polynomial import polyval
 from numpy.typing import ArrayLike
 
-from riskproofs.analysis.curves import Inverse, curve, level
 from riskproofs.errors import InputError
 from riskproofs.formula.evaluate.floats import Floats
+from riskproofs.laws.curves import Inverse, level, rho_values
 from riskproofs.verdicts import Knot, Verified, verified
 
 BLOCK = 2**17  # points at a time, which keeps the temporaries in cache
@@ -24,21 +24,7 @@ _SERIES = [(-1) ** k / (k + 2) for k in range(8)]  # of (t - log(1 + t))/t²
 def rho_array(functional: object, /, p: ArrayLike, **parameters: Any) -> Floats:
     """ρ at each p in [0, 1]. The float nearest to a jump stands for the jump itself."""
     rho, p = verified(functional, **parameters), _probabilities("p", p)
-    flat = p.ravel()
-    if rho.proved("continuous"):
-        values = curve(rho.tree)(flat)
-        marks = _ends(rho)
-    else:
-        values = np.empty(flat.shape)
-        for piece in rho.pieces:
-            inside = (level(piece.lo.place) < flat) & (flat < level(piece.hi.place))
-            if inside.any():
-                values[inside] = curve(piece.branch)(flat[inside])
-        marks = [(level(knot.place), level(knot.value)) for knot in rho.knots]
-    for place, value in marks:
-        values[flat == place] = value
-    values += 0.0  # no negative zeros
-    return values.reshape(p.shape)
+    return rho_values(rho, p)
 
 
 def kl_array(p: ArrayLike, q: ArrayLike) -> Floats:
@@ -141,11 +127,6 @@ def _blockwise(function: Callable[[Floats, Floats], Floats], x: Floats, y: Float
             block = slice(start, start + BLOCK)
             values[block] = function(x[block], y[block])
     return values.reshape(shape)
-
-
-@lru_cache(maxsize=256)
-def _ends(rho: Verified) -> list[tuple[float, float]]:
-    return [(end, level(rho.value(fmpq(end)))) for end in (0, 1)]
 
 
 @lru_cache(maxsize=64)

@@ -16,8 +16,8 @@ from riskproofs.cli.numbers import columns
 from riskproofs.errors import InputError
 
 if TYPE_CHECKING:
-    from riskproofs.analysis.general.arms import Arm
     from riskproofs.catalog import Functional
+    from riskproofs.laws.arms import Arm
 
 _READING = ("columns", "weights", "sheet", "separator", "decimal", "header", "skip", "all_rows")
 
@@ -40,9 +40,9 @@ class Source:
         self, functional: Functional, arms: str | None, *, rivals: bool = True
     ) -> tuple[Functional, list[Arm], list[str]]:
         """The functional, the arms, and notes on what the file held besides."""
-        from riskproofs.analysis.general.data import column_arms
-        from riskproofs.analysis.general.evaluate import declared
-        from riskproofs.analysis.general.notation import parse_arms
+        from riskproofs.analysis.evaluate import declared
+        from riskproofs.laws.data import column_arms
+        from riskproofs.laws.notation import parse_arms
 
         if (self.data is None) == (arms is None):
             raise InputError("give either --data FILE.csv or --arms, such as --arms 0.4,0.9")
@@ -129,8 +129,8 @@ def _scores_rewards(functional: Functional) -> bool:
     """Whether risk lowers the value, as in a score for rewards. It raises a premium on losses."""
     import numpy as np
 
-    from riskproofs.analysis.general.arms import Column
-    from riskproofs.analysis.general.value import arm_value
+    from riskproofs.laws.arms import Column
+    from riskproofs.laws.value import arm_value
 
     try:
         safer, riskier = (
@@ -159,7 +159,7 @@ def _finish(document: dict[str, Any], lines: list[str], notes: list[str], as_jso
 def print_best_mixture(
     functional: Functional, arms: str | None, source: Source, minimise: bool, as_json: bool
 ) -> None:
-    from riskproofs.analysis.general.optimum import METHODS, best_mixture
+    from riskproofs.analysis.optimum import METHODS, best_mixture
 
     functional, loaded, notes = source.load(functional, arms)
     best, names = best_mixture(functional, loaded, minimise=minimise), _names(loaded)
@@ -204,9 +204,9 @@ def command(functional: Functional, arms: str | None, source: Source, as_json: b
       riskproofs evaluate cvar --param alpha=0.99 --data losses.csv
       riskproofs evaluate --expr 'sqrt(p)' --distortion --arms 'pareto(3)'
     """
-    from riskproofs.analysis.general.arms import Column
-    from riskproofs.analysis.general.data import WeightedColumn
-    from riskproofs.analysis.general.value import arm_value
+    from riskproofs.laws.arms import Column
+    from riskproofs.laws.data import WeightedColumn
+    from riskproofs.laws.value import arm_value
 
     functional, loaded, notes = source.load(functional, arms, rivals=False)
     values = {

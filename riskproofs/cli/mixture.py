@@ -37,7 +37,7 @@ def command(
       riskproofs mixture gini --data returns.csv
     """
     if arms is not None and source.data is None and source.is_general(arms):
-        from riskproofs.analysis.general.value import as_bernoullis
+        from riskproofs.laws.value import as_bernoullis
 
         if bernoullis := as_bernoullis(source.load(functional, arms)[1]):
             arms = ",".join(str(arm.p) for arm in bernoullis)

@@ -114,7 +114,7 @@ def _warn(text: str) -> None:
 
 
 def _policies(texts: tuple[str, ...]) -> list[dict[str, Any]]:
-    from riskproofs.analysis.general.notation import split_arms
+    from riskproofs.laws.notation import split_arms
 
     tables = []
     for text in (item for given in texts for item in split_arms(given)):

@@ -11,8 +11,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from riskproofs.analysis.general.arms import Finite
-from riskproofs.analysis.general.evaluate import evaluate
+from riskproofs.analysis.evaluate import evaluate
 from riskproofs.analysis.kinf import kinf
 from riskproofs.analysis.tail import tail
 from riskproofs.bandits.experiments.results import Result
@@ -20,6 +19,7 @@ from riskproofs.bandits.experiments.simulation import simulate
 from riskproofs.bandits.policies.base import Policy
 from riskproofs.catalog import from_formula
 from riskproofs.formula.syntax.parser import parse_condition
+from riskproofs.laws.arms import Finite
 from riskproofs.verdicts import Checked, check
 
 _REALS = "(-oo, oo)"

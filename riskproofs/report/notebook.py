@@ -8,10 +8,10 @@ from functools import singledispatch
 from typing import Any
 
 from riskproofs.analysis.bound import Bound
-from riskproofs.analysis.general.optimum import BestMixture
 from riskproofs.analysis.kinf import Kinf
 from riskproofs.analysis.mixture import Mixture
 from riskproofs.analysis.numbers import written
+from riskproofs.analysis.optimum import BestMixture
 from riskproofs.analysis.tail import Tail
 from riskproofs.bandits.experiments.results import Results
 from riskproofs.errors import InputError, UndecidedError

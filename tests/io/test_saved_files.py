@@ -10,8 +10,8 @@ import pytest
 from click.testing import CliRunner
 
 import riskproofs
-from riskproofs.analysis.general.notation import parse_arm
 from riskproofs.cli import main
+from riskproofs.laws.notation import parse_arm
 
 SAMPLES = Path(__file__).parents[1] / "data" / "tables"
 

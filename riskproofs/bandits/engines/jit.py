@@ -18,7 +18,7 @@ from numba.extending import overload
 
 import riskproofs
 
-_GENERAL = Path(riskproofs.__file__).parent / "analysis" / "general"
+_GENERAL = Path(riskproofs.__file__).parent / "laws"
 _SHARED = [_GENERAL / "moments.py", _GENERAL / "precise.py"]
 _SOURCES = sorted(Path(__file__).parent.rglob("*.py")) + _SHARED
 _DIGEST = hashlib.sha256(b"".join(path.read_bytes() for path in _SOURCES)).hexdigest()[:12]

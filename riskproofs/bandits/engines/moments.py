@@ -1,4 +1,4 @@
-"""The routines of `analysis.general.moments`, made callable from compiled code.
+"""The routines of `laws.moments`, made callable from compiled code.
 
 Only the three that walk over an array are written again, as loops that allocate nothing.
 """
@@ -10,9 +10,9 @@ from typing import Any
 import numpy as np
 from numba.extending import register_jitable
 
-from riskproofs.analysis.general import moments
-from riskproofs.analysis.general.moments import moment, moment_error, pooled, sum_rounding, summand
 from riskproofs.bandits.engines.jit import INNER, compiled_as
+from riskproofs.laws import moments
+from riskproofs.laws.moments import moment, moment_error, pooled, sum_rounding, summand
 
 __all__ = ["moment", "moment_error", "pooled", "sum_rounding"]
 

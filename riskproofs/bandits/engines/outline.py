@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from riskproofs.analysis.curves import level
-from riskproofs.analysis.general.meaning import DistortionTerm
 from riskproofs.bandits.engines.jit import jit
 from riskproofs.bandits.engines.rho import Compiled, rho_with_error
 from riskproofs.errors import UndecidedError
 from riskproofs.formula.evaluate.floats import nearest_float
 from riskproofs.formula.tree import ONE, ZERO, Expr, add
+from riskproofs.laws.curves import level
+from riskproofs.laws.meaning import DistortionTerm
 
 if TYPE_CHECKING:
     from riskproofs.verdicts import Verified

@@ -15,7 +15,6 @@ import numpy as np
 from flint import arb
 from numba.extending import register_jitable
 
-from riskproofs.analysis.general.precise import PRECISIONS, Number
 from riskproofs.bandits.engines.history import Empirical, check_memory, distinct_rewards
 from riskproofs.bandits.engines.jit import INNER, compiled_as, jit
 from riskproofs.bandits.engines.utility import (
@@ -27,6 +26,7 @@ from riskproofs.bandits.engines.utility import (
     search_tolerance,
 )
 from riskproofs.formula.precision import working_precision
+from riskproofs.laws.precise import PRECISIONS, Number
 
 GROWTH = 1 / 8  # a plan is dropped once it has added about this fraction to an arm's pulls
 FINEST_MOVE = 1 / 32

@@ -17,13 +17,13 @@ from llvmlite import ir
 from numba import types
 from numba.extending import get_cython_function_address, intrinsic
 
-from riskproofs.analysis.curves import curve
-from riskproofs.analysis.general.moments import UNDERFLOW
 from riskproofs.bandits.engines.jit import jit
 from riskproofs.errors import InputError
 from riskproofs.formula.evaluate.floats import as_typed, nearest_float
 from riskproofs.formula.functions import FUNCTIONS
 from riskproofs.formula.tree import BINDERS, MINUS_ONE, ZERO, Expr, P, node, subterms, sym
+from riskproofs.laws.curves import curve
+from riskproofs.laws.moments import UNDERFLOW
 
 if TYPE_CHECKING:
     from riskproofs.verdicts import Verified

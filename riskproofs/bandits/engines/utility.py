@@ -21,9 +21,6 @@ from typing import Any, NamedTuple
 import numpy as np
 from flint import fmpq
 
-from riskproofs.analysis.general.form import Form, form_of
-from riskproofs.analysis.general.meaning import DistortionTerm, definition_of, meaning
-from riskproofs.analysis.general.precise import SNAP, Number, Precise, as_stored, as_written
 from riskproofs.bandits.engines.jit import inlined
 from riskproofs.bandits.engines.moments import moment, moment_error, pooled, sum_rounding
 from riskproofs.bandits.engines.outline import CELLS, outline_of
@@ -31,6 +28,9 @@ from riskproofs.bandits.engines.rho import Compiled, rho_at, rho_with_error
 from riskproofs.bandits.policies.base import Problem
 from riskproofs.errors import InputError
 from riskproofs.formula.tree import ONE, ZERO, sym
+from riskproofs.laws.form import Form, form_of
+from riskproofs.laws.meaning import DistortionTerm, definition_of, meaning
+from riskproofs.laws.precise import SNAP, Number, Precise, as_stored, as_written
 
 UNDECIDED = -1  # returned in place of an arm
 RESOLVED = 1e-5  # floats serve a search if their error is below this share of what it can change

@@ -14,16 +14,16 @@ import numpy as np
 from pydantic import BaseModel, BeforeValidator, ConfigDict, StrictBool, ValidationError
 
 from riskproofs import catalog
-from riskproofs.analysis.general.arms import Arm, Bernoulli
-from riskproofs.analysis.general.evaluate import declared
-from riskproofs.analysis.general.notation import parse_arm, split_arms
-from riskproofs.analysis.general.shape import single_arm_optimal
-from riskproofs.analysis.general.value import as_bernoullis
+from riskproofs.analysis.evaluate import declared
 from riskproofs.bandits.policies.base import Policy, Problem, digest, explain
 from riskproofs.bandits.policies.registry import find_policy, policy_class
 from riskproofs.catalog.entry import find_entry, is_path, read_entry
 from riskproofs.catalog.parameters import as_number, located
 from riskproofs.errors import InputError
+from riskproofs.laws.arms import Arm, Bernoulli
+from riskproofs.laws.notation import parse_arm, split_arms
+from riskproofs.laws.shape import single_arm_optimal
+from riskproofs.laws.value import as_bernoullis
 from riskproofs.verdicts import Verified, verified
 
 MAX_HORIZON = 10**15  # counts stay exact as floats

@@ -7,11 +7,11 @@ import math
 import numpy as np
 
 from riskproofs.analysis.bound import bound
-from riskproofs.analysis.general.optimum import best_mixture
-from riskproofs.analysis.general.value import MixtureValue
 from riskproofs.analysis.mixture import mixture
+from riskproofs.analysis.optimum import best_mixture
 from riskproofs.bandits.policies.base import Problem
 from riskproofs.errors import InputError, UndecidedError
+from riskproofs.laws.value import MixtureValue
 
 DIGITS = 17
 MAX_VALUE = 1e100  # the square of a regret must fit in a float

@@ -14,10 +14,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from riskproofs.analysis.general.arms import Arm
 from riskproofs.bandits.experiments.experiment import Case
 from riskproofs.bandits.experiments.pace import UNLIMITED, Allowance, Watch
 from riskproofs.errors import InputError
+from riskproofs.laws.arms import Arm
 from riskproofs.parallel import can_fork, cores, ordered_map
 
 WORTH_FORKING, WORTH_STARTING = 0.5, 3  # seconds of work; a new interpreter must import it all

@@ -13,7 +13,6 @@ from typing import Any
 
 import numpy as np
 
-from riskproofs.analysis.general.shape import single_arm_optimal
 from riskproofs.bandits.experiments.experiment import Case, Experiment, whole_number
 from riskproofs.bandits.experiments.folder import Folder
 from riskproofs.bandits.experiments.pace import Allowance, Pace, SlowRunsError
@@ -37,6 +36,7 @@ from riskproofs.bandits.experiments.runner import (
 from riskproofs.catalog.parameters import located
 from riskproofs.errors import InputError
 from riskproofs.io.files import read_toml
+from riskproofs.laws.shape import single_arm_optimal
 from riskproofs.parallel import cores
 
 BATCH_SECONDS = 0.25

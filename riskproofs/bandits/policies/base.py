@@ -17,7 +17,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 from riskproofs.errors import InputError
 
 if TYPE_CHECKING:
-    from riskproofs.analysis.general.arms import Arm
+    from riskproofs.laws.arms import Arm
     from riskproofs.verdicts import Verified
 
 STATE_FORMAT = 2  # format 1 had no `told`, and is read through `Policy.upgrade`

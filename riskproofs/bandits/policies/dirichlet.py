@@ -14,7 +14,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from riskproofs.analysis.general.precise import largest
 from riskproofs.bandits.engines.history import Stepwise, check_memory, distinct_rewards, record
 from riskproofs.bandits.engines.jit import inlined, inner
 from riskproofs.bandits.engines.moments import sum_rounding
@@ -33,6 +32,7 @@ from riskproofs.bandits.engines.utility import (
 from riskproofs.bandits.policies.base import digest
 from riskproofs.bandits.policies.optimism import optimistic_start
 from riskproofs.errors import InputError
+from riskproofs.laws.precise import largest
 
 FIRST_BLOCKS, REFINEMENT = 16, 6
 IN_FULL, FINAL = 0, -1  # in place of a block: every atom is read, and then each one's error too

@@ -14,12 +14,12 @@ from typing import NamedTuple
 
 from flint import arb
 
-from riskproofs.analysis.general.meaning import DistortionTerm, log_mean_exponent, meaning
 from riskproofs.errors import UndecidedError
 from riskproofs.formula.calculus import derivative
 from riskproofs.formula.evaluate import intervals
 from riskproofs.formula.evaluate.intervals import Interval
 from riskproofs.formula.tree import Expr, node, sym
+from riskproofs.laws.meaning import DistortionTerm, log_mean_exponent, meaning
 from riskproofs.verdicts import Verified
 
 LARGEST_CONSTANT = 1e100  # the bonus must stay a float

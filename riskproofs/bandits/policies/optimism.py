@@ -12,11 +12,11 @@ from math import isfinite
 
 import numpy as np
 
-from riskproofs.analysis.general.arms import Arm, Bernoulli, Finite
-from riskproofs.analysis.general.meaning import DistortionTerm, meaning
-from riskproofs.analysis.general.value import MixtureValue
 from riskproofs.bandits.policies.base import Problem
 from riskproofs.errors import InputError
+from riskproofs.laws.arms import Arm, Bernoulli, Finite
+from riskproofs.laws.meaning import DistortionTerm, meaning
+from riskproofs.laws.value import MixtureValue
 from riskproofs.verdicts import Verified
 
 POINTS, SHARES = 9, 257  # the laws tried: two of so many rewards, in so many proportions

@@ -15,10 +15,6 @@ from typing import Annotated, Any, Literal
 import numpy as np
 from pydantic import BeforeValidator, Field
 
-from riskproofs.analysis.general.arms import exact
-from riskproofs.analysis.general.precise import Number as Exact
-from riskproofs.analysis.general.precise import as_stored, largest
-from riskproofs.analysis.general.shape import single_arm_optimal
 from riskproofs.bandits.engines.envelope import Envelope, blank_envelope
 from riskproofs.bandits.engines.grid import Grid, grid_points, grid_size, maximise, new_grid
 from riskproofs.bandits.engines.history import (
@@ -33,6 +29,10 @@ from riskproofs.bandits.engines.utility import UNDECIDED, Laws, Utility
 from riskproofs.bandits.policies import base as policy
 from riskproofs.bandits.policies.holder import holder_on_range
 from riskproofs.errors import InputError, UndecidedError
+from riskproofs.laws.arms import exact
+from riskproofs.laws.precise import Number as Exact
+from riskproofs.laws.precise import as_stored, largest
+from riskproofs.laws.shape import single_arm_optimal
 
 MAX_STEPS = 10**6
 MAX_PRUNED, MAX_SCANNED = 10**9, 10**7  # points of a grid, with and without cuts to prune it

@@ -16,10 +16,10 @@ from matplotlib.axes import Axes
 from matplotlib.patches import Rectangle
 
 from riskproofs.analysis.arrays import kinf_array, rho_array
-from riskproofs.analysis.curves import level
 from riskproofs.analysis.tail import tail
 from riskproofs.errors import UndecidedError
 from riskproofs.formula.ranges import Range
+from riskproofs.laws.curves import level
 from riskproofs.report.document import Words, number, said
 from riskproofs.report.figures.drawing import Plot
 from riskproofs.report.findings import Findings

@@ -7,8 +7,8 @@ import pytest
 from scipy import stats
 
 from riskproofs import InputError, functional, make_policy, simulate
-from riskproofs.analysis.general.arms import Finite
 from riskproofs.catalog import builtin_ids
+from riskproofs.laws.arms import Finite
 
 POLICIES = [
     "rho-mts",

@@ -8,15 +8,15 @@ from functools import cache
 import numpy as np
 from numpy.polynomial.laguerre import laggauss
 
-from riskproofs.analysis.general.growth import (
+from riskproofs.formula.evaluate.floats import Floats
+from riskproofs.laws.integration.growth import (
     BOUNDED,
     Growth,
     Order,
     Outcome,
     outcome,
 )
-from riskproofs.analysis.general.moments import EPSILON
-from riskproofs.analysis.general.quadrature import (
+from riskproofs.laws.integration.quadrature import (
     DivergenceError,
     Estimate,
     Function,
@@ -24,7 +24,7 @@ from riskproofs.analysis.general.quadrature import (
     about_peak,
     integrate,
 )
-from riskproofs.formula.evaluate.floats import Floats
+from riskproofs.laws.moments import EPSILON
 
 LogFunction = Callable[[Floats], tuple[Floats, Floats]]  # the sign, and the log of the size
 Integrand = Callable[[Floats], tuple[Floats, Floats, Floats]]  # and the error of that log

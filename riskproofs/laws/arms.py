@@ -15,10 +15,10 @@ import numpy as np
 from flint import fmpq
 from numpy.typing import ArrayLike
 
-from riskproofs.analysis.general.densities import LOG_DENSITIES
 from riskproofs.errors import InputError
 from riskproofs.formula.evaluate.floats import Floats
 from riskproofs.formula.syntax.parser import parse_number
+from riskproofs.laws.densities import LOG_DENSITIES
 
 MAX_ATOMS = 1_000_000  # a discrete scipy.stats law with more counts as having infinite support
 LEAST_MASS = 1e-300

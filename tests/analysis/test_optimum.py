@@ -5,11 +5,11 @@ import pytest
 from scipy.optimize import linprog, minimize_scalar
 
 from riskproofs import functional, verified
-from riskproofs.analysis.general.arms import Column
-from riskproofs.analysis.general.notation import parse_arms
-from riskproofs.analysis.general.optimum import best_mixture
-from riskproofs.analysis.general.shape import single_arm_optimal
-from riskproofs.analysis.general.value import MixtureValue
+from riskproofs.analysis.optimum import best_mixture
+from riskproofs.laws.arms import Column
+from riskproofs.laws.notation import parse_arms
+from riskproofs.laws.shape import single_arm_optimal
+from riskproofs.laws.value import MixtureValue
 
 
 def distortion(formula):

@@ -8,9 +8,9 @@ from flint import fmpq
 from scipy import stats
 
 from riskproofs import evaluate, simulate
-from riskproofs.analysis.general.arms import Column
-from riskproofs.analysis.general.notation import parse_arm, parse_arms, split_arms
 from riskproofs.errors import InputError
+from riskproofs.laws.arms import Column
+from riskproofs.laws.notation import parse_arm, parse_arms, split_arms
 
 LAWS = [  # a written arm, its mean, bounds and support
     (0.4, 0.4, (0, 1), [0, 1]),
@@ -97,7 +97,7 @@ def test_a_column_holds_finite_numbers(values):
 
 def test_plain_arms_do_not_import_scipy():
     code = (
-        "import sys; from riskproofs.analysis.general.notation import parse_arms;"
+        "import sys; from riskproofs.laws.notation import parse_arms;"
         "parse_arms('0.4, ber(0.1), {1: 1}'); sys.exit('scipy' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0

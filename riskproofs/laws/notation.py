@@ -11,7 +11,9 @@ from typing import Any
 import numpy as np
 from flint import fmpq
 
-from riskproofs.analysis.general.arms import (
+from riskproofs.errors import InputError
+from riskproofs.formula.syntax.parser import parse_number
+from riskproofs.laws.arms import (
     Arm,
     Bernoulli,
     Distribution,
@@ -19,9 +21,7 @@ from riskproofs.analysis.general.arms import (
     exact,
     to_float,
 )
-from riskproofs.analysis.general.data import READING, one_arm
-from riskproofs.errors import InputError
-from riskproofs.formula.syntax.parser import parse_number
+from riskproofs.laws.data import READING, one_arm
 
 DATA_FILE = re.compile(r".+?\.(?:csv|tsv|txt|xlsx|xlsm)", re.IGNORECASE)
 FORMS = "0.4, beta(1, 3), {0: 1/4, 2: 3/4} or FILE.csv:COLUMN"

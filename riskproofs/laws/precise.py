@@ -17,14 +17,14 @@ from typing import Any
 import numpy as np
 from flint import arb, fmpq
 
-from riskproofs.analysis.general.form import Form, form_of
-from riskproofs.analysis.general.meaning import DistortionTerm, Terms, definition_of
-from riskproofs.analysis.general.moments import LOG_MEAN_EXP, TILTED_MEAN, moment
-from riskproofs.analysis.general.quadrature import Estimate
 from riskproofs.formula.evaluate import balls
 from riskproofs.formula.evaluate.program import Code
 from riskproofs.formula.precision import working_precision
 from riskproofs.formula.tree import BINDERS, ZERO, Expr, add
+from riskproofs.laws.form import Form, form_of
+from riskproofs.laws.integration.quadrature import Estimate
+from riskproofs.laws.meaning import DistortionTerm, Terms, definition_of
+from riskproofs.laws.moments import LOG_MEAN_EXP, TILTED_MEAN, moment
 
 Number = Any  # an fmpq or an arb
 PRECISIONS = (128, 512, 2048, 8192)

@@ -9,9 +9,9 @@ from scipy import stats
 
 import riskproofs
 from riskproofs import InputError, evaluate, functional, verified
-from riskproofs.analysis.general.arms import Column, Finite
-from riskproofs.analysis.general.notation import parse_arms
-from riskproofs.analysis.general.value import MixtureValue
+from riskproofs.laws.arms import Column, Finite
+from riskproofs.laws.notation import parse_arms
+from riskproofs.laws.value import MixtureValue
 
 BETAS = {"a": "beta(1, 3)", "b": "beta(3, 3)", "c": "beta(3, 1)"}
 

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from riskproofs.analysis.general.arms import Arm, Column
 from riskproofs.errors import InputError
 from riskproofs.formula.evaluate.floats import Floats
+from riskproofs.laws.arms import Arm, Column
 
 if TYPE_CHECKING:
     from riskproofs.io.tables import Data

@@ -9,15 +9,15 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from riskproofs.analysis.general.arms import Arm, Column
-from riskproofs.analysis.general.data import IN_PYTHON, WeightedColumn, one_arm, table_arms
-from riskproofs.analysis.general.notation import DATA_FILE, is_finite_law, parse_arm, parse_arms
-from riskproofs.analysis.general.value import arm_value
 from riskproofs.catalog import Functional, functional
 from riskproofs.errors import InputError
+from riskproofs.laws.arms import Arm, Column
+from riskproofs.laws.data import IN_PYTHON, WeightedColumn, one_arm, table_arms
+from riskproofs.laws.notation import DATA_FILE, is_finite_law, parse_arm, parse_arms
+from riskproofs.laws.value import arm_value
 
 if TYPE_CHECKING:
-    from riskproofs.analysis.general.optimum import BestMixture
+    from riskproofs.analysis.optimum import BestMixture
 
 
 class Value(float):
@@ -63,7 +63,7 @@ def best_mixture(
     **parameters: Any,
 ) -> BestMixture:
     """The best mixture of a list of arms, or of the columns of a file or a table."""
-    from riskproofs.analysis.general import optimum  # `evaluate` starts sooner without it
+    from riskproofs.analysis import optimum  # `evaluate` starts sooner without it
 
     if is_finite_law(arms):
         raise InputError(f"{arms} is one finite law; give the arms of a mixture as a list")

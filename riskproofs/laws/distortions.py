@@ -8,14 +8,16 @@ from functools import cached_property, partial, reduce
 import numpy as np
 from flint import arb, fmpq
 
-from riskproofs.analysis.arrays import rho_array
-from riskproofs.analysis.curves import BLOCK
-from riskproofs.analysis.general.growth import LOGARITHM, Growth, Outcome, outcome
-from riskproofs.analysis.general.laws import FLOOR, Atoms, Law
-from riskproofs.analysis.general.meaning import jumps_of
-from riskproofs.analysis.general.moments import EPSILON, sum_rounding
-from riskproofs.analysis.general.precise import SNAP
-from riskproofs.analysis.general.quadrature import (
+from riskproofs.errors import UndecidedError
+from riskproofs.formula.calculus import derivative
+from riskproofs.formula.evaluate.balls import Program
+from riskproofs.formula.evaluate.floats import Floats, nearest_float, vectorised
+from riskproofs.formula.precision import working_precision
+from riskproofs.formula.tree import Expr, P, substitute
+from riskproofs.laws.curves import BLOCK, rho_values
+from riskproofs.laws.integration.growth import LOGARITHM, Growth, Outcome, outcome
+from riskproofs.laws.integration.laws import FLOOR, Atoms, Law
+from riskproofs.laws.integration.quadrature import (
     FIXED_PANELS,
     Estimate,
     Scaled,
@@ -24,13 +26,10 @@ from riskproofs.analysis.general.quadrature import (
     subdivide,
     trim,
 )
-from riskproofs.analysis.general.tails import Tail
-from riskproofs.errors import UndecidedError
-from riskproofs.formula.calculus import derivative
-from riskproofs.formula.evaluate.balls import Program
-from riskproofs.formula.evaluate.floats import Floats, nearest_float, vectorised
-from riskproofs.formula.precision import working_precision
-from riskproofs.formula.tree import Expr, P, substitute
+from riskproofs.laws.integration.tails import Tail
+from riskproofs.laws.meaning import jumps_of
+from riskproofs.laws.moments import EPSILON, sum_rounding
+from riskproofs.laws.precise import SNAP
 from riskproofs.verdicts import Verified
 
 NEAR_ONE = 1e-7  # closer than this, 1 − v has lost too many of v's digits
@@ -47,7 +46,7 @@ class Distortion:
     """U(F) = c·h(1) + ∫ (h(P(X > x)) − h(1)·[x < c]) dx, for any c."""
 
     def __init__(self, verified: Verified) -> None:
-        self.verified, self.h = verified, partial(rho_array, verified)
+        self.verified, self.h = verified, partial(rho_values, verified)
         self.top = float(self.h(np.ones(1))[0])
 
     def of_sample(self, values: Floats) -> Estimate:

@@ -10,10 +10,10 @@ from click.testing import CliRunner
 from scipy import stats
 
 from riskproofs import InputError, best_mixture, evaluate, functional
-from riskproofs.analysis.general.arms import Column, Finite
-from riskproofs.analysis.general.value import MixtureValue
 from riskproofs.catalog import builtin_ids
 from riskproofs.cli.mixture import command as mixture_command
+from riskproofs.laws.arms import Column, Finite
+from riskproofs.laws.value import MixtureValue
 
 mpf = mpmath.mpf
 
@@ -197,7 +197,7 @@ def test_a_law_has_one_value_however_it_is_written(entry):
 def test_floats_agree_with_balls_within_their_error(entry, monkeypatch):
     x = np.random.default_rng(1).integers(-300, 900, 90) / 256
     rough = evaluate(entry, x)
-    monkeypatch.setattr("riskproofs.analysis.general.value.SHORT", 100)
+    monkeypatch.setattr("riskproofs.laws.value.SHORT", 100)
     precise = evaluate(entry, x)
     assert abs(rough - precise) <= rough.error + precise.error
     assert rough.error < 1e-11 * (1 + abs(precise))
@@ -273,7 +273,7 @@ def test_a_best_mixture_on_a_jump_attains_its_value_or_is_called_a_limit(seed, m
 @pytest.mark.parametrize("entry", CATALOGUE, ids=lambda entry: entry.id)
 def test_floats_suffice_for_a_long_column_of_losses(entry, monkeypatch):
     """Balls would take seconds."""
-    monkeypatch.delattr("riskproofs.analysis.general.value.Precise")
+    monkeypatch.delattr("riskproofs.laws.value.Precise")
     scale = 1e-3 if "tilt" in entry.id else 1  # exp(λ·E(X)) must fit a float
     value = evaluate(entry, scale * np.random.default_rng(0).lognormal(7, 1.5, 20_000))
     assert value.error <= 1e-9 * abs(value) + 1e-300

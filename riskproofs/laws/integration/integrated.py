@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import numpy as np
 
-from riskproofs.analysis.general.laws import Integrated
-from riskproofs.analysis.general.moments import EPSILON, MEAN, TILTED_MEAN, VARIANCE
-from riskproofs.analysis.general.quadrature import DivergenceError, Estimate, Function
-from riskproofs.analysis.general.tails import LogFunction
 from riskproofs.formula.evaluate.floats import Floats
+from riskproofs.laws.integration.laws import Integrated
+from riskproofs.laws.integration.quadrature import DivergenceError, Estimate, Function
+from riskproofs.laws.integration.tails import LogFunction
+from riskproofs.laws.moments import EPSILON, MEAN, TILTED_MEAN, VARIANCE
 
 
 def integrated_moment(

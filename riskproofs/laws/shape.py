@@ -9,7 +9,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from riskproofs.analysis.general.meaning import (
+from riskproofs.errors import InputError
+from riskproofs.formula.functions import FUNCTIONS
+from riskproofs.formula.tree import Expr, mul
+from riskproofs.laws.meaning import (
     MOMENTS,
     DistortionTerm,
     Subject,
@@ -17,9 +20,6 @@ from riskproofs.analysis.general.meaning import (
     has_moment,
     meaning,
 )
-from riskproofs.errors import InputError
-from riskproofs.formula.functions import FUNCTIONS
-from riskproofs.formula.tree import Expr, mul
 from riskproofs.verdicts import sign
 
 

@@ -17,20 +17,24 @@ import numpy as np
 from flint import ctx, fmpq
 from numpy.typing import ArrayLike
 
-from riskproofs.analysis.arrays import rho_array
-from riskproofs.analysis.curves import BLOCK
-from riskproofs.analysis.general.arms import Arm, Bernoulli, Column, Finite
-from riskproofs.analysis.general.distortions import Distortion, DistortionGrid
-from riskproofs.analysis.general.expectations import Definition
-from riskproofs.analysis.general.laws import Law, is_plain, law_of
-from riskproofs.analysis.general.meaning import (
+from riskproofs.errors import InputError
+from riskproofs.formula.calculus import NoDerivativeError
+from riskproofs.formula.evaluate.floats import Floats
+from riskproofs.formula.tree import ONE, ZERO
+from riskproofs.laws.arms import Arm, Bernoulli, Column, Finite
+from riskproofs.laws.curves import BLOCK, rho_values
+from riskproofs.laws.distortions import Distortion, DistortionGrid
+from riskproofs.laws.expectations import Definition
+from riskproofs.laws.integration.laws import Law, is_plain, law_of
+from riskproofs.laws.integration.quadrature import DivergenceError, Estimate
+from riskproofs.laws.meaning import (
     DistortionTerm,
     Subject,
     definition_of,
     functional_of,
     meaning,
 )
-from riskproofs.analysis.general.precise import (
+from riskproofs.laws.precise import (
     Number,
     Precise,
     as_stored,
@@ -39,11 +43,6 @@ from riskproofs.analysis.general.precise import (
     largest,
     settled,
 )
-from riskproofs.analysis.general.quadrature import DivergenceError, Estimate
-from riskproofs.errors import InputError
-from riskproofs.formula.calculus import NoDerivativeError
-from riskproofs.formula.evaluate.floats import Floats
-from riskproofs.formula.tree import ONE, ZERO
 from riskproofs.locks import quietly
 from riskproofs.verdicts import verified
 
@@ -324,7 +323,7 @@ class MixtureValue:
         # Exactly an arm's own p where only arms with that p have weight: ρ may jump there.
         nearest = chances[weights.argmax(axis=-1)]
         p = nearest + (weights * (chances - nearest[..., None])).sum(axis=-1)
-        return rho_array(self.subject, p.clip(0, 1))[()]
+        return rho_values(verified(self.subject), np.asarray(p.clip(0, 1)))[()]
 
     def excess(self, weights: ArrayLike) -> Floats:
         """U less the best arm's. It keeps its digits when the rewards are far from 0."""

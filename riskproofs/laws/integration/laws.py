@@ -7,9 +7,10 @@ from functools import cached_property
 
 import numpy as np
 
-from riskproofs.analysis.general.arms import FADED, MAX_ATOMS, Arm, Distribution
-from riskproofs.analysis.general.moments import EPSILON
-from riskproofs.analysis.general.quadrature import (
+from riskproofs.errors import InputError
+from riskproofs.formula.evaluate.floats import Floats
+from riskproofs.laws.arms import FADED, MAX_ATOMS, Arm, Distribution
+from riskproofs.laws.integration.quadrature import (
     FIXED_PANELS,
     MAX_ZOOMS,
     DivergenceError,
@@ -20,9 +21,8 @@ from riskproofs.analysis.general.quadrature import (
     lobatto,
     subdivide,
 )
-from riskproofs.analysis.general.tails import NEGLIGIBLE, LogFunction, Tail
-from riskproofs.errors import InputError
-from riskproofs.formula.evaluate.floats import Floats
+from riskproofs.laws.integration.tails import NEGLIGIBLE, LogFunction, Tail
+from riskproofs.laws.moments import EPSILON
 
 FLOOR = 1e-280  # a smaller probability is used through its logarithm
 TINY = 1e-300

@@ -12,7 +12,7 @@ from numpy.polynomial.polynomial import polyval, polyvander
 from riskproofs.formula.evaluate.floats import Floats, nearest_float, vectorised
 from riskproofs.formula.precision import exclusive_property
 from riskproofs.formula.tree import Expr, P, num, substitute
-from riskproofs.verdicts import Piece
+from riskproofs.verdicts import Piece, Verified
 
 EPSILON = 2.0**-52
 TOLERANCE = 1e-11  # the relative error beyond which floats give way to balls
@@ -187,3 +187,27 @@ class _Half:
             if not rows.size:
                 break
         return roots
+
+
+def rho_values(rho: Verified, p: Floats) -> Floats:
+    """ρ at each p in [0, 1]. The float nearest to a jump stands for the jump itself."""
+    flat = p.ravel()
+    if rho.proved("continuous"):
+        values = curve(rho.tree)(flat)
+        marks = _ends(rho)
+    else:
+        values = np.empty(flat.shape)
+        for piece in rho.pieces:
+            inside = (level(piece.lo.place) < flat) & (flat < level(piece.hi.place))
+            if inside.any():
+                values[inside] = curve(piece.branch)(flat[inside])
+        marks = [(level(knot.place), level(knot.value)) for knot in rho.knots]
+    for place, value in marks:
+        values[flat == place] = value
+    values += 0.0  # no negative zeros
+    return values.reshape(p.shape)
+
+
+@lru_cache(maxsize=256)
+def _ends(rho: Verified) -> list[tuple[float, float]]:
+    return [(end, level(rho.value(fmpq(end)))) for end in (0, 1)]

@@ -10,18 +10,18 @@ from typing import Literal
 
 import numpy as np
 
-from riskproofs.analysis.general.arms import Arm, Column, Finite
-from riskproofs.analysis.general.data import WeightedColumn
-from riskproofs.analysis.general.meaning import DistortionTerm, Subject, functional_of, meaning
-from riskproofs.analysis.general.shape import shape
-from riskproofs.analysis.general.simplex import Objective, concave_maximum, polish, search
-from riskproofs.analysis.general.value import MixtureValue
 from riskproofs.analysis.mixture import mixture
+from riskproofs.analysis.simplex import Objective, concave_maximum, polish, search
 from riskproofs.display import Displayed
 from riskproofs.errors import InputError, UndecidedError
 from riskproofs.formula.calculus import NoDerivativeError
 from riskproofs.formula.evaluate.floats import Floats
 from riskproofs.formula.tree import MINUS_ONE
+from riskproofs.laws.arms import Arm, Column, Finite
+from riskproofs.laws.data import WeightedColumn
+from riskproofs.laws.meaning import DistortionTerm, Subject, functional_of, meaning
+from riskproofs.laws.shape import shape
+from riskproofs.laws.value import MixtureValue
 
 MAX_ARMS = 200
 GAP_ACCEPTED = 1e-6  # relative to the spread of the values

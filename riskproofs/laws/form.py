@@ -18,8 +18,6 @@ from typing import Any
 
 from flint import fmpq, fmpq_mpoly_ctx
 
-from riskproofs.analysis.general.meaning import MOMENTS
-from riskproofs.analysis.general.moments import LOG_MEAN_EXP, MEAN, TILTED_MEAN, VARIANCE
 from riskproofs.formula.calculus import derivative
 from riskproofs.formula.tree import (
     BINDERS,
@@ -35,6 +33,8 @@ from riskproofs.formula.tree import (
     subterms,
     sym,
 )
+from riskproofs.laws.meaning import MOMENTS
+from riskproofs.laws.moments import LOG_MEAN_EXP, MEAN, TILTED_MEAN, VARIANCE
 
 X = sym("X")
 MAX_DEGREE = 8  # of a polynomial that is rearranged

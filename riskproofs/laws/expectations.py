@@ -8,10 +8,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from riskproofs.analysis.general.form import Moment, form_of
-from riskproofs.analysis.general.integrated import integrated_moment
-from riskproofs.analysis.general.laws import Integrated, Law
-from riskproofs.analysis.general.moments import (
+from riskproofs.formula.evaluate.floats import Floats, as_typed
+from riskproofs.formula.tree import Expr, subterms
+from riskproofs.laws.form import Moment, form_of
+from riskproofs.laws.integration.integrated import integrated_moment
+from riskproofs.laws.integration.laws import Integrated, Law
+from riskproofs.laws.integration.quadrature import Estimate
+from riskproofs.laws.moments import (
     EPSILON,
     MEAN,
     TILTED_MEAN,
@@ -21,10 +24,7 @@ from riskproofs.analysis.general.moments import (
     pooled,
     sum_rounding,
 )
-from riskproofs.analysis.general.precise import Number, as_stored, as_written, at, settled
-from riskproofs.analysis.general.quadrature import Estimate
-from riskproofs.formula.evaluate.floats import Floats, as_typed
-from riskproofs.formula.tree import Expr, subterms
+from riskproofs.laws.precise import Number, as_stored, as_written, at, settled
 
 PROBES = 9  # points at which a formula's floats are compared with balls
 TRUSTED = 1e-12  # the relative error beyond which floats give way

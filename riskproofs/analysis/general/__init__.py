@@ -1,1 +1,0 @@
-"""Functionals on general arms: finite support, scipy.stats distributions and data."""

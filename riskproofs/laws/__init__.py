@@ -1,0 +1,1 @@
+"""Arms, and U(F): the value of a functional on their laws."""

@@ -1,0 +1,1 @@
+"""Integrals against laws that are continuous, or have infinitely many atoms."""
