@@ -9,8 +9,6 @@ Invariant, at the regular points of the term: an atom with a negative exponent i
 with a fractional exponent is positive.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from fractions import Fraction
 from functools import lru_cache

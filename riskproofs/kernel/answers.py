@@ -1,7 +1,5 @@
 """The answers to claims that are questions. An answer from the kernel is true on all its scope."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from riskproofs.formula.calculus import derivative
@@ -90,10 +88,10 @@ class Layout(NamedTuple):
         knots: dict[Extended, Knot] = {knot.place: knot for knot in self.knots}
         for cell in self.cells:
             if before := knots.get(cell.line.lo):
-                path.append(Jump(before, _known(before.value), _known(before.right), True))
+                path.append(Jump(before, known(before.value), known(before.right), True))
             path.append(cell)
             if after := knots.get(cell.line.hi):
-                path.append(Jump(after, _known(after.left), _known(after.value), False))
+                path.append(Jump(after, known(after.left), known(after.value), False))
         return path
 
     @property
@@ -101,7 +99,7 @@ class Layout(NamedTuple):
         return [move for move in self.moves if isinstance(move, Jump)]
 
 
-def _known(height: Extended | Undefined | None) -> Extended:
+def known(height: Extended | Undefined | None) -> Extended:
     if height is None or isinstance(height, Undefined):
         raise Rejected("the formula is undefined at a knot")
     return height

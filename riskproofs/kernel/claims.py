@@ -8,13 +8,13 @@ Every claim speaks of each point of its `scope`, whose `axis` names a variable x
 A formula defines a function f on I: where it is undefined at an end of I, f takes its limit.
 """
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 from riskproofs.formula.tree import TRUE, Expr
 from riskproofs.kernel.scopes import Line, Scope
 from riskproofs.kernel.signs import Signs
+
+Terms = tuple[Expr, ...]
 
 
 @dataclass(frozen=True)
@@ -114,7 +114,7 @@ class Profile:
 
     formula: Expr
     scope: Scope
-    through: tuple[Expr, ...] = ()  # a hint to the search: places that should be knots
+    through: Terms = ()  # a hint to the search: places that should be knots
 
 
 @dataclass(frozen=True)
@@ -152,7 +152,7 @@ class Shape:
     formula: Expr
     scope: Scope
     where: Expr = TRUE
-    data: tuple[Expr, ...] = ()  # the numbers in the property's meaning, as formulas
+    data: Terms = ()  # the numbers in the property's meaning, as formulas
 
 
 OnLine = Pattern | Somewhere | Limit

@@ -1,7 +1,5 @@
 """Interval arithmetic on terms."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping
 from functools import cached_property, lru_cache, partial, reduce
 from itertools import product

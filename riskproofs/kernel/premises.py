@@ -1,13 +1,11 @@
 """How a rule leans on other claims."""
 
-from __future__ import annotations
-
 from typing import Any
 
 from riskproofs.formula.ranges import Range
 from riskproofs.formula.tree import Expr
 from riskproofs.kernel.answers import difference
-from riskproofs.kernel.claims import Claim, OnLine, Regular, Sign, Value, Which
+from riskproofs.kernel.claims import Branch, Claim, OnLine, Regular, Sign, Value, Which
 from riskproofs.kernel.errors import ensure
 from riskproofs.kernel.scopes import Extended, Line, Scope, bounds, relevant
 from riskproofs.kernel.signs import NONNEGATIVE, POSITIVE, Signs, of_number, within
@@ -51,6 +49,12 @@ class Premises:
         found = [signs for signs in options if of_number(term.number) & signs]
         ensure(found, "a number has the wrong sign")
         return found[0]
+
+    def term_of(self, formula: Expr, scope: Scope) -> Expr:
+        """The term that a formula equals; it must be defined."""
+        term = self.require(Branch(formula, scope))
+        ensure(isinstance(term, Expr), "a formula is undefined")
+        return term
 
     def rise(self, start: Extended, finish: Extended, signs: Signs, scope: Scope) -> None:
         """finish - start has one of these signs; either may be infinite."""

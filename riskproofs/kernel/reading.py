@@ -1,7 +1,5 @@
 """The meaning of a formula as typed: which term it equals, or why it is undefined."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 from math import isinf
 
@@ -14,19 +12,10 @@ from riskproofs.kernel.errors import Rejected, ensure
 from riskproofs.kernel.premises import Premises
 from riskproofs.kernel.regularity import path_of
 from riskproofs.kernel.scopes import Scope
-from riskproofs.kernel.signs import (
-    ANY,
-    NEGATIVE,
-    NONNEGATIVE,
-    NONPOSITIVE,
-    NONZERO,
-    NULL,
-    POSITIVE,
-    Signs,
-)
+from riskproofs.kernel.signs import ANY, NEGATIVE, NONNEGATIVE, NONPOSITIVE, NULL, POSITIVE, Signs
 
 # For a comparison of a with b: the signs of a - b that make it true.
-_COMPARISONS = {"lt": NEGATIVE, "le": NONPOSITIVE, "eq": NULL, "ne": NONZERO}
+_COMPARISONS = {"lt": NEGATIVE, "le": NONPOSITIVE, "eq": NULL, "ne": NEGATIVE | POSITIVE}
 
 
 class _Fault(Exception):
@@ -84,10 +73,8 @@ class Reader:
                     return self.term(value)
             raise _Fault("no condition holds", formula)
         args = [self.term(arg) for arg in formula.args]
-        if op in ("add", "blend"):
-            return add(*args)
-        if op == "mul":
-            return mul(*args)
+        if op in ("add", "blend", "mul"):
+            return mul(*args) if op == "mul" else add(*args)
         if op == "pow":
             return self._power(formula, *args)
         if op in ("Min", "Max", "Abs"):

@@ -1,13 +1,11 @@
 """The table of proof rules."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, TypeVar, get_type_hints
+from typing import Any, get_type_hints
 
-Check = TypeVar("Check", bound=Callable[..., Any])
+Check = Callable[..., Any]
 
 
 @dataclass(frozen=True)
@@ -18,7 +16,7 @@ class Rule:
     takes, and what a certificate must supply.
     """
 
-    check: Callable[..., Any]
+    check: Check
     reason: str  # how a proof words the step; {0}, {1}, ... stand for the arguments
 
     @cached_property

@@ -1,7 +1,5 @@
 """When a term is regular, and when one term may stand for another."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from functools import lru_cache
 from math import inf

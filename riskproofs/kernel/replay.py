@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from sys import getrecursionlimit, setrecursionlimit
-from typing import Any, NoReturn, TypeVar
+from typing import Any, NoReturn
 
 from riskproofs.formula.precision import working_precision
 from riskproofs.kernel.claims import Claim
@@ -41,10 +41,7 @@ class Sealed:
     __init__ = __setattr__ = __delattr__ = _refuse
 
 
-Record = TypeVar("Record", bound=Sealed)
-
-
-def _issue(kind: type[Record], **fields: object) -> Record:
+def _issue(kind: type[Sealed], **fields: object) -> Any:
     record = object.__new__(kind)
     vars(record).update(fields)
     return record

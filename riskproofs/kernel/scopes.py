@@ -13,16 +13,7 @@ from riskproofs.formula.ranges import Range
 from riskproofs.formula.tree import Expr, fold, num, substitute, subterms, sym
 from riskproofs.kernel.algebra import UNIT, normal_form
 from riskproofs.kernel.errors import ensure
-from riskproofs.kernel.signs import (
-    ANY,
-    NEGATIVE,
-    NONZERO,
-    NULL,
-    POSITIVE,
-    Signs,
-    of_number,
-    opposite,
-)
+from riskproofs.kernel.signs import ANY, NEGATIVE, NULL, POSITIVE, Signs, of_number, opposite
 
 Extended = Expr | float  # a term, or plus or minus infinity; as a limit, NaN says there is none
 Fact = tuple[Expr, Signs]
@@ -108,7 +99,7 @@ class Scope:
             slope, offset, name = linear
             if name is None:
                 return self if of_number(offset) & signs else None
-            if signs != NONZERO:
+            if signs != ANY ^ NULL:  # a range has no hole
                 side = signs if slope > 0 else opposite(signs)
                 span = _narrowed(self.ranges[name], -offset / slope, side)
                 return self.with_range(name, span) if span else None

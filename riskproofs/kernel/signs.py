@@ -1,26 +1,18 @@
 """Sets of signs, as bit masks, and their arithmetic."""
 
-from __future__ import annotations
-
-from collections.abc import Callable
+from functools import reduce
 from math import isnan
 
 from flint import fmpq
 
 from riskproofs.formula.evaluate.intervals import NOUGHT, Interval
+from riskproofs.formula.tree import Expr
+from riskproofs.kernel.errors import ensure
 
 Signs = int
 NEGATIVE, NULL, POSITIVE = 1, 2, 4
 NONPOSITIVE, NONZERO, NONNEGATIVE = NEGATIVE | NULL, NEGATIVE | POSITIVE, NULL | POSITIVE
 ANY = NEGATIVE | NULL | POSITIVE
-RELATIONS = {
-    NEGATIVE: "<",
-    NULL: "=",
-    NONPOSITIVE: "<=",
-    POSITIVE: ">",
-    NONZERO: "!=",
-    NONNEGATIVE: ">=",
-}
 EACH = (NEGATIVE, NULL, POSITIVE)
 # The letters of a pattern, such as "-+": first at most 0, then at least 0.
 WEAK = {"+": NONNEGATIVE, "-": NONPOSITIVE}
@@ -56,35 +48,27 @@ def of_number(x: fmpq | float) -> Signs:
 
 def of_interval(x: Interval) -> Signs:
     lo, hi, lo_open, hi_open = x
-    zero = (lo < NOUGHT or (lo.is_zero() and not lo_open)) and (
-        hi > NOUGHT or (hi.is_zero() and not hi_open)
-    )
-    return NEGATIVE * (lo < NOUGHT) | NULL * zero | POSITIVE * (hi > NOUGHT)
+    down = lo < NOUGHT or (lo.is_zero() and not lo_open)  # it reaches down to zero
+    up = hi > NOUGHT or (hi.is_zero() and not hi_open)
+    return NEGATIVE * (lo < NOUGHT) | NULL * (down and up) | POSITIVE * (hi > NOUGHT)
 
 
-def _lifted(single: Callable[[Signs, Signs], Signs]) -> Callable[[Signs, Signs], Signs]:
-    """From an operation on single signs to one on sets of them."""
-
-    def combined(first: Signs, second: Signs) -> Signs:
-        result = 0
-        for a in EACH:
-            for b in EACH:
-                if a & first and b & second:
-                    result |= single(a, b)
-        return result
-
-    return combined
-
-
-@_lifted
 def of_sum(a: Signs, b: Signs) -> Signs:
-    if a == NULL:
-        return b
-    return a if b in (NULL, a) else ANY
+    """A strict sign of either term may prevail, and the sum is zero only if they can cancel."""
+    return (a | b) & NONZERO | (NULL if a & opposite(b) else 0)
 
 
-@_lifted
 def of_product(a: Signs, b: Signs) -> Signs:
-    if NULL in (a, b):
-        return NULL
-    return POSITIVE if a == b else NEGATIVE
+    return (b if a & POSITIVE else 0) | (opposite(b) if a & NEGATIVE else 0) | a & NULL
+
+
+def of_operation(term: Expr, parts: tuple[Signs, ...]) -> Signs:
+    """Of a regular sum, product or whole power, from the signs of its operands or of its base."""
+    if term.op == "add":
+        return reduce(of_sum, parts, NULL)
+    if term.op == "mul":
+        return reduce(of_product, parts, POSITIVE)
+    (base,), (_, exponent) = parts, term.args
+    ensure(term.op == "pow" and exponent.is_integer, "not a sum, a product or a whole power")
+    base = base if exponent.number > 0 else base & NONZERO
+    return base if exponent.number.p % 2 else POSITIVE | base & NULL

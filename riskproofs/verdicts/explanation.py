@@ -30,7 +30,7 @@ from riskproofs.kernel.replay import Theorem, working_conditions
 from riskproofs.kernel.rules import RULES
 from riskproofs.kernel.rules.shapes import CURVED
 from riskproofs.kernel.scopes import Extended, Line, Scope
-from riskproofs.kernel.signs import ANY, RELATIONS
+from riskproofs.kernel.signs import ANY, NEGATIVE, NONNEGATIVE, NONPOSITIVE, NONZERO, NULL, POSITIVE
 from riskproofs.kernel.statements import Established, Subject
 from riskproofs.prover.conditions import relation
 from riskproofs.verdicts.results import witness_of
@@ -50,7 +50,14 @@ from riskproofs.verdicts.wording import (
 )
 
 MAX_STEPS, MAX_CELLS = 60, 8  # in one proof; the certificate has the rest
-_RELATIONS = {"<=": r"\le", ">=": r"\ge", "!=": r"\ne"}
+_RELATIONS = {
+    NEGATIVE: Math("< 0", "< 0"),
+    NULL: Math("= 0", "= 0"),
+    POSITIVE: Math("> 0", "> 0"),
+    NONPOSITIVE: Math("<= 0", r"\le 0"),
+    NONZERO: Math("!= 0", r"\ne 0"),
+    NONNEGATIVE: Math(">= 0", r"\ge 0"),
+}
 _WRAPPERS = ("disjunct", "stronger_sign", "weakening", "constant_sign", "elimination")
 _ROUTINE = (
     "interval_arithmetic",
@@ -303,8 +310,7 @@ class _Teller:
         assert isinstance(claim, Sign | Pattern | Somewhere | Limit)
         term = self._term(theorem, claim.term)
         if isinstance(claim, Sign):
-            sign = RELATIONS[claim.signs]
-            return (_joined(term, Math(f"{sign} 0", f"{_RELATIONS.get(sign, sign)} 0")),)
+            return (_joined(term, _RELATIONS[claim.signs]),)
         if isinstance(claim, Pattern):
             run = ", then ".join(_SIGN_WORDS[letter][0] for letter in claim.pattern)
             return (term, f" is {run}, on ", _between(claim.line))

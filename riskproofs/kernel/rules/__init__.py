@@ -6,7 +6,7 @@ the side conditions of its own claim, which the replay checks: that a line is pr
 regular on it, that a place lies in I.
 """
 
-from riskproofs.kernel.registry import RULES
+from riskproofs.kernel.registry import RULES as RULES
 from riskproofs.kernel.rules import (  # noqa: F401
     cases,
     formulas,
@@ -18,5 +18,3 @@ from riskproofs.kernel.rules import (  # noqa: F401
     shapes,
     structure,
 )
-
-__all__ = ["RULES"]

@@ -1,7 +1,5 @@
 """Logic: cases, assumptions and changes of variable."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 from functools import reduce
 from operator import or_
@@ -15,7 +13,7 @@ from riskproofs.kernel.reading import Reader
 from riskproofs.kernel.registry import rule
 from riskproofs.kernel.regularity import at, equal
 from riskproofs.kernel.scopes import Scope
-from riskproofs.kernel.signs import ANY, NULL, Signs
+from riskproofs.kernel.signs import ANY, NULL, Signs, within
 
 Assertion = Sign | Pattern | Somewhere | Shape  # the claims that have no answer
 
@@ -36,6 +34,27 @@ def disjunct(claim: Which, proof: Premises, signs: Signs) -> Signs:
     ensure(signs in claim.options, "that sign was not on offer")
     proof.signed(claim.term, signs, claim.scope)
     return signs
+
+
+@rule("by assumption")
+def assumption(claim: Sign, proof: Premises, rest: Signs) -> None:
+    """Premises: the scope assumes some signs of t; t has the signs `rest`; those in both are among
+    the claimed ones.
+    Conclusion: t has the claimed signs.
+    """
+    known = dict(claim.scope.facts).get(claim.term, ANY)
+    ensure(known != ANY and within(known & rest, claim.signs), "that is not assumed")
+    if rest != ANY:
+        proof.signed(claim.term, rest, claim.scope)
+
+
+@rule("by a stronger statement")
+def stronger_sign(claim: Sign, proof: Premises, signs: Signs) -> None:
+    """Premises: t has `signs`, which are among the claimed ones.
+    Conclusion: t has the claimed signs.
+    """
+    ensure(within(signs, claim.signs), "that is not stronger")
+    proof.signed(claim.term, signs, claim.scope)
 
 
 @rule("by cases on the sign of {0}")

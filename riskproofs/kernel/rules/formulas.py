@@ -1,21 +1,20 @@
 """From a formula to terms: its values, its cells and knots, and its integrals."""
 
-from __future__ import annotations
-
+from functools import lru_cache
 from itertools import pairwise
 from math import isinf
 
 from riskproofs.formula.calculus import derivative
 from riskproofs.formula.tree import Expr, add, operands, substitute, subterms
 from riskproofs.kernel.algebra import identical
-from riskproofs.kernel.answers import Cell, Integrand, Knot, Layout, Undefined
-from riskproofs.kernel.claims import Branch, Limit, Primitive, Profile, Value
+from riskproofs.kernel.answers import Cell, Integrand, Knot, Layout, Undefined, known
+from riskproofs.kernel.claims import Branch, Limit, Primitive, Profile, Terms, Value
 from riskproofs.kernel.errors import Rejected, ensure
 from riskproofs.kernel.premises import Premises
 from riskproofs.kernel.reading import Reader
 from riskproofs.kernel.registry import rule
 from riskproofs.kernel.regularity import equal
-from riskproofs.kernel.scopes import Extended, Line, Scope
+from riskproofs.kernel.scopes import Extended, Scope
 from riskproofs.kernel.signs import NULL, POSITIVE
 
 
@@ -26,12 +25,6 @@ def evaluation(claim: Branch, proof: Premises) -> Expr | Undefined:
     Conclusion: the formula equals the term that results, or is undefined at the first fault.
     """
     return Reader(proof, claim.scope).read(claim.formula)
-
-
-def _cell_on(line: Line, formula: Expr, proof: Premises, scope: Scope) -> Cell:
-    term = proof.require(Branch(formula, line.over(scope)))
-    ensure(isinstance(term, Expr), "the formula is undefined on a cell")
-    return Cell(line, term)
 
 
 def _as_typed(formula: Expr, place: Expr, proof: Premises, scope: Scope) -> Expr | Undefined:
@@ -68,9 +61,7 @@ def substitution(claim: Value, proof: Premises) -> Expr | Undefined:
 
 
 @rule("as a limit, since the formula is undefined there")
-def continuous_extension(
-    claim: Value, proof: Premises, inner: tuple[Expr, ...]
-) -> Expr | Undefined:
+def continuous_extension(claim: Value, proof: Premises, inner: Terms) -> Expr | Undefined:
     """Premises: the formula is undefined at an end of I. From there to the point `inner`, or on all
     of I, it equals a term whose limit is known. For a blend: each term's value at that end.
     Conclusion: f there is that limit if it is finite, or the sum of those values; else it has none.
@@ -87,12 +78,12 @@ def continuous_extension(
     for x in inner:
         proof.on_line(x, line, scope)
         line = line.halves(x)[upper]
-    term = _cell_on(line, formula, proof, scope).term
+    term = proof.term_of(formula, line.over(scope))
     return _limit_if_finite(proof.require(Limit(term, upper, line, scope)), value)
 
 
 @rule("piece by piece")
-def partition(claim: Profile, proof: Premises, inner: tuple[Expr, ...]) -> Layout:
+def partition(claim: Profile, proof: Premises, inner: Terms) -> Layout:
     """Premises: the places `inner` are regular, and rise strictly inside I. Between them the
     formula equals a term. At each, and at each closed end, its value is known; so are its limits,
     where it is undefined or could jump.
@@ -101,20 +92,20 @@ def partition(claim: Profile, proof: Premises, inner: tuple[Expr, ...]) -> Layou
     formula, scope, axis = claim.formula, claim.scope, claim.scope.axis
     for place in inner:
         proof.regular(place, scope)
-    lines = [axis.between(*ends) for ends in pairwise([axis.line.lo, *inner, axis.line.hi])]
+    places = [axis.line.lo, *inner, axis.line.hi]
+    lines = [axis.between(*ends) for ends in pairwise(places)]
     for line in lines:
         proof.rise(line.lo, line.hi, POSITIVE, scope)
-    cells = [_cell_on(line, formula, proof, scope) for line in lines]
-    jumpy = may_jump(formula, axis.name)
-    places = [axis.line.lo, *inner, axis.line.hi]
+    cells = [Cell(line, proof.term_of(formula, line.over(scope))) for line in lines]
     knots = [
-        _knot(claim, place, (left, right), jumpy, proof)
+        _knot(claim, place, left, right, proof)
         for place, left, right in zip(places, [None, *cells], [*cells, None], strict=True)
         if isinstance(place, Expr) and ((left and right) or place in axis.closed_ends)
     ]
     return Layout(tuple(knots), tuple(cells))
 
 
+@lru_cache(maxsize=2_000)
 def may_jump(formula: Expr, name: str) -> bool:
     """A Piecewise may; so may an integral whose bounds both close in on a pole, where it is 0.
 
@@ -128,34 +119,26 @@ def may_jump(formula: Expr, name: str) -> bool:
     )
 
 
-def _knot(
-    claim: Profile,
-    place: Expr,
-    sides: tuple[Cell | None, Cell | None],
-    jumpy: bool,
-    proof: Premises,
-) -> Knot:
-    value = _as_typed(claim.formula, place, proof, claim.scope)
+def _knot(claim: Profile, x: Expr, left: Cell | None, right: Cell | None, proof: Premises) -> Knot:
+    formula, scope = claim.formula, claim.scope
+    value = _as_typed(formula, x, proof, scope)
 
     def limit(cell: Cell, upper: bool) -> Extended:
-        if isinstance(value, Expr) and not jumpy:
+        if isinstance(value, Expr) and not may_jump(formula, scope.axis.name):
             return value
-        return proof.require(Limit(cell.term, upper, cell.line, claim.scope))
+        return proof.require(Limit(cell.term, upper, cell.line, scope))
 
-    before, after = sides
-    knot = Knot(place, value, before and limit(before, True), after and limit(after, False))
+    knot = Knot(x, value, left and limit(left, True), right and limit(right, False))
     if isinstance(value, Expr) or not knot.is_end:
         return knot
-    if claim.formula.op == "blend":
-        return knot._replace(value=_termwise(claim.formula, place, proof, claim.scope))
-    (from_inside,) = [x for x in (knot.left, knot.right) if x is not None]
+    if formula.op == "blend":
+        return knot._replace(value=_termwise(formula, x, proof, scope))
+    (from_inside,) = [side for side in (knot.left, knot.right) if side is not None]
     return knot._replace(value=_limit_if_finite(from_inside, value))
 
 
 @rule("with the antiderivative {0}")
-def antiderivative(
-    claim: Primitive, proof: Premises, formula: Expr, through: tuple[Expr, ...]
-) -> Integrand:
+def antiderivative(claim: Primitive, proof: Premises, formula: Expr, through: Terms) -> Integrand:
     """Premises: `formula` has a layout with no jump inside I, and on each cell its derivative has
     the normal form of the integrand.
     Conclusion: integrals are differences of `formula`, with its limits at the ends of I.
@@ -164,17 +147,14 @@ def antiderivative(
     layout: Layout = proof.require(Profile(formula, scope, through))
     first, *inner, last = layout.knots
     for knot in inner:
-        if isinstance(knot.value, Undefined) or knot.left is None or knot.right is None:
-            raise Rejected("the antiderivative is undefined at a knot")
         for limit in (knot.left, knot.right):
-            proof.rise(knot.value, limit, NULL, scope)
+            proof.rise(known(knot.value), known(limit), NULL, scope)
     for line, term in layout.cells:
-        body = _cell_on(line, claim.formula, proof, scope).term
+        body = proof.term_of(claim.formula, line.over(scope))
         same = identical(derivative(term, line.name), body, line.over(scope).positive)
         ensure(same, "that is not an antiderivative")
-    if not (first.is_end and last.is_end) or first.right is None or last.left is None:
-        raise Rejected("the path must be closed")
-    return Integrand(formula, (first.right, last.left))
+    ensure(first.is_end and last.is_end, "the path must be closed")
+    return Integrand(formula, (known(first.right), known(last.left)))
 
 
 @rule("as an integral that converges")
@@ -182,7 +162,6 @@ def integrand(claim: Primitive, proof: Premises, term: Expr) -> Integrand:
     """Premises: inside I the formula equals `term`, a form that intervals may enclose better.
     Conclusion: its integrals are those of `term`, whose convergence is part of their regularity.
     """
-    line = claim.scope.axis.line
-    body = _cell_on(line, claim.formula, proof, claim.scope).term
-    equal(body, term, proof, line.over(claim.scope))
+    inside = claim.scope.axis.line.over(claim.scope)
+    equal(proof.term_of(claim.formula, inside), term, proof, inside)
     return Integrand(term, None)

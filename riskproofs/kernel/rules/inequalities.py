@@ -1,34 +1,17 @@
 """Algebra: a term is regular, or has the sign of another."""
 
-from __future__ import annotations
-
 from dataclasses import replace
-from functools import reduce
 from typing import Any
 
 from riskproofs.formula.functions import FUNCTIONS, exp, log
 from riskproofs.formula.tree import Expr, mul, node, num, substitute
-from riskproofs.kernel.claims import Limit, OnLine, Pattern, Regular, Sign, Somewhere
+from riskproofs.kernel.claims import Limit, OnLine, Pattern, Regular, Sign, Somewhere, Terms
 from riskproofs.kernel.errors import ensure
 from riskproofs.kernel.premises import Premises
 from riskproofs.kernel.registry import rule
 from riskproofs.kernel.regularity import binders, bracket_of, conditions, crossing, equal, path_of
 from riskproofs.kernel.scopes import Scope
-from riskproofs.kernel.signs import (
-    ANY,
-    NEGATIVE,
-    NONZERO,
-    NULL,
-    POSITIVE,
-    STRICT,
-    WEAK,
-    Signs,
-    mirrored,
-    of_product,
-    of_sum,
-    opposite,
-    within,
-)
+from riskproofs.kernel.signs import NEGATIVE, STRICT, WEAK, mirrored, opposite
 
 Signed = Sign | Pattern | Somewhere  # the claims that depend only on a term's sign
 INTEGRABLE = num(99, 100)  # distance**-INTEGRABLE can be integrated up to an end
@@ -68,48 +51,6 @@ def domain_conditions(claim: Regular, proof: Premises) -> None:
         for upper, distance in ((False, path.symbol - start), (True, finish - path.symbol)):
             limit = proof.require(Limit(body * distance**INTEGRABLE, upper, path.line, scope))
             ensure(isinstance(limit, Expr), "the integrand grows too fast")
-
-
-@rule("by assumption")
-def assumption(claim: Sign, proof: Premises, rest: Signs) -> None:
-    """Premises: the scope assumes some signs of t; t has the signs `rest`; those in both are among
-    the claimed ones.
-    Conclusion: t has the claimed signs.
-    """
-    known = dict(claim.scope.facts).get(claim.term, ANY)
-    ensure(known != ANY and within(known & rest, claim.signs), "that is not assumed")
-    if rest != ANY:
-        proof.signed(claim.term, rest, claim.scope)
-
-
-@rule("by a stronger statement")
-def stronger_sign(claim: Sign, proof: Premises, signs: Signs) -> None:
-    """Premises: t has `signs`, which are among the claimed ones.
-    Conclusion: t has the claimed signs.
-    """
-    ensure(within(signs, claim.signs), "that is not stronger")
-    proof.signed(claim.term, signs, claim.scope)
-
-
-@rule("from the signs of its parts")
-def rule_of_signs(claim: Sign, proof: Premises, parts: tuple[Signs, ...]) -> None:
-    """Premises: t is a sum, a product or a whole power, whose operands have the signs `parts`.
-    Conclusion: t has the signs that follow from those.
-    """
-    op, operands = claim.term.op, claim.term.args
-    if op == "pow":
-        base, exponent = operands
-        ensure(exponent.is_integer and len(parts) == 1, "not a whole power")
-        n, operands = exponent.number.p, (base,)
-        of_base = parts[0] if n > 0 else parts[0] & NONZERO  # as the power is regular
-        found = of_base if n % 2 else POSITIVE | of_base & NULL
-    else:
-        ensure(op in ("add", "mul") and len(parts) == len(operands), "not a sum or product")
-        found = reduce(of_sum if op == "add" else of_product, parts)
-    ensure(within(found, claim.signs), "the parts' signs do not give this sign")
-    for operand, signs in zip(operands, parts, strict=True):
-        if signs != ANY:
-            proof.signed(operand, signs, claim.scope)
 
 
 @rule("since it equals {0}")
@@ -152,9 +93,7 @@ def increasing_function(
 
 
 @rule("taking exponentials")
-def exponentiation(
-    claim: Signed, proof: Premises, constant: Expr, powers: tuple[Expr, ...]
-) -> None:
+def exponentiation(claim: Signed, proof: Premises, constant: Expr, powers: Terms) -> None:
     """Premises: t = c + Σ n·log u, for the `constant` c and the whole `powers` uⁿ; the claim holds
     of exp(c)·Π uⁿ − 1.
     Conclusion: the claim holds of t.

@@ -1,7 +1,5 @@
 """One-sided limits."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 from math import inf, isinf, nan, prod
 

@@ -1,7 +1,5 @@
 """Calculus: the signs of a term along a line."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 from typing import Any
 
@@ -57,7 +55,6 @@ def monotonicity(claim: Sign, proof: Premises, name: str, slopes: str, ends: str
     span = claim.scope.ranges[name]
     # A weak sign extends to a closed end by continuity, and a strict one does not.
     ensure((span.lo_open and span.hi_open) or claim.signs & NULL, "the range must be open")
-    ensure(span.value is None, "the range is a point")
     line, scope = Line.across(name, span), claim.scope.without(name)
     proof.regular(claim.term, scope.with_range(name, span))
     ensure_continuous(claim.term, name)

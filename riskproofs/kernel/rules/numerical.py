@@ -1,6 +1,4 @@
-"""Signs that are settled by computing: intervals, subdivision, polynomial coefficients."""
-
-from __future__ import annotations
+"""Signs that are settled by computing: with signs, intervals, boxes, or coefficients."""
 
 from collections.abc import Sequence
 from itertools import product
@@ -17,12 +15,24 @@ from riskproofs.kernel.enclosures import Box, Boxes, box_of, cost, enclose, to_r
 from riskproofs.kernel.errors import ensure
 from riskproofs.kernel.premises import Premises
 from riskproofs.kernel.registry import rule
-from riskproofs.kernel.signs import NULL, of_interval, of_number, within
+from riskproofs.kernel.signs import ANY, NULL, Signs, of_interval, of_number, of_operation, within
 
 MIN_BITS, MAX_BITS = 2, 16_384
 MAX_COEFFICIENTS, MAX_DEGREE, MAX_CORNERS = 20_000, 1_000, 256
 # A subdivision, in preorder. "x<c" cuts a box; each other letter ends one, and says why it is done.
 PLAIN, MEAN_VALUE, OUTSIDE = ".", "m", "o"
+
+
+@rule("from the signs of its parts")
+def rule_of_signs(claim: Sign, proof: Premises, parts: tuple[Signs, ...]) -> None:
+    """Premises: t is a sum, a product or a whole power, whose operands have the signs `parts`.
+    Conclusion: t has the signs that follow from those.
+    """
+    ensure(within(of_operation(claim.term, parts), claim.signs), "the parts do not give this sign")
+    operands = claim.term.args[:1] if claim.term.op == "pow" else claim.term.args
+    for operand, signs in zip(operands, parts, strict=True):
+        if signs != ANY:
+            proof.signed(operand, signs, claim.scope)
 
 
 @rule("by interval arithmetic")

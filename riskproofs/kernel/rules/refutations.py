@@ -4,15 +4,13 @@ A formula that is undefined somewhere has no property at all, so none of these r
 it is defined elsewhere.
 """
 
-from __future__ import annotations
-
 from itertools import pairwise
 from math import isnan
 
 from riskproofs.formula.ranges import Range
 from riskproofs.formula.tree import Expr
 from riskproofs.kernel.answers import Cell, Jump, Undefined
-from riskproofs.kernel.claims import Branch, Shape, Somewhere, Value
+from riskproofs.kernel.claims import Shape, Somewhere, Terms, Value
 from riskproofs.kernel.errors import Rejected, ensure
 from riskproofs.kernel.premises import Premises
 from riskproofs.kernel.registry import rule
@@ -27,13 +25,13 @@ def _derivative_for(property: str, cell: Cell) -> Expr:
     return cell.slope if property in MONOTONE else cell.curvature
 
 
-def _in_order(claim: Shape, places: tuple[Expr, ...], proof: Premises) -> None:
+def _in_order(claim: Shape, places: Terms, proof: Premises) -> None:
     ensure(len(places) == (2 if claim.property in MONOTONE else 3), "the wrong number of points")
     for x, y in pairwise(places):
         proof.signed(y - x, POSITIVE, claim.scope)
 
 
-def margins(property: str, places: tuple[Expr, ...], values: list[Expr]) -> list[Expr]:
+def margins(property: str, places: Terms, values: list[Expr]) -> list[Expr]:
     """The terms that are all positive when these points are a witness against the property."""
     if property in MONOTONE:
         a, b = values
@@ -56,7 +54,7 @@ def undefined_point(claim: Shape, proof: Premises, place: Expr) -> None:
 
 
 @rule("by its values at {0}")
-def counterexample(claim: Shape, proof: Premises, places: tuple[Expr, ...]) -> None:
+def counterexample(claim: Shape, proof: Premises, places: Terms) -> None:
     """Premises: `places` are two or three rising points of I, at which the values of f strictly
     break the inequality that defines the property.
     Conclusion: f is not monotone, convex, concave or quasiconvex, as claimed.
@@ -70,7 +68,7 @@ def counterexample(claim: Shape, proof: Premises, places: tuple[Expr, ...]) -> N
 
 
 @rule("by the sign of a derivative between {0}")
-def mean_value_counterexample(claim: Shape, proof: Premises, places: tuple[Expr, ...]) -> None:
+def mean_value_counterexample(claim: Shape, proof: Premises, places: Terms) -> None:
     """Premises: `places` are two or three rising numbers inside I. From the first to the last, f is
     one term, whose first or second derivative has strictly the wrong sign.
     Conclusion: those points are a counterexample, though f's values there may be out of reach.
@@ -82,8 +80,7 @@ def mean_value_counterexample(claim: Shape, proof: Premises, places: tuple[Expr,
     for place in (first, last):
         proof.on_line(place, axis.line, claim.scope)
     points = claim.scope.with_range(axis.name, Range(first.number, last.number))
-    term = proof.require(Branch(claim.formula, points))
-    ensure(isinstance(term, Expr), "the formula is undefined there")
+    term = proof.term_of(claim.formula, points)
     slope = _derivative_for(claim.property, Cell(axis.between(first, last), term))
     proof.signed(slope, STRICT[FORBIDDEN[claim.property]], points)
 

@@ -1,27 +1,17 @@
 """Properties of f, from its cells and knots."""
 
-from __future__ import annotations
-
 from itertools import pairwise
 
 from riskproofs.formula.tree import ONE, Expr, add, num
 from riskproofs.kernel.answers import Cell, Jump, Layout
-from riskproofs.kernel.claims import Branch, Limit, Pattern, Profile, Shape, Somewhere, Trends
+from riskproofs.kernel.claims import Limit, Pattern, Profile, Shape, Somewhere, Terms, Trends
 from riskproofs.kernel.errors import Rejected, ensure
 from riskproofs.kernel.premises import Premises
 from riskproofs.kernel.registry import rule
 from riskproofs.kernel.scopes import Extended, bounds, relevant
-from riskproofs.kernel.signs import (
-    NEGATIVE,
-    NONNEGATIVE,
-    NONPOSITIVE,
-    NULL,
-    POSITIVE,
-    WEAK,
-    Signs,
-    opposite,
-)
+from riskproofs.kernel.signs import NEGATIVE, NONNEGATIVE, NULL, POSITIVE, WEAK, Signs, opposite
 
+Indices = tuple[int, ...]
 # The sign that each property asks of f' or of f''.
 MONOTONE = {"nondecreasing": "+", "nonincreasing": "-"}
 CURVED = {"convex": "+", "concave": "-"}
@@ -37,7 +27,7 @@ def also(claim: Shape, property: str, part: Expr | None = None) -> Shape:
     return Shape(property, True, part or claim.formula, scope)
 
 
-def layout_of(claim: Shape | Trends, proof: Premises, through: tuple[Expr, ...] = ()) -> Layout:
+def layout_of(claim: Shape | Trends, proof: Premises, through: Terms = ()) -> Layout:
     """A layout of f, with a value at every knot."""
     layout: Layout = proof.require(Profile(claim.formula, claim.scope, through))
     ensure(layout.is_defined, "the formula is undefined at a knot")
@@ -45,9 +35,7 @@ def layout_of(claim: Shape | Trends, proof: Premises, through: tuple[Expr, ...] 
 
 
 def datum(claim: Shape, i: int, proof: Premises) -> Expr:
-    value = proof.require(Branch(claim.data[i], claim.scope))
-    ensure(isinstance(value, Expr), "a number in the claim is undefined")
-    return value
+    return proof.term_of(claim.data[i], claim.scope)
 
 
 def slope_at(cell: Cell, upper: bool, claim: Shape, proof: Premises) -> Extended:
@@ -188,12 +176,7 @@ def pointwise_bounds(claim: Shape, proof: Premises) -> None:
 
 @rule("since its slope is at most that of powers centred at {0}")
 def power_majorant(
-    claim: Shape,
-    proof: Premises,
-    centres: tuple[Expr, ...],
-    weights: tuple[Expr, ...],
-    through: tuple[Expr, ...],
-    used: tuple[int, ...],
+    claim: Shape, proof: Premises, centres: Terms, weights: Terms, through: Terms, used: Indices
 ) -> None:
     """Premises: f is continuous, and 0 < q ≤ 1. On each cell abs(f′) ≤ w·q·abs(x − c)^(q − 1), for
     the centre c and weight w ≥ 0 that it uses. L is at least the sum of w over the centres that
@@ -220,16 +203,14 @@ def power_majorant(
 
 
 @rule("from the sign of its derivative between the knots")
-def monotone_pieces(
-    claim: Trends, proof: Premises, through: tuple[Expr, ...]
-) -> tuple[Layout, list[int]]:
+def monotone_pieces(claim: Trends, proof: Premises, through: Terms) -> tuple[Layout, list[int]]:
     """Premises: on each cell f′ is zero, or it keeps a weak sign and has it strictly somewhere.
     Conclusion: f is constant or strictly monotone on each cell, as the zeros of an analytic
     function other than 0 are isolated.
     """
     layout, trends = layout_of(claim, proof, through), []
     for cell in layout.cells:
-        options = {NULL: 0, NONNEGATIVE: 1, NONPOSITIVE: -1}
+        options = {NULL: 0, WEAK["+"]: 1, WEAK["-"]: -1}
         trend = options[proof.which(cell.slope, tuple(options), cell.line.over(claim.scope))]
         if trend:
             proof.require(Somewhere(cell.slope, "+" if trend > 0 else "-", cell.line, claim.scope))

@@ -3,10 +3,8 @@
 Parts must be continuous, so that taking a limit at an end commutes with the operation.
 """
 
-from __future__ import annotations
-
 from riskproofs.formula.tree import Expr, node, substitute, subterms
-from riskproofs.kernel.claims import Branch, Shape
+from riskproofs.kernel.claims import Shape
 from riskproofs.kernel.errors import ensure
 from riskproofs.kernel.premises import Premises
 from riskproofs.kernel.registry import rule
@@ -81,8 +79,7 @@ def scalar_multiple(claim: Shape, proof: Premises, part: Expr) -> None:
     varying = [arg for arg in formula.args if claim.scope.axis.name in arg.free]
     ensure(formula.op == "mul" and varying == [part] and len(formula.args) > 1, "not a multiple")
     others = [arg for arg in formula.args if arg is not part]
-    weight = proof.require(Branch(node("mul", *others), claim.scope))
-    ensure(isinstance(weight, Expr), "the weight is undefined")
+    weight = proof.term_of(node("mul", *others), claim.scope)
     property, negated = claim.property, NEGATED.get(claim.property)
     options = (NONNEGATIVE, NONPOSITIVE) if negated else (NONNEGATIVE,)
     if negated != property and proof.which(weight, options, claim.scope) == NONPOSITIVE:
