@@ -5,13 +5,14 @@ from __future__ import annotations
 import math
 from collections.abc import Callable
 from functools import lru_cache
-from typing import Any
 
 import numpy as np
 from flint import fmpq
 from numpy.polynomial.polynomial import polyval
 from numpy.typing import ArrayLike
 
+from riskproofs.catalog.arguments import unambiguous
+from riskproofs.catalog.parameters import Assigned, merged
 from riskproofs.errors import InputError
 from riskproofs.formula.evaluate.floats import Floats
 from riskproofs.laws.curves import Inverse, level, rho_values
@@ -21,9 +22,12 @@ BLOCK = 2**17  # points at a time, which keeps the temporaries in cache
 _SERIES = [(-1) ** k / (k + 2) for k in range(8)]  # of (t - log(1 + t))/t²
 
 
-def rho_array(functional: object, /, p: ArrayLike, **parameters: Any) -> Floats:
+@unambiguous()
+def rho_array(
+    functional: object, /, p: ArrayLike, *, parameters: Assigned = None, **keywords: object
+) -> Floats:
     """ρ at each p in [0, 1]. The float nearest to a jump stands for the jump itself."""
-    rho, p = verified(functional, **parameters), _probabilities("p", p)
+    rho, p = verified(functional, parameters=merged(parameters, keywords)), _probabilities("p", p)
     return rho_values(rho, p)
 
 
@@ -34,6 +38,7 @@ def kl_array(p: ArrayLike, q: ArrayLike) -> Floats:
     )
 
 
+@unambiguous()
 def kinf_array(
     functional: object,
     /,
@@ -42,14 +47,15 @@ def kinf_array(
     *,
     strict: bool = True,
     below: bool = False,
-    **parameters: Any,
+    parameters: Assigned = None,
+    **keywords: object,
 ) -> Floats:
     """The least kl(p, q) over ρ(q) > r, for broadcast p and r.
 
     `strict=False` admits ρ(q) = r, and `below=True` turns the inequality round. The float nearest
     to a peak's or a plateau's value stands for that value itself.
     """
-    rho = verified(functional, **parameters)
+    rho = verified(functional, parameters=merged(parameters, keywords))
     p, r = _probabilities("p", p), _reals("r", r)
     return _blockwise(lambda p, r: _kinf(rho, p, r, strict, -1 if below else 1), p, r)
 

@@ -25,6 +25,8 @@ from riskproofs.analysis.numbers import (
     subject,
     written,
 )
+from riskproofs.catalog.arguments import unambiguous
+from riskproofs.catalog.parameters import Assigned, merged
 from riskproofs.display import Displayed
 from riskproofs.errors import UndecidedError
 from riskproofs.formula.precision import exclusive
@@ -79,14 +81,23 @@ class Bound(Displayed):
 
 
 @exclusive
-def bound(functional: object, /, arms: object, *, digits: int = DIGITS, **parameters: Any) -> Bound:
+@unambiguous()
+def bound(
+    functional: object,
+    /,
+    arms: object,
+    *,
+    digits: int = DIGITS,
+    parameters: Assigned = None,
+    **keywords: object,
+) -> Bound:
     """The regret constant of the Bernoulli bandit whose arms have these means.
 
     >>> bound("mean", [k / 10 for k in range(1, 10)], digits=10).constant
     7.516515542
     """
     means, digits = read_arms(arms), read_digits(digits)
-    rho = verified(functional, **parameters)
+    rho = verified(functional, parameters=merged(parameters, keywords))
     values = values_at(rho, means)
     best = best_arms(values)
     level = Level(rho, values[best[0]], known=[num(means[i]) for i in best])

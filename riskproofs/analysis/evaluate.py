@@ -10,6 +10,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from riskproofs.catalog import Functional, functional
+from riskproofs.catalog.arguments import unambiguous
+from riskproofs.catalog.parameters import Assigned, merged
 from riskproofs.errors import InputError
 from riskproofs.laws.arms import Arm, Column
 from riskproofs.laws.data import IN_PYTHON, WeightedColumn, one_arm, table_arms
@@ -26,6 +28,7 @@ class Value(float):
     error: float = 0.0
 
 
+@unambiguous()
 def evaluate(
     thing: Any,
     data: Any,
@@ -33,7 +36,8 @@ def evaluate(
     *,
     distortion: bool = False,
     weights: str | None = None,
-    **parameters: Any,
+    parameters: Assigned = None,
+    **keywords: object,
 ) -> Any:
     """U(F) for one arm, or a dict of values for a file, a dict, a data frame or a 2-D array.
 
@@ -43,7 +47,7 @@ def evaluate(
     """
     named = named_arms(data, weights, rivals=False)
     arms = [parse_arm(data)] if named is None else [*named.values()]
-    entry = declared(thing, distortion, parameters, arms)
+    entry = declared(thing, distortion, merged(parameters, keywords), arms)
     values = []
     for arm in arms:
         estimate = arm_value(entry, arm)
@@ -52,6 +56,7 @@ def evaluate(
     return values[0] if named is None else dict(zip(named, values, strict=True))
 
 
+@unambiguous()
 def best_mixture(
     thing: Any,
     arms: Any,
@@ -60,7 +65,8 @@ def best_mixture(
     minimise: bool = False,
     distortion: bool = False,
     weights: str | None = None,
-    **parameters: Any,
+    parameters: Assigned = None,
+    **keywords: object,
 ) -> BestMixture:
     """The best mixture of a list of arms, or of the columns of a file or a table."""
     from riskproofs.analysis import optimum  # `evaluate` starts sooner without it
@@ -69,7 +75,7 @@ def best_mixture(
         raise InputError(f"{arms} is one finite law; give the arms of a mixture as a list")
     named = named_arms(arms, weights, rivals=True)
     arms = parse_arms(arms) if named is None else [*named.values()]
-    entry = declared(thing, distortion, parameters, arms)
+    entry = declared(thing, distortion, merged(parameters, keywords), arms)
     return optimum.best_mixture(entry, arms, minimise=minimise)
 
 
@@ -77,7 +83,7 @@ def declared(
     thing: Any, distortion: bool, parameters: Mapping[str, Any], arms: Sequence[Arm] = ()
 ) -> Functional:
     """With its parameters fixed, and as a distortion if the user says that it is one."""
-    entry = functional(getattr(thing, "functional", thing), **parameters)
+    entry = functional(thing, parameters=parameters)
     if any(isinstance(arm, Column | WeightedColumn) for arm in arms):
         for name, parameter in entry.parameters.items():
             if parameter.level and parameter.range.value is None and name not in parameters:

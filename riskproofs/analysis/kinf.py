@@ -26,6 +26,8 @@ from riskproofs.analysis.numbers import (
     subject,
     written,
 )
+from riskproofs.catalog.arguments import unambiguous
+from riskproofs.catalog.parameters import Assigned, merged
 from riskproofs.display import Displayed
 from riskproofs.formula.precision import exclusive, working_precision
 from riskproofs.formula.print.decimals import is_narrow
@@ -86,6 +88,7 @@ class Kinf(Displayed):
 
 
 @exclusive
+@unambiguous()
 def kinf(
     functional: object,
     /,
@@ -94,7 +97,8 @@ def kinf(
     *,
     digits: int = DIGITS,
     below: bool = False,
-    **parameters: Any,
+    parameters: Assigned = None,
+    **keywords: object,
 ) -> Kinf:
     """inf kl(p, q) over ρ(q) > r and over ρ(q) ≥ r; with `below`, over ρ(q) < r and ρ(q) ≤ r.
 
@@ -102,7 +106,11 @@ def kinf(
     0.6931471806
     """
     p, r, digits = read_probability("p", p), read_number("r", r), read_digits(digits)
-    rho, start, side = verified(functional, **parameters), num(p), -1 if below else 1
+    rho, start, side = (
+        verified(functional, parameters=merged(parameters, keywords)),
+        num(p),
+        -1 if below else 1,
+    )
     level = Level(rho, num(r))
     open_set = level.closure(side, strict=True)
     strict = nonstrict = infimum(start, nearest(open_set, start), digits)

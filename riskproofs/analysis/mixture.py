@@ -26,6 +26,8 @@ from riskproofs.analysis.numbers import (
     subject,
     written,
 )
+from riskproofs.catalog.arguments import unambiguous
+from riskproofs.catalog.parameters import Assigned, merged
 from riskproofs.display import Displayed
 from riskproofs.errors import UndecidedError
 from riskproofs.formula.precision import exclusive
@@ -74,8 +76,15 @@ class _Candidate(NamedTuple):
 
 
 @exclusive
+@unambiguous()
 def mixture(
-    functional: object, /, arms: object, *, digits: int = DIGITS, **parameters: Any
+    functional: object,
+    /,
+    arms: object,
+    *,
+    digits: int = DIGITS,
+    parameters: Assigned = None,
+    **keywords: object,
 ) -> Mixture:
     """The weights that maximise ρ. A single arm is preferred, and then the two nearest the optimum.
 
@@ -83,7 +92,7 @@ def mixture(
     (0.8, 0.2)
     """
     means, digits = read_arms(arms), read_digits(digits)
-    rho = verified(functional, **parameters)
+    rho = verified(functional, parameters=merged(parameters, keywords))
     singles = list(map(_Candidate, map(num, means), values_at(rho, means)))
     single, single_rivals, single_value = _maximum(singles)
     inner: list[_Candidate] = []

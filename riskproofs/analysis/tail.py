@@ -28,6 +28,8 @@ from riskproofs.analysis.numbers import (
     subject,
     written,
 )
+from riskproofs.catalog.arguments import unambiguous
+from riskproofs.catalog.parameters import Assigned, merged
 from riskproofs.display import Displayed
 from riskproofs.errors import InputError
 from riskproofs.formula.beta import MAX_COUNT, beta_tails
@@ -74,6 +76,7 @@ class Tail(Event, Displayed):
 
 
 @exclusive
+@unambiguous()
 def tail(
     functional: object,
     /,
@@ -82,18 +85,19 @@ def tail(
     r: object,
     *,
     digits: int = DIGITS,
-    **parameters: Any,
+    parameters: Assigned = None,
+    **keywords: object,
 ) -> Tail:
     """P(ρ(X) ≥ r) and P(ρ(X) ≤ r) for X ~ Beta(alpha, beta), with the theorems' bounds.
 
-    A functional with a parameter of its own called alpha, beta or r takes it through
-    `riskproofs.functional`, as in `tail(functional("cvar", alpha=0.9), 3, 7, 0.5)`.
+    A functional with a parameter of its own called alpha, beta or r takes it in `parameters`,
+    as in `tail("cvar", 3, 7, 0.5, parameters={"alpha": 0.9})`.
     """
     a, b = _read_shape("alpha", alpha), _read_shape("beta", beta)
     r, digits, n = read_number("r", r), read_digits(digits), a + b
     if n > MAX_COUNT:
         raise InputError(f"alpha + beta is too large; the limit is {MAX_COUNT:,}")
-    rho = verified(functional, **parameters)
+    rho = verified(functional, parameters=merged(parameters, keywords))
     level, mean = Level(rho, num(r)), num(a / n)
 
     @cache

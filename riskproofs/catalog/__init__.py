@@ -12,7 +12,15 @@ from typing import Any
 
 from riskproofs.catalog.entry import builtin_paths, find_entry, is_path, read_entry
 from riskproofs.catalog.functional import PROPERTIES, Functional, Term
-from riskproofs.catalog.parameters import Parameter, as_range, check_name, located, unescaped
+from riskproofs.catalog.parameters import (
+    Assigned,
+    Parameter,
+    as_range,
+    check_name,
+    located,
+    merged,
+    unescaped,
+)
 from riskproofs.errors import InputError
 from riskproofs.formula.print.printer import to_text
 from riskproofs.formula.syntax.advice import closest, no_such_parameter
@@ -37,18 +45,30 @@ def builtin_ids() -> list[str]:
     return list(builtin_paths())
 
 
-def functional(thing: object, /, **parameters: object) -> Functional:
-    """A functional from a catalogue id, a path, a formula in p or a sympy expression.
+def ready_made(thing: object) -> Functional | None:
+    """The thing itself, or the functional of a `Checked` or a `Verified`."""
+    inner = getattr(thing, "functional", thing)
+    return inner if isinstance(inner, Functional) else None
 
-    Each keyword gives a parameter a value (`alpha=0.05`, `alpha="1/3"`) or a range
-    (`alpha="(0, 1]"`). Write `lambda_` for lambda.
-    """
-    if isinstance(thing, Functional):
-        return thing.with_parameters(**parameters)
+
+def stored(thing: object) -> Functional | None:
+    """The entry that an id or a path stands for."""
     if isinstance(thing, os.PathLike):
-        return read_entry(Path(thing)).with_parameters(**parameters)
+        return read_entry(Path(thing))
     if isinstance(thing, str) and (thing in builtin_paths() or is_path(thing)):
-        return read_entry(find_entry(thing)).with_parameters(**parameters)
+        return read_entry(find_entry(thing))
+    return None
+
+
+def functional(thing: object, /, *, parameters: Assigned = None, **keywords: object) -> Functional:
+    """From an id, a path, a formula, a sympy expression, or a `Functional`, checked or not.
+
+    Every public function reads its functional here. Each keyword, or key of `parameters`, gives a
+    parameter a value (`alpha=0.05`) or a range (`alpha="(0, 1]"`). Write `lambda_` for lambda.
+    """
+    parameters = merged(parameters, keywords)
+    if made := ready_made(thing) or stored(thing):
+        return made.with_parameters(**parameters)
     if isinstance(thing, str):
         try:
             return from_formula(thing, parameters)
@@ -66,8 +86,8 @@ def functional(thing: object, /, **parameters: object) -> Functional:
     if "sympy" in sys.modules and isinstance(thing, sys.modules["sympy"].Basic):
         return _from_sympy(thing, parameters)
     raise InputError(
-        "a functional is a catalogue id, a path, a formula in p or a sympy expression, "
-        f"not a {type(thing).__name__}"
+        "a functional is a catalogue id, a path, a formula in p or a sympy expression, or the "
+        f"result of functional, check or verified, not a {type(thing).__name__}"
     )
 
 

@@ -24,6 +24,8 @@ from riskproofs.formula.tree import Expr, fold, substitute
 TYPED_DIGITS = 12  # in doubt, a float that prints in so few digits was typed so
 _SHORT_FLOAT = 8  # characters; a float that prints in so few is that decimal
 
+Assigned = Mapping[str, object] | None  # a public function's `parameters`
+
 
 class Parameter(NamedTuple):
     range: Range
@@ -60,6 +62,18 @@ def check_name(name: str) -> None:
         raise InputError(f"{name} cannot be a parameter; give it another name")
     if not is_name(name) or name == "Φ⁻¹":
         raise InputError(f"{name!r} is not a name; use letters, digits and _, as in alpha_1")
+
+
+def merged(parameters: Assigned, keywords: Mapping[str, object]) -> dict[str, object]:
+    """What a call sets, in its `parameters` and as keywords. A key may be a sympy symbol."""
+    if parameters is None:
+        return dict(keywords)
+    if not isinstance(parameters, Mapping):
+        raise InputError('parameters= takes a dict, such as parameters={"alpha": "1/20"}')
+    named = {str(name): value for name, value in parameters.items()}
+    if twice := named.keys() & keywords.keys():
+        raise InputError(f"{min(twice)} is given twice, as a keyword and in parameters; keep one")
+    return named | dict(keywords)
 
 
 def unescaped(given: Mapping[str, object], names: Collection[str]) -> dict[str, object]:

@@ -25,7 +25,7 @@ def command(functional: Functional, arms: str, digits: int, as_json: bool) -> No
     from riskproofs.analysis.bound import bound
     from riskproofs.analysis.numbers import written
 
-    found = bound(functional, arms, digits=digits)
+    found = bound(functional, arms, digits=digits, parameters={})
     if as_json:
         print_json(found.to_json())
         return

@@ -103,7 +103,7 @@ def _outcome(
     if isinstance(entry, Unreadable):
         return _Outcome(entry._asdict())
     try:
-        checked = check(entry, effort=effort)
+        checked = check(entry, effort=effort, parameters={})
     except InputError as error:
         return _Outcome({"id": entry.id, "error": str(error)})
     details = _details(checked) if detailed else ""

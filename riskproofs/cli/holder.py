@@ -30,7 +30,7 @@ def command(
 
     A parameter that is left out takes its default.
     """
-    rho = verified(functional, effort=effort)
+    rho = verified(functional, effort=effort, parameters={})
     pieces = [
         {"from": shown(x.lo.place), "to": shown(x.hi.place), "trend": _TRENDS[x.trend]}
         for x in rho.pieces

@@ -35,7 +35,7 @@ def command(
     from riskproofs.analysis.kinf import kinf
     from riskproofs.analysis.numbers import written
 
-    found = kinf(functional, p, r, digits=digits, below=below)
+    found = kinf(functional, p, r, digits=digits, below=below, parameters={})
     if as_json:
         print_json(found.to_json())
         return

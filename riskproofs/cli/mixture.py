@@ -56,7 +56,7 @@ def _print_bernoulli(functional: Functional, arms: str | None, digits: int, as_j
     from riskproofs.analysis.mixture import mixture
     from riskproofs.analysis.numbers import written
 
-    found = mixture(functional, arms, digits=digits)
+    found = mixture(functional, arms, digits=digits, parameters={})
     if as_json:
         print_json(found.to_json())
         return

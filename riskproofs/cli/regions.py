@@ -60,7 +60,13 @@ def command(
     wanted = dict.fromkeys(properties or PROPERTIES)
     with progress("mapping", len(wanted)) as advance:
         found = regions(
-            functional, wanted, digits=digits, depth=depth, effort=effort, progress=advance
+            functional,
+            wanted,
+            digits=digits,
+            depth=depth,
+            effort=effort,
+            progress=advance,
+            parameters={},
         )
     if certificates:
         save(found.certificate, certificates / f"{functional.id}.regions.json")

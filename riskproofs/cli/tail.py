@@ -31,7 +31,7 @@ def command(
     from riskproofs.analysis.numbers import written
     from riskproofs.analysis.tail import tail
 
-    found = tail(functional, alpha, beta, r, digits=digits)
+    found = tail(functional, alpha, beta, r, digits=digits, parameters={})
     if as_json:
         print_json(found.to_json())
         return

@@ -13,7 +13,9 @@ from typing import Any, NamedTuple
 
 from riskproofs.catalog import Functional
 from riskproofs.catalog import functional as load
+from riskproofs.catalog.arguments import parameter_names, unambiguous
 from riskproofs.catalog.entry import builtin_paths, entries_in
+from riskproofs.catalog.parameters import Assigned, merged, unescaped
 from riskproofs.errors import InputError
 from riskproofs.io.files import ensure_writable
 from riskproofs.parallel import ordered_map
@@ -23,7 +25,6 @@ from riskproofs.report.formats import html, latex
 from riskproofs.report.pages import index_page
 from riskproofs.report.parts import Part
 from riskproofs.report.staleness import FORMAT, SUMMARY, VERSION
-from riskproofs.verdicts import Checked, Verified
 
 StrPath = str | os.PathLike[str]
 MOST_IN_FULL = 20  # a report on more functionals abridges its longest proofs
@@ -41,6 +42,16 @@ class Report(NamedTuple):
         return f"<Report {self.path}>"
 
 
+def _listed(functionals: object) -> list[object]:
+    """With each folder's entries in its place."""
+    if isinstance(functionals, list | tuple):
+        return [entry for thing in functionals for entry in _listed(thing)]
+    if not isinstance(functionals, str | os.PathLike) or functionals in builtin_paths():
+        return [functionals]
+    return [*entries_in(Path(functionals))] if os.path.isdir(functionals) else [functionals]
+
+
+@unambiguous(lambda functionals=(), *_others, **_keywords: _listed(functionals))
 def write_report(
     functionals: object,
     out: StrPath,
@@ -49,28 +60,27 @@ def write_report(
     audit: bool = True,
     effort: float = 1,
     jobs: int | None = None,
+    parameters: Assigned = None,
+    **keywords: object,
 ) -> Report:
     """Write the site, LaTeX, Markdown and JSON on some functionals into the folder `out`.
 
     `functionals` is anything that `check` takes, a folder of entries, or a list of those.
+    A parameter is set on each functional that has it.
     `results` are folders saved by `simulate`, or folders of them; the default is `out`/results.
     """
-    given = functionals if isinstance(functionals, list | tuple) else [functionals]
-    entries = [entry for thing in given for entry in _functionals(thing)]
+    given, values = _listed(functionals), merged(parameters, keywords)
+    if len(given) == 1:
+        entries = [load(given[0], parameters=values)]
+    else:
+        names = [parameter_names(thing) for thing in given]
+        values = unescaped(values, known := set().union(*names))
+        if unused := values.keys() - known:
+            raise InputError(f"{min(unused)}: none of these functionals has that parameter")
+        shares = [{name: x for name, x in values.items() if name in own} for own in names]
+        entries = [load(x, parameters=share) for x, share in zip(given, shares, strict=True)]
     places = [results] if isinstance(results, str | os.PathLike) else results
     return Job(entries, out, places, audit, effort).run(jobs)
-
-
-def _functionals(thing: object) -> list[Functional]:
-    if isinstance(thing, Checked | Verified):
-        return [thing.functional]
-    if (
-        isinstance(thing, str | os.PathLike)
-        and thing not in builtin_paths()
-        and os.path.isdir(thing)
-    ):
-        return [load(path) for path in entries_in(Path(thing))]
-    return [load(thing)]
 
 
 def _saved(out: Path, places: Iterable[StrPath] | None) -> dict[str, Path]:

@@ -52,7 +52,7 @@ class Findings:
     def at(self, values: Values) -> Verified | None:
         """None where `where` excludes the values, or the formula is not shown to be defined."""
         with suppress(InputError, UndecidedError):
-            return verified(self.functional, effort=self.effort, **values)
+            return verified(self.functional, effort=self.effort, parameters=values)
         return None
 
     @cached_property
@@ -111,7 +111,9 @@ class Findings:
         with suppress(InputError):
             part = replace(self.functional, expect={}).with_parameters(**held)
             effort = self.effort * MAP_EFFORT
-            return regions(part, wanted, depth=MAP_DEPTH, digits=MAP_DIGITS, effort=effort)
+            return regions(
+                part, wanted, depth=MAP_DEPTH, digits=MAP_DIGITS, effort=effort, parameters={}
+            )
         return None
 
     def mark(self, property: str) -> str:

@@ -39,7 +39,7 @@ def rendered(page: Page, menu: Menu) -> dict[str, bytes]:
 
 def functional_part(functional: Functional, effort: float, compact: bool, menu: Menu) -> Part:
     try:
-        checked = check(functional, effort=effort)
+        checked = check(functional, effort=effort, parameters={})
     except InputError as error:
         return Part({}, {"id": functional.id, "error": str(error)})
     findings, stem = Findings(checked, effort), slug(functional.id)

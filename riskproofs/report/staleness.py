@@ -28,7 +28,7 @@ def _claims(record: dict[str, Any]) -> dict[str, Any]:
 
 
 def _fresh(effort: float, functional: Functional) -> dict[str, Any]:
-    return _claims(check(functional, effort=effort).to_json())
+    return _claims(check(functional, effort=effort, parameters={}).to_json())
 
 
 def _reported(path: Path) -> dict[str, dict[str, Any]]:

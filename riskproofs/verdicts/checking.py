@@ -8,7 +8,9 @@ from typing import Any, Literal, NamedTuple
 
 from riskproofs.catalog import Functional
 from riskproofs.catalog import functional as load
+from riskproofs.catalog.arguments import unambiguous
 from riskproofs.catalog.functional import PROPERTIES
+from riskproofs.catalog.parameters import Assigned, merged
 from riskproofs.display import Displayed
 from riskproofs.formula.evaluate.balls import ball
 from riskproofs.formula.precision import exclusive, exclusive_property
@@ -116,13 +118,15 @@ class Checked(Displayed):
 
 
 @exclusive
-def check(thing: object, /, *, effort: float = 1, **parameters: object) -> Checked:
+@unambiguous()
+def check(
+    thing: object, /, *, effort: float = 1, parameters: Assigned = None, **keywords: object
+) -> Checked:
     """Prove or refute each property of a functional, for every value of its parameters.
 
-    `thing` is a sympy expression or string in p, a catalogue id, a path, or a `Functional`. Each
-    keyword gives a parameter a value, or a range such as "(0, 1]". `effort` scales the budget.
+    `thing` and its parameters are as for `functional`. `effort` scales the budget.
     """
-    functional = load(thing, **parameters)
+    functional = load(thing, parameters=merged(parameters, keywords))
     session = Session(functional, effort)
     # The pivot rests on the others, so its proof comes last.
     found = {name: _result(session, name) for name in sorted(PROPERTIES, key="pivot".__eq__)}

@@ -10,7 +10,9 @@ from flint import fmpq
 
 from riskproofs.catalog import Functional
 from riskproofs.catalog import functional as load
+from riskproofs.catalog.arguments import unambiguous
 from riskproofs.catalog.functional import PROBABILITY
+from riskproofs.catalog.parameters import Assigned, merged
 from riskproofs.display import Displayed
 from riskproofs.errors import InputError, UndecidedError
 from riskproofs.formula.precision import exclusive, exclusive_property
@@ -153,10 +155,22 @@ def _verified(functional: Functional, effort: float) -> Verified:
 
 
 @exclusive
-def verified(thing: object, /, *, effort: float = 1, **values: object) -> Verified:
-    """Check a functional at one value of each parameter; defaults fill in for those left out."""
-    if isinstance(thing, Verified) and not values:
+@unambiguous()
+def verified(
+    thing: object,
+    /,
+    *,
+    effort: float | None = None,
+    parameters: Assigned = None,
+    **keywords: object,
+) -> Verified:
+    """Check a functional at one value of each parameter; defaults fill in for those left out.
+
+    `effort` is 1, or that of a `Verified` that is given.
+    """
+    values = merged(parameters, keywords)
+    if effort is None:
+        effort = thing.effort if isinstance(thing, Verified) else 1
+    if isinstance(thing, Verified) and effort == thing.effort and not values:
         return thing
-    if isinstance(thing, Verified | Checked):
-        thing = thing.functional
-    return _verified(load(thing, **values).fixed(), effort)
+    return _verified(load(thing, parameters=values).fixed(), effort)

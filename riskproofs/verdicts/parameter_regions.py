@@ -11,7 +11,9 @@ from flint import fmpq
 
 from riskproofs.catalog import Functional
 from riskproofs.catalog import functional as load
+from riskproofs.catalog.arguments import unambiguous
 from riskproofs.catalog.functional import PROPERTIES
+from riskproofs.catalog.parameters import Assigned, merged
 from riskproofs.display import Displayed
 from riskproofs.errors import InputError
 from riskproofs.formula.precision import exclusive, exclusive_property
@@ -92,23 +94,25 @@ class Regions(Displayed):
 
 
 @exclusive
+@unambiguous()
 def regions(
     thing: object,
-    properties: str | Iterable[str] = PROPERTIES,
     /,
+    properties: str | Iterable[str] = PROPERTIES,
     *,
     digits: int = 10,
     depth: int = 5,
     effort: float = 1,
     progress: Callable[[], object] = lambda: None,
-    **parameters: object,
+    parameters: Assigned = None,
+    **keywords: object,
 ) -> Regions:
     """Split the range of one or two parameters into proved, refuted and unknown regions.
 
     A boundary in one parameter is exact, or enclosed to `digits` significant digits. A map in two
     halves each range up to `depth` times.
     """
-    functional = load(thing, **parameters)
+    functional = load(thing, parameters=merged(parameters, keywords))
     wanted = [properties] if isinstance(properties, str) else list(properties)
     if strangers := [name for name in wanted if name not in PROPERTIES]:
         raise InputError(f"{strangers[0]!r} is not a property; they are {', '.join(PROPERTIES)}")

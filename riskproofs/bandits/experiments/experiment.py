@@ -17,8 +17,9 @@ from riskproofs import catalog
 from riskproofs.analysis.evaluate import declared
 from riskproofs.bandits.policies.base import Policy, Problem, digest, explain
 from riskproofs.bandits.policies.registry import find_policy, policy_class
+from riskproofs.catalog.arguments import parameter_names, refuse_ambiguous, unambiguous
 from riskproofs.catalog.entry import find_entry, is_path, read_entry
-from riskproofs.catalog.parameters import as_number, located
+from riskproofs.catalog.parameters import Assigned, as_number, located, merged
 from riskproofs.errors import InputError
 from riskproofs.laws.arms import Arm, Bernoulli
 from riskproofs.laws.notation import parse_arm, split_arms
@@ -167,7 +168,7 @@ class Experiment:
 
 
 def _verified_as(thing: object, distortion: bool, values: Mapping[str, Any]) -> Verified:
-    rho = verified(thing, **values)
+    rho = verified(thing, parameters=values)
     return verified(declared(rho.functional, True, {}), effort=rho.effort) if distortion else rho
 
 
@@ -235,6 +236,7 @@ def log_spaced(horizon: int, count: int) -> np.ndarray:
     return np.unique([*earlier, horizon])
 
 
+@unambiguous(lambda _name, functional, /, *_arms, **_keywords: [functional])
 def make_policy(
     name: str | type[Policy],
     functional: object,
@@ -245,22 +247,32 @@ def make_policy(
     seed: int | np.random.Generator | None = None,
     state: Mapping[str, Any] | None = None,
     distortion: bool = False,
-    **settings: Any,
+    parameters: Assigned = None,
+    **keywords: Any,
 ) -> Policy:
     """A policy to drive one decision at a time, with `select` and `update`.
 
     `arms` is the number of Bernoulli arms, or a list of arms, of which only the common support is
     used. `state` is an earlier `to_json()`. `distortion=True` declares a formula a distortion h.
+    A keyword is a setting of the policy, or else a parameter of the functional.
     """
+    kind = policy_class(name) if isinstance(name, str) else name
+    if parameters is None:
+        refuse_ambiguous("make_policy", keywords.keys() & kind.Settings.model_fields, functional)
+    names = parameter_names(functional) - kind.Settings.model_fields.keys()
+    values = {key: x for key, x in keywords.items() if names & {key, key.removesuffix("_")}}
+    settings = {key: x for key, x in keywords.items() if key not in values}
     if isinstance(arms, int | np.integer):
         with located("arms"):
             arms = [0.5] * whole_number(arms, 1, MAX_ARMS)
     with located("horizon"):
         rounds = whole_number(horizon, 1, MAX_HORIZON)
     problem = make_problem(
-        _verified_as(functional, distortion, {}), read_arms(arms, Path()), rounds
+        _verified_as(functional, distortion, merged(parameters, values)),
+        read_arms(arms, Path()),
+        rounds,
     )
-    policy = (policy_class(name) if isinstance(name, str) else name)(problem, **settings)
+    policy = kind(problem, **settings)
     policy.start(seed)
     if state is not None:
         policy.load_json(state)

@@ -33,7 +33,9 @@ from riskproofs.bandits.experiments.runner import (
     play_on_dask,
     versions,
 )
-from riskproofs.catalog.parameters import located
+from riskproofs.catalog.arguments import unambiguous
+from riskproofs.catalog.entry import is_path
+from riskproofs.catalog.parameters import Assigned, located, merged
 from riskproofs.errors import InputError
 from riskproofs.io.files import read_toml
 from riskproofs.laws.shape import single_arm_optimal
@@ -44,6 +46,18 @@ MOST_BATCHES, LARGEST_BATCH = 2_000, 1_000
 LONG_SECONDS, TOO_LONG_SECONDS = 60, 3_600
 
 
+def _functionals(subject: Any, /, arms: Any = None, **_keywords: object) -> list[object]:
+    """The functional of a call of `simulate`, which an experiment file may name."""
+    if not is_experiment_file(subject, arms):
+        return [subject]
+    keys = read_toml(subject)
+    named = keys.get("functional")
+    if isinstance(named, str) and is_path(named):
+        named = Path(subject).parent / named
+    return [named, keys.get("formula")]
+
+
+@unambiguous(_functionals)
 def simulate(
     subject: object,
     /,
@@ -60,7 +74,8 @@ def simulate(
     allow_code: bool = False,
     allow_long: bool = False,
     distortion: bool | None = None,
-    **parameters: object,
+    parameters: Assigned = None,
+    **keywords: object,
 ) -> Results:
     """Run an experiment file, or a functional on some `arms`. Keywords override a file's keys.
 
@@ -70,7 +85,8 @@ def simulate(
     formula is a distortion h, which gives it a meaning on arms that are not Bernoulli.
     """
     keys = {"arms": arms, "policies": policy, "horizon": horizon, "runs": runs, "seed": seed}
-    keys |= {"checkpoints": checkpoints, "distortion": distortion, "parameters": parameters}
+    keys |= {"checkpoints": checkpoints, "distortion": distortion}
+    keys["parameters"] = merged(parameters, keywords)
     if not is_experiment_file(subject, arms):
         keys["functional"], subject = subject, None
     simulation = Simulation(subject, keys, out, allow_code)

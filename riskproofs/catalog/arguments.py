@@ -1,0 +1,70 @@
+"""Keeping a public function's options apart from the parameters of its functional."""
+
+from __future__ import annotations
+
+import inspect
+import re
+from collections.abc import Callable, Collection, Iterable
+from contextlib import suppress
+from functools import wraps
+from typing import Any, ParamSpec, TypeVar
+
+from riskproofs.catalog import ready_made, stored
+from riskproofs.errors import InputError
+
+Arguments, Returned = ParamSpec("Arguments"), TypeVar("Returned")
+_NAME = re.compile(r"\b\w+\b(?!\s*\()")  # before a bracket it would be a function's
+_INTEGRATED = re.compile(r",\s*\(\s*(\w+)\s*,")
+
+
+def parameter_names(thing: object) -> set[str]:
+    """Of any kind of functional. A formula is not parsed, since that needs these very names."""
+    with suppress(InputError):  # reported when the functional is loaded
+        if made := ready_made(thing) or stored(thing):
+            return set(made.parameters)
+    if isinstance(thing, str):
+        return set(_NAME.findall(thing)) - {"p", *_INTEGRATED.findall(thing)}
+    return {str(symbol) for symbol in getattr(thing, "free_symbols", ())} - {"p"}
+
+
+def refuse_ambiguous(function: str, options: Collection[str], thing: object) -> None:
+    """A parameter that the caller has fixed on a `Functional` is taken to be dealt with."""
+    made = ready_made(thing)
+    open_names = made.parameters.keys() - made.values.keys() if made else parameter_names(thing)
+    if name := min(open_names.intersection(options), default=None):
+        raise InputError(
+            f"{name}= could be the argument of {function} or the functional's parameter. For the "
+            f'parameter, write parameters={{"{name}": ...}}. For the argument, keep {name}= and '
+            "also pass parameters=, which may be {}"
+        )
+
+
+def _first(thing: object = None, /, *_others: object, **_keywords: object) -> list[object]:
+    return [thing]
+
+
+def unambiguous(
+    functionals: Callable[..., Iterable[object]] = _first,
+) -> Callable[[Callable[Arguments, Returned]], Callable[Arguments, Returned]]:
+    """Refuse a keyword that names both an option and a parameter, unless `parameters` is given.
+
+    `functionals` picks them out of a call's arguments.
+    """
+
+    def decorate(function: Callable[Arguments, Returned]) -> Callable[Arguments, Returned]:
+        options = {
+            name
+            for name, x in inspect.signature(function).parameters.items()
+            if x.kind in (x.POSITIONAL_OR_KEYWORD, x.KEYWORD_ONLY) and name != "parameters"
+        }
+
+        @wraps(function)
+        def guarded(*arguments: Any, **keywords: Any) -> Returned:
+            if keywords.get("parameters") is None and (used := options.intersection(keywords)):
+                for thing in functionals(*arguments, **keywords):
+                    refuse_ambiguous(function.__name__, used, thing)
+            return function(*arguments, **keywords)
+
+        return guarded
+
+    return decorate
