@@ -1,10 +1,11 @@
-"""How users' text is shown, and the hook by which results show in notebooks.
-
-The hook is the one import that points forwards, and it is made only when a notebook asks.
-"""
+"""How users' text is shown, and the hook by which results show in notebooks."""
 
 import re
 import unicodedata
+from collections.abc import Callable
+
+# By format. The package's `__init__` fills it, so no result needs to know the report layer.
+RENDERERS: dict[str, Callable[[object], str]] = {}
 
 _BREAKS = re.compile(r"\r\n|[\t-\r\x85\u2028\u2029]")
 # Controls, changes of writing direction, and what XML or UTF-8 cannot hold.
@@ -31,6 +32,4 @@ class Displayed:
     """`riskproofs.report.notebook` has the blocks for each subclass."""
 
     def _repr_html_(self) -> str:
-        from riskproofs.report.notebook import as_html
-
-        return as_html(self)
+        return RENDERERS["html"](self)

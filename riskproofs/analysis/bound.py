@@ -9,7 +9,7 @@ from typing import Any
 from flint import arb, fmpq
 
 from riskproofs.analysis.kinf import least_divergence, reachable
-from riskproofs.analysis.levels import Level, Point, nearest, values_at
+from riskproofs.analysis.levels import LevelSets, Point, nearest, values_at
 from riskproofs.analysis.numbers import (
     DIGITS,
     Certified,
@@ -100,7 +100,7 @@ def bound(
     rho = verified(functional, parameters=merged(parameters, keywords))
     values = values_at(rho, means)
     best = best_arms(values)
-    level = Level(rho, values[best[0]], known=[num(means[i]) for i in best])
+    level = LevelSets(rho, values[best[0]], known=[num(means[i]) for i in best])
     sets = level.closure(1, strict=True), level.closure(1, strict=False)
 
     rows, tied = [], set(best)

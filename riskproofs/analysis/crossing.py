@@ -46,7 +46,7 @@ class Sample(NamedTuple):
 Cell = tuple[Sample, Sample]
 
 
-class Branch:
+class MonotoneBranch:
     """What is kept of a monotone piece from one level to the next."""
 
     def __init__(self, formula: Expr, lo: Expr, hi: Expr, trend: int) -> None:
@@ -135,7 +135,7 @@ class Branch:
 class _Samples(dict[int, Sample]):
     """Each is taken when it is first asked for."""
 
-    def __init__(self, branch: Branch) -> None:
+    def __init__(self, branch: MonotoneBranch) -> None:
         self._branch = branch
 
     def __missing__(self, i: int) -> Sample:
@@ -153,7 +153,7 @@ def _interpolated(level: float, left: Sample, right: Sample) -> float:
     return left.x + t * run + t * (1 - t) * ((1 - t) * bend_left - t * bend_right)
 
 
-_branch = lru_cache(maxsize=4096)(Branch)
+_branch = lru_cache(maxsize=4096)(MonotoneBranch)
 
 
 def cross(piece: Piece, level: Expr) -> Expr | Crossing:
@@ -166,7 +166,7 @@ def cross(piece: Piece, level: Expr) -> Expr | Crossing:
 
 
 class Crossing:
-    def __init__(self, branch: Branch, level: Expr) -> None:
+    def __init__(self, branch: MonotoneBranch, level: Expr) -> None:
         self.branch, self.level = branch, level
         self.exact: Expr | None = None
         height = rough(level)

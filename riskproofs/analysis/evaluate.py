@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from riskproofs.analysis.optimum import BestMixture
 
 
-class Value(float):
+class ArmValue(float):
     """A float with the estimated `error` of its rounding and quadrature."""
 
     error: float = 0.0
@@ -51,7 +51,7 @@ def evaluate(
     values = []
     for arm in arms:
         estimate = arm_value(entry, arm)
-        values.append(Value(estimate.value))
+        values.append(ArmValue(estimate.value))
         values[-1].error = estimate.error
     return values[0] if named is None else dict(zip(named, values, strict=True))
 

@@ -12,7 +12,7 @@ from typing import Any
 
 from flint import arb, fmpq
 
-from riskproofs.analysis.levels import Level, Point, ball_of, certify_point, nearest
+from riskproofs.analysis.levels import LevelSets, Point, ball_of, certify_point, nearest
 from riskproofs.analysis.numbers import (
     DIGITS,
     Certified,
@@ -111,7 +111,7 @@ def kinf(
         num(p),
         -1 if below else 1,
     )
-    level = Level(rho, num(r))
+    level = LevelSets(rho, num(r))
     open_set = level.closure(side, strict=True)
     strict = nonstrict = infimum(start, nearest(open_set, start), digits)
     if level.is_touched and (closed_set := level.closure(side, strict=False)) != open_set:

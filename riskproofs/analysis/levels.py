@@ -18,7 +18,7 @@ Point = Expr | Crossing
 Span = tuple[Point, Point]  # a closed interval, which may be one point
 
 
-class Level:
+class LevelSets:
     """ρ against one exact level. All four sets share their points, so `is` compares them."""
 
     def __init__(self, rho: Verified, r: Expr, known: Iterable[Expr] = ()) -> None:

@@ -18,7 +18,7 @@ from flint import arb, ctx, fmpq
 
 from riskproofs.analysis.bound import unproved
 from riskproofs.analysis.kinf import least_divergence
-from riskproofs.analysis.levels import Level, Point, ball_of, nearest
+from riskproofs.analysis.levels import LevelSets, Point, ball_of, nearest
 from riskproofs.analysis.numbers import (
     DIGITS,
     Certified,
@@ -98,7 +98,7 @@ def tail(
     if n > MAX_COUNT:
         raise InputError(f"alpha + beta is too large; the limit is {MAX_COUNT:,}")
     rho = verified(functional, parameters=merged(parameters, keywords))
-    level, mean = Level(rho, num(r)), num(a / n)
+    level, mean = LevelSets(rho, num(r)), num(a / n)
 
     @cache
     def tails(point: Point, _bits: int) -> tuple[arb, arb]:

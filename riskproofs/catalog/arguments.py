@@ -62,7 +62,7 @@ def unambiguous(
         def guarded(*arguments: Any, **keywords: Any) -> Returned:
             if keywords.get("parameters") is None and (used := options.intersection(keywords)):
                 for thing in functionals(*arguments, **keywords):
-                    refuse_ambiguous(function.__name__, used, thing)
+                    refuse_ambiguous(function.__qualname__.partition(".")[0], used, thing)
             return function(*arguments, **keywords)
 
         return guarded

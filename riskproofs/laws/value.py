@@ -12,11 +12,15 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from fractions import Fraction
 from functools import cached_property, partial
+from typing import Any
 
 import numpy as np
 from flint import ctx, fmpq
 from numpy.typing import ArrayLike
 
+from riskproofs.catalog import functional as load
+from riskproofs.catalog.arguments import unambiguous
+from riskproofs.catalog.parameters import Assigned, merged
 from riskproofs.errors import InputError
 from riskproofs.formula.calculus import NoDerivativeError
 from riskproofs.formula.evaluate.floats import Floats
@@ -34,6 +38,7 @@ from riskproofs.laws.meaning import (
     functional_of,
     meaning,
 )
+from riskproofs.laws.notation import parse_arms
 from riskproofs.laws.precise import (
     Number,
     Precise,
@@ -44,7 +49,7 @@ from riskproofs.laws.precise import (
     settled,
 )
 from riskproofs.locks import quietly
-from riskproofs.verdicts import verified
+from riskproofs.verdicts import Verified, verified
 
 SHORT = 64  # atoms of a law that is always valued in balls
 LONG = 10_000  # rows of a column whose distinct values are not worth counting
@@ -199,7 +204,13 @@ class MixtureValue:
     single arm; `estimate` integrates afresh, and gives an error.
     """
 
-    def __init__(self, subject: Subject, arms: Sequence[Arm]) -> None:
+    @unambiguous(lambda _self, subject, /, *_arms, **_keywords: [subject])
+    def __init__(
+        self, subject: Any, /, arms: Any, *, parameters: Assigned = None, **keywords: object
+    ) -> None:
+        values, arms = merged(parameters, keywords), parse_arms(arms)
+        if values or not isinstance(subject, Verified):
+            subject = load(subject, parameters=values).fixed()
         self.subject, self.bernoullis = subject, _by_formula(subject, arms)
         self.arms = tuple(self.bernoullis or arms)
         self.singles = [arm_value(subject, arm) for arm in self.arms]

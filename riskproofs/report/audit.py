@@ -27,13 +27,13 @@ PRINTED_C1 = math.exp(1 / 12) / (2 * math.pi)
 PRINTED_C2 = math.sqrt(2 * math.pi / 2.13)
 
 
-class Outcome(NamedTuple):
+class Recomputed(NamedTuple):
     confirmed: bool
     numbers: dict[str, float]
 
 
-def _outcome(confirmed: bool, **numbers: Any) -> Outcome:
-    return Outcome(bool(confirmed), {name: float(x) for name, x in numbers.items()})
+def _outcome(confirmed: bool, **numbers: Any) -> Recomputed:
+    return Recomputed(bool(confirmed), {name: float(x) for name, x in numbers.items()})
 
 
 def _run(formula: str, arms: object, policy: object, horizon: int, runs: int) -> Result:
@@ -55,31 +55,31 @@ class PrintedUpdate(Policy):
         self.alpha[arm] += 1
 
 
-def update() -> Outcome:
+def update() -> Recomputed:
     printed, right = (_run("p", [0.1, 0.9], x, 500, 60).regret for x in (PrintedUpdate, "rho-ts"))
     return _outcome(printed.mean > 20 * right.mean, printed=printed.mean, right=right.mean)
 
 
-def endpoints() -> Outcome:
+def endpoints() -> Recomputed:
     value = kinf("p", 0, "1/2").strict.value
     return _outcome(value > 0, value=value)
 
 
-def upper_constant() -> Outcome:
+def upper_constant() -> Recomputed:
     found = tail("p", 1, 1, "3/4")
     printed = PRINTED_C1 * math.sqrt(2) * found.upper_bound
     numbers = {"probability": found.probability, "printed": printed, "right": found.upper_bound}
     return _outcome(printed < found.probability <= found.upper_bound, **numbers)
 
 
-def strictness() -> Outcome:
+def strictness() -> Recomputed:
     strict, found = kinf("Min(2*p, 1)", "1/2", 1).strict.value, tail("Min(2*p, 1)", 1, 1, 1)
     printed = PRINTED_C1 * math.sqrt(2) * math.exp(-2 * strict)
     numbers = {"probability": found.probability, "printed": printed, "right": found.upper_bound}
     return _outcome(printed < found.probability <= found.upper_bound, **numbers)
 
 
-def lower_tail() -> Outcome:
+def lower_tail() -> Recomputed:
     found = tail("p", 10, 10, "0.9")
     printed, below = PRINTED_C1 * math.sqrt(20) * found.upper_bound, found.below
     numbers = {"probability": below.probability, "factor": found.upper_bound}
@@ -87,14 +87,14 @@ def lower_tail() -> Outcome:
     return _outcome(holds, right=below.upper_bound, **numbers)
 
 
-def lower_constant() -> Outcome:
+def lower_constant() -> Recomputed:
     found = tail("p", 1, 1, "1/2")
     printed = PRINTED_C2 / 2 * found.upper_bound
     numbers = {"probability": found.probability, "printed": printed, "right": found.lower_bound}
     return _outcome(found.lower_bound <= found.probability < printed, **numbers)
 
 
-def sums() -> Outcome:
+def sums() -> Recomputed:
     first, second = "Min(4*p, 1)", "-p*(1 - p)"
     valleys = all(check(term).pivot.verdict == "proved" for term in (first, second))
     total = check(f"{first} {second}")
@@ -103,7 +103,7 @@ def sums() -> Outcome:
     return _outcome(valleys and total.dominant.verdict == "refuted", **numbers)
 
 
-def quadratics() -> Outcome:
+def quadratics() -> Recomputed:
     family = from_formula("a*p**2 + b*p + c", {"a": "(-oo, 0)", "b": _REALS, "c": _REALS})
     exactly = parse_condition("(b <= 0) | (b >= -2*a)", family.parameters)
     region = check(replace(family, expect={"dominant": exactly})).expectations["dominant"]
@@ -112,12 +112,12 @@ def quadratics() -> Outcome:
     return _outcome(refuted and region.outcome == "met", peak=evaluate(gini, 0.5, distortion=True))
 
 
-def rescaling() -> Outcome:
+def rescaling() -> Recomputed:
     before, after = (kinf("p", p, r).nonstrict.value for p, r in (("0.4", "0.8"), ("1/2", 1)))
     return _outcome(before != after, before=before, after=after)
 
 
-def convexity() -> Outcome:
+def convexity() -> Recomputed:
     formula = "Piecewise((1, Eq(p, 0)), (p, True))"
     found = check(formula)
     short, long = (_run(formula, [0, 0.5], "rho-ts", t, 20).regret.mean for t in (1000, 10_000))
@@ -125,14 +125,14 @@ def convexity() -> Outcome:
     return _outcome(shape and long > 9 * short, short=short, long=long)
 
 
-def band() -> Outcome:
+def band() -> Recomputed:
     found = _run("p", [f"{9 + 8 * i}/90" for i in range(10)], "rho-ts", 10_000, 100)
     asymptote = (found.checkpoints.asymptote or [math.nan])[-1]
     ratio, spread = found.regret.mean / asymptote, found.regret.std / asymptote
     return _outcome(ratio + spread < 1, ratio=ratio, spread=spread)
 
 
-def sign() -> Outcome:
+def sign() -> Recomputed:
     arm = Finite([-1])
     right = evaluate("p", arm, distortion=True)
     # The printed integrals are the means of the negative part and of the positive part.
@@ -141,7 +141,7 @@ def sign() -> Outcome:
     return _outcome(printed != right, printed=printed, right=right)
 
 
-def commit() -> Outcome:
+def commit() -> Recomputed:
     horizon, each, weights = 100, 10, (1, 0, 0)
     printed = [max(each, math.floor(horizon * weight)) for weight in weights[:-1]]
     printed.append(horizon - sum(printed))
@@ -151,7 +151,7 @@ def commit() -> Outcome:
     return _outcome(min(printed) < 0 <= min(right) and sum(right) == horizon, **numbers)
 
 
-def bonus() -> Outcome:
+def bonus() -> Recomputed:
     def play(scale: float, horizon: int, runs: int) -> Result:
         policy = {"name": "rs-ucb-m", "epsilon": 0.05, "zeta": 0.05, "L": 1, "q": 1}
         return _run("p*(1 - p)", [0.4, 0.9], policy | {"bonus_scale": scale}, horizon, runs)
@@ -166,7 +166,7 @@ def bonus() -> Outcome:
     return _outcome(numbers["scaled"] < single < numbers["long"], single=single, **numbers)
 
 
-RECOMPUTATIONS: dict[str, Callable[[], Outcome]] = {
+RECOMPUTATIONS: dict[str, Callable[[], Recomputed]] = {
     function.__name__: function
     for function in (
         *(update, endpoints, upper_constant, strictness, lower_tail, lower_constant, sums),

@@ -23,7 +23,7 @@ from riskproofs.report import folder, parts
 from riskproofs.report.document import Link, said, slug
 from riskproofs.report.formats import html, latex
 from riskproofs.report.pages import index_page
-from riskproofs.report.parts import Part
+from riskproofs.report.parts import ReportPart
 from riskproofs.report.staleness import FORMAT, SUMMARY, VERSION
 
 StrPath = str | os.PathLike[str]
@@ -130,14 +130,14 @@ class Job:
         self.menu += [Link("Experiments", "index#experiments")] * bool(saved)
         self.menu += [Link("Audit", "audit")] * audit + [Link("For papers", "index#for-papers")]
         self.count, compact = len(ids), len(ids) > MOST_IN_FULL
-        self.tasks: list[Callable[[], Part]] = [
+        self.tasks: list[Callable[[], ReportPart]] = [
             *[partial(parts.audit_part, self.menu)] * audit,  # the longest, so the first
             *(partial(parts.functional_part, x, effort, compact, self.menu) for x in functionals),
             *(partial(parts.experiment_part, *item, self.menu) for item in saved.items()),
         ]
 
     def run(self, jobs: int | None = None, advance: Callable[[], object] = lambda: None) -> Report:
-        made: list[Part] = []
+        made: list[ReportPart] = []
         for part in ordered_map(call, self.tasks, jobs):
             made.append(part)
             advance()
@@ -181,7 +181,7 @@ def _lines(summary: dict[str, Any]) -> str:
     return "{\n" + ",\n".join(f'"{key}": {spread(x)}' for key, x in summary.items()) + "\n}\n"
 
 
-def _paper(entries: Sequence[Part], files: dict[str, bytes]) -> dict[str, bytes]:
+def _paper(entries: Sequence[ReportPart], files: dict[str, bytes]) -> dict[str, bytes]:
     table = index_page.paper_table([part.line for part in entries if part.line])
     caption = [*said("Properties on $[0, 1]$:"), " ", *index_page.legend()]
     sections = [

@@ -25,18 +25,18 @@ class Link(NamedTuple):
     target: str
 
 
-class Code(NamedTuple):
+class Verbatim(NamedTuple):
     text: str
 
 
-class Mark(NamedTuple):
+class Badge(NamedTuple):
     """A word that is coloured by its kind, which is a key of `SYMBOLS` or of `KINDS`."""
 
     kind: str
     text: str
 
 
-Inline = str | Math | Link | Code | Mark
+Inline = str | Math | Link | Verbatim | Badge
 Words = Sequence[Inline]
 
 SYMBOLS = {"proved": "✓", "partly": "◐", "refuted": "✗", "unknown": "?"}
@@ -49,7 +49,7 @@ KINDS = {
 
 
 @dataclass(frozen=True)
-class Heading:
+class Section:
     text: str
     level: int = 2
 
@@ -63,7 +63,7 @@ class Text:
 
 
 @dataclass(frozen=True)
-class Formula:
+class Equation:
     latex: str
 
 
@@ -135,9 +135,9 @@ class Groups:
 
 
 Block = (
-    Heading
+    Section
     | Text
-    | Formula
+    | Equation
     | Facts
     | Table
     | Gallery
@@ -169,7 +169,7 @@ def said(template: str, /, **values: Inline) -> tuple[Inline, ...]:
             latex = re.sub(r"@([a-z]+)", as_latex, part[1:-1])
             words.append(Math(latex, latex))
         elif part.startswith("`"):
-            words.append(Code(part[1:-1]))
+            words.append(Verbatim(part[1:-1]))
         elif part:
             words.append(values[part[1:]] if part.startswith("@") else part)
     return tuple(words)

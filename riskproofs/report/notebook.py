@@ -16,7 +16,7 @@ from riskproofs.analysis.tail import Tail
 from riskproofs.bandits.experiments.results import Results
 from riskproofs.errors import InputError, UndecidedError
 from riskproofs.report import phrases
-from riskproofs.report.document import Block, Facts, Fold, Gallery, Mark, Table, Text, Words, said
+from riskproofs.report.document import Badge, Block, Facts, Fold, Gallery, Table, Text, Words, said
 from riskproofs.report.figures import drawing, plots
 from riskproofs.report.findings import Findings
 from riskproofs.report.formats import html
@@ -65,7 +65,7 @@ def _verified(rho: Verified) -> Iterator[Block]:
 
 @shown.register
 def _result(result: Result) -> Iterator[Block]:
-    mark = Mark(result.verdict.value, result.verdict.value)
+    mark = Badge(result.verdict.value, result.verdict.value)
     yield Text((f"{phrases.NAMES[result.property]}: ", mark, " ", *phrases.evidence(result)))
 
 

@@ -16,17 +16,17 @@ from riskproofs.report.figures import drawing
 from riskproofs.report.findings import Findings, kind_of
 from riskproofs.report.formats import html, latex, markdown
 from riskproofs.report.pages import functional_page
-from riskproofs.report.pages.index_page import Line
+from riskproofs.report.pages.index_page import IndexRow
 from riskproofs.verdicts import check
 from riskproofs.verdicts.wording import maths
 
 Menu = Sequence[Link]
 
 
-class Part(NamedTuple):
+class ReportPart(NamedTuple):
     files: dict[str, bytes]
     record: dict[str, Any]  # for report.json
-    line: Line | None = None  # of a functional
+    line: IndexRow | None = None  # of a functional
     pictures: Sequence[Picture] = ()  # for the article
 
 
@@ -37,11 +37,11 @@ def rendered(page: Page, menu: Menu) -> dict[str, bytes]:
     }
 
 
-def functional_part(functional: Functional, effort: float, compact: bool, menu: Menu) -> Part:
+def functional_part(functional: Functional, effort: float, compact: bool, menu: Menu) -> ReportPart:
     try:
         checked = check(functional, effort=effort, parameters={})
     except InputError as error:
-        return Part({}, {"id": functional.id, "error": str(error)})
+        return ReportPart({}, {"id": functional.id, "error": str(error)})
     findings, stem = Findings(checked, effort), slug(functional.id)
     pictures, files = drawing.as_files(f"figures/{stem}", functional_page.plots_of(findings))
     stated = phrases.propositions(checked, findings.mapped, compact)
@@ -60,12 +60,12 @@ def functional_part(functional: Functional, effort: float, compact: bool, menu: 
         source = latex.proposition(proposition, page.title, label, checker)
         files[functional_page.proposition_path(stem, name)] = source.encode()
     marks = {name: findings.mark(name) for name in checked.properties}
-    line = Line(Link(page.title, page.path), maths(functional.tree), kind_of(checked), marks)
+    line = IndexRow(Link(page.title, page.path), maths(functional.tree), kind_of(checked), marks)
     first = [pictures["rho"]] if "rho" in pictures else []
-    return Part(files, _record(findings, page, line), line, first)
+    return ReportPart(files, _record(findings, page, line), line, first)
 
 
-def _record(findings: Findings, page: Page, line: Line) -> dict[str, Any]:
+def _record(findings: Findings, page: Page, line: IndexRow) -> dict[str, Any]:
     functional, pair, mapped = findings.functional, findings.holder, findings.mapped
     holder = pair and {
         "exponent": str(pair[0]),
@@ -89,7 +89,7 @@ def _record(findings: Findings, page: Page, line: Line) -> dict[str, Any]:
     )
 
 
-def experiment_part(name: str, file: Path, menu: Menu) -> Part:
+def experiment_part(name: str, file: Path, menu: Menu) -> ReportPart:
     from riskproofs.bandits.experiments.results import load_results
     from riskproofs.report.pages import experiment_page
 
@@ -101,17 +101,17 @@ def experiment_part(name: str, file: Path, menu: Menu) -> Part:
         pictures, files = drawing.as_files(path, experiment_page.plots_of(results))
         page = experiment_page.page(path, title, results, pictures, recipe is not None)
     except InputError as error:
-        return Part({}, {"id": name, "error": str(error)})
+        return ReportPart({}, {"id": name, "error": str(error)})
     except (KeyError, TypeError, ValueError) as error:  # `Results` leaves its parts unrelated
-        return Part({}, {"id": name, "error": f"{file}: the results are damaged: {error!r}"})
+        return ReportPart({}, {"id": name, "error": f"{file}: the results are damaged: {error!r}"})
     files |= rendered(page, menu) | ({f"{path}.toml": recipe.encode()} if recipe else {})
     kept = {"label", "functional", "horizon", "runs", "regret", "mixture_regret", "constant"}
     record = {"id": name, "title": title, "page": f"{path}.html"}
     rows = [result.model_dump(mode="json", include=kept | {"pulls"}) for result in results.results]
-    return Part(files, record | {"design": experiment_page.design(results), "results": rows})
+    return ReportPart(files, record | {"design": experiment_page.design(results), "results": rows})
 
 
-def audit_part(menu: Menu) -> Part:
+def audit_part(menu: Menu) -> ReportPart:
     from riskproofs.report import audit
     from riskproofs.report.pages import audit_page
 
@@ -121,4 +121,4 @@ def audit_part(menu: Menu) -> Part:
         for name, x in audit_page.WORDS["examples"].items()
     }
     page = audit_page.page(outcomes, examples)
-    return Part(rendered(page, menu), audit_page.to_json(outcomes, examples))
+    return ReportPart(rendered(page, menu), audit_page.to_json(outcomes, examples))

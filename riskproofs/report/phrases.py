@@ -11,7 +11,7 @@ from riskproofs.formula.print.latex import to_latex
 from riskproofs.formula.ranges import Range
 from riskproofs.formula.tree import TRUE
 from riskproofs.kernel.statements import Established
-from riskproofs.report.document import Mark, Math, Proposition, Table, Words, said
+from riskproofs.report.document import Badge, Math, Proposition, Table, Words, said
 from riskproofs.verdicts import Checked, Region, Regions, Result, Witness
 from riskproofs.verdicts.explanation import Paragraph, explain
 from riskproofs.verdicts.wording import constant, evidence_of, in_range, listed, maths, statement_of
@@ -69,7 +69,7 @@ def evidence(result: Result) -> Words:
 
 def verdict_table(checked: Checked) -> Table:
     rows: list[list[Words]] = [
-        [[NAMES[name]], [Mark(x.verdict.value, x.verdict.value)], evidence(x)]
+        [[NAMES[name]], [Badge(x.verdict.value, x.verdict.value)], evidence(x)]
         for name, x in checked.properties.items()
     ]
     return Table([["Property"], ["Verdict"], ["Evidence"]], rows)

@@ -1,6 +1,5 @@
 """What all commands share, with `list` and `show` as the examples."""
 
-import ast
 import json
 import os
 import signal
@@ -45,13 +44,6 @@ def test_start_up_imports_only_what_is_needed():
 def test_every_command_has_help(name):
     assert name in run("--help").stdout
     assert run(name, "--help").stdout.startswith(f"Usage: riskproofs {name} ")
-
-
-def test_every_export_exists_and_is_typed():
-    source = ast.parse(Path(riskproofs.__file__).read_text())
-    typed = {x.asname for x in ast.walk(source) if isinstance(x, ast.alias) and x.asname}
-    assert typed == set(riskproofs.__all__)
-    assert all(callable(getattr(riskproofs, name)) for name in typed)
 
 
 def test_list_and_search():

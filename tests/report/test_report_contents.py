@@ -15,7 +15,7 @@ from markdown_it import MarkdownIt
 
 import riskproofs
 from riskproofs.cli import main
-from riskproofs.report.document import Mark, Table
+from riskproofs.report.document import Badge, Table
 from riskproofs.report.formats.latex import FLOAT_ROWS, table
 from riskproofs.report.phrases import propositions
 
@@ -133,7 +133,7 @@ def test_latex_compiles_and_keeps_text(site, tmp_path):
     for name in ("latex", "figures"):
         shutil.copytree(site / name, tmp_path / name)
     folder = tmp_path / "latex"
-    long = Table([["Name"], ["Mark"]], [[["row"], [Mark("proved", "✓")]]] * (2 * FLOAT_ROWS))
+    long = Table([["Name"], ["Mark"]], [[["row"], [Badge("proved", "✓")]]] * (2 * FLOAT_ROWS))
     (folder / "long.tex").write_text(table(long, ["A long table"]))
     more = [*sorted(folder.glob("propositions/*.shape.tex")), folder / "long.tex"]
     inputs = "".join(f"\\input{{{x.relative_to(folder)}}}\n" for x in more)

@@ -110,11 +110,11 @@ class Writer:
                 return mathml(word.latex)
             case doc.Link():
                 return f'<a href="{self.url(word.target)}">{escape(word.text)}</a>'
-            case doc.Code():
+            case doc.Verbatim():
                 return f"<code>{escape(word.text)}</code>"
-            case doc.Mark(kind, text) if text == doc.SYMBOLS.get(kind):
+            case doc.Badge(kind, text) if text == doc.SYMBOLS.get(kind):
                 return f'<span class="mark {kind}" role="img" aria-label="{kind}">{text}</span>'
-            case doc.Mark(kind, text):
+            case doc.Badge(kind, text):
                 return f'<span class="mark {kind}">{escape(text)}</span>'
         return escape(word, quote=False)
 
@@ -129,13 +129,13 @@ class Writer:
 
     def block(self, block: doc.Block) -> str:
         match block:
-            case doc.Heading(text, level):
+            case doc.Section(text, level):
                 anchor = re.sub(r"[^a-z0-9]+", "-", text.lower()).strip("-")
                 return f'<h{level} id="{anchor}">{escape(text)}</h{level}>'
             case doc.Text(words, role):
                 kind = f' class="{"banner " * (role in doc.KINDS)}{role}"' if role else ""
                 return f"<p{kind}>{self.words(words)}</p>"
-            case doc.Formula(latex):
+            case doc.Equation(latex):
                 return f'<div class="formula">{mathml(latex, display=True)}</div>'
             case doc.Facts(items):
                 rows = (f"<dt>{escape(label)}</dt><dd>{self.words(x)}</dd>" for label, x in items)

@@ -89,7 +89,7 @@ def _word(word: doc.Inline) -> str:
     if isinstance(word, Math):
         # TeX breaks no line between \left and \right.
         return "$" + word.latex.replace(r"\left", r"\bigl").replace(r"\right", r"\bigr") + "$"
-    if isinstance(word, doc.Code):
+    if isinstance(word, doc.Verbatim):
         return rf"\texttt{{{text(word.text)}}}"
     prose = text(word if isinstance(word, str) else word.text)
     return prose.replace(text("[0, 1]"), "$[0, 1]$")  # upright, even in a proposition

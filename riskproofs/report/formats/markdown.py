@@ -43,10 +43,10 @@ class _Writer:
                 return f"$`{_maths(word.latex)}`$"
             case doc.Link():
                 return f"[{text(word.text)}]({self.url(word.target)})"
-            case doc.Code():
+            case doc.Verbatim():
                 safe = word.text.isprintable() and not re.search(r"[`|]", word.text)
                 return f"`{word.text}`" if safe else text(word.text)
-            case doc.Mark():
+            case doc.Badge():
                 return text(word.text)
         return text(word)
 
@@ -58,13 +58,13 @@ class _Writer:
 
     def block(self, block: doc.Block) -> str:
         match block:
-            case doc.Heading(title, level):
+            case doc.Section(title, level):
                 return f"{'#' * level} {text(title)}"
             case doc.Text(words, role):
                 # At the start of a line, these would open a list or draw a rule.
                 line = re.sub(r"^(\d*)([-+.)])(?=[- ]|$)", r"\1\\\2", self.words(words))
                 return f"> {line}" if role in doc.KINDS else line
-            case doc.Formula(latex):
+            case doc.Equation(latex):
                 return _fenced("math", _maths(latex))
             case doc.Facts(items):
                 return "\n".join(f"- **{text(label)}:** {self.words(x)}" for label, x in items)

@@ -7,14 +7,14 @@ import tomllib
 from collections.abc import Mapping
 from typing import Any
 
-from riskproofs.report.audit import Outcome
+from riskproofs.report.audit import Recomputed
 from riskproofs.report.document import (
+    Badge,
     Block,
     Commands,
     Facts,
-    Heading,
-    Mark,
     Page,
+    Section,
     Table,
     Text,
     Words,
@@ -42,13 +42,13 @@ _NOTATION = r"""Below, $K$ is the least $\mathrm{kl}(\alpha/n, q)$ over the $q$ 
 the level $r$. The corrected theorems are proved in the project's `docs/theorems.md`."""
 
 
-def page(outcomes: Mapping[str, Outcome], examples: Mapping[str, Checked]) -> Page:
+def page(outcomes: Mapping[str, Recomputed], examples: Mapping[str, Checked]) -> Page:
     rows: list[list[Words]] = [
         [
             [name],
             [maths(x.functional.tree)],
             scope_of(x.functional),
-            [Mark(x.pivot.verdict.value, x.pivot.verdict.value)],
+            [Badge(x.pivot.verdict.value, x.pivot.verdict.value)],
         ]
         for name, x in examples.items()
     ]
@@ -57,27 +57,27 @@ def page(outcomes: Mapping[str, Outcome], examples: Mapping[str, Checked]) -> Pa
         "Examples 2 and 3 list functionals that meet Lemma 2. That is proved here for "
         f"{proved} of these {len(examples)} families, over the whole range shown."
     )
-    blocks: list[Block] = [Text(said(_OPENING), "lead"), Heading("What stands")]
+    blocks: list[Block] = [Text(said(_OPENING), "lead"), Section("What stands")]
     blocks += [Text(said(_STANDING)), Text([count])]
     blocks += [Table([["Example"], ["ρ(p)"], ["Range"], ["Pivot"]], rows)]
     for source, title in _SOURCES.items():
-        blocks += [Heading(title), *[Text(said(_NOTATION))] * (source == "post")]
+        blocks += [Section(title), *[Text(said(_NOTATION))] * (source == "post")]
         for name, claim in WORDS["claims"].items():
             blocks += _claim(claim, outcomes[name]) if claim["source"] == source else []
     return Page("audit", "An audit of the sources", blocks)
 
 
-def _claim(claim: Mapping[str, Any], outcome: Outcome) -> list[Block]:
+def _claim(claim: Mapping[str, Any], outcome: Recomputed) -> list[Block]:
     numbers = {name: number(x, claim.get("digits", 4)) for name, x in outcome.numbers.items()}
     labels = {"printed": "As printed", "found": "Recomputed", "right": "Corrected"}
     facts = Facts([(label, said(claim[key], **numbers)) for key, label in labels.items()])
-    blocks: list[Block] = [Heading(claim["title"], 3), facts]
+    blocks: list[Block] = [Section(claim["title"], 3), facts]
     if not outcome.confirmed:
         blocks.append(Text(["This run did not confirm the correction above."], "undecided"))
     return blocks + [Commands([f"riskproofs {claim.get('command')}"])] * ("command" in claim)
 
 
-def to_json(outcomes: Mapping[str, Outcome], examples: Mapping[str, Checked]) -> dict[str, Any]:
+def to_json(outcomes: Mapping[str, Recomputed], examples: Mapping[str, Checked]) -> dict[str, Any]:
     claims = {
         name: {
             "title": WORDS["claims"][name]["title"],

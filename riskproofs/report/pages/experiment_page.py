@@ -18,13 +18,13 @@ from riskproofs.formula.syntax.parser import parse, parse_number
 from riskproofs.report.document import (
     Block,
     Commands,
+    Equation,
     Facts,
-    Formula,
     Gallery,
-    Heading,
     Link,
     Page,
     Picture,
+    Section,
     Table,
     Text,
     Words,
@@ -119,7 +119,7 @@ def design(results: Results) -> str:
 def setting(results: Results) -> Iterator[Block]:
     first = results.results[0]
     rho = first.functional
-    yield Formula(rf"\rho(p) = {to_latex(parse(rho.formula, rho.parameters))}")
+    yield Equation(rf"\rho(p) = {to_latex(parse(rho.formula, rho.parameters))}")
     fixed = {x: parse_number(v) for x, v in rho.parameters.items() if x not in results.swept}
     items: list[tuple[str, Words]] = [("Parameters", assigned(fixed))] if fixed else []
     arms = ", ".join(results.arms[:MOST_ARMS]) + ", …" * (len(results.arms) > MOST_ARMS)
@@ -191,9 +191,9 @@ def page(
     path: str, title: str, results: Results, pictures: Mapping[str, Picture], repeatable: bool
 ) -> Page:
     blocks: list[Block] = [Text([results.description], "lead")] if results.description else []
-    blocks += [*setting(results), Gallery([*pictures.values()]), Heading("At the horizon")]
+    blocks += [*setting(results), Gallery([*pictures.values()]), Section("At the horizon")]
     blocks += [Text(["Means over the runs, with their standard errors."]), table(results)]
-    blocks += [*_notes(results), Heading("Reproduce it")]
+    blocks += [*_notes(results), Section("Reproduce it")]
     if repeatable:
         versions = ", ".join(f"{name} {x}" for name, x in results.versions.items())
         words = said(

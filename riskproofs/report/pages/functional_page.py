@@ -13,22 +13,22 @@ from riskproofs.errors import InputError, UndecidedError
 from riskproofs.formula.tree import num
 from riskproofs.report import phrases
 from riskproofs.report.document import (
+    Badge,
     Block,
-    Code,
     Commands,
+    Equation,
     Facts,
     Fold,
-    Formula,
     Gallery,
-    Heading,
     Link,
-    Mark,
     Page,
     Picture,
     Proposition,
+    Section,
     Steps,
     Table,
     Text,
+    Verbatim,
     Words,
     command,
     said,
@@ -71,16 +71,16 @@ def page(
         blocks.append(Gallery([pictures["rho"]]))
     blocks += [
         _about(checked),
-        Heading("Verdicts"),
+        Section("Verdicts"),
         phrases.verdict_table(checked),
         *_surprises(checked),
     ]
     if (witness := checked.dominant.witness) and witness.bandit:
-        blocks += [Heading("A bandit on which a mixture wins")]
+        blocks += [Section("A bandit on which a mixture wins")]
         blocks += [Gallery([pictures["mixture"]])] if "mixture" in pictures else []
         blocks += [*bandit(witness), _bandit_commands(functional, witness)]
     if stated:
-        blocks.append(Heading("Statement and proof"))
+        blocks.append(Section("Statement and proof"))
     if "main" in stated:
         blocks.append(stated["main"])
     if "shape" in stated:
@@ -88,14 +88,14 @@ def page(
             Fold("Monotonicity, the pivot and curvature", [Steps(stated["shape"].proofs)])
         )
     if findings.varying:
-        blocks += [Heading("Parameter regions"), *_regions(findings, pictures)]
-    blocks += [Heading("Hölder pair, K_inf and tail bounds"), *_numbers(findings, pictures)]
-    blocks += [Heading("Replay and cite"), *_replay(findings, in_latex)]
+        blocks += [Section("Parameter regions"), *_regions(findings, pictures)]
+    blocks += [Section("Hölder pair, K_inf and tail bounds"), *_numbers(findings, pictures)]
+    blocks += [Section("Replay and cite"), *_replay(findings, in_latex)]
     return Page(f"functionals/{slug(functional.id)}", phrases.title_of(functional), blocks)
 
 
 def heading(functional: Functional) -> Iterator[Block]:
-    yield Formula(phrases.formula_of(functional).latex)
+    yield Equation(phrases.formula_of(functional).latex)
     if scope := phrases.scope_of(functional):
         yield Text(("For ", *scope, "."))
 
@@ -120,13 +120,13 @@ def banner(checked: Checked) -> Text:
         words = [" It is ", witness.without_parameters(), *given, "."]
     else:
         title, words = "Dominance is unknown.", [f" There is {checked.dominant.reason}."]
-    return Text((Mark(kind, title), *words), kind)
+    return Text((Badge(kind, title), *words), kind)
 
 
 def _about(checked: Checked) -> Facts:
     functional = checked.functional
-    items: list[tuple[str, Words]] = [("Entry", [Code(functional.id)])]
-    items.append(("As typed", [Code(functional.formula)]))
+    items: list[tuple[str, Words]] = [("Entry", [Verbatim(functional.id)])]
+    items.append(("As typed", [Verbatim(functional.formula)]))
     if functional.definition_tree is not None:
         items.append(("General arms", [maths(functional.definition_tree)]))
     elif functional.distortion:

@@ -8,14 +8,14 @@ from typing import NamedTuple
 from riskproofs.report.document import (
     KINDS,
     SYMBOLS,
+    Badge,
     Block,
     Facts,
     Groups,
-    Heading,
     Link,
-    Mark,
     Math,
     Page,
+    Section,
     Table,
     Text,
     Words,
@@ -44,7 +44,7 @@ _MEANINGS = {
 }
 
 
-class Line(NamedTuple):
+class IndexRow(NamedTuple):
     """What the front page knows of a functional."""
 
     link: Link
@@ -54,15 +54,15 @@ class Line(NamedTuple):
 
 
 def legend() -> Words:
-    parts = [(Mark(kind, SYMBOLS[kind]), f" {text}", "; ") for kind, text in _MEANINGS.items()]
+    parts = [(Badge(kind, SYMBOLS[kind]), f" {text}", "; ") for kind, text in _MEANINGS.items()]
     return [*[word for part in parts for word in part][:-1], "."]
 
 
-def _marks(line: Line) -> list[Words]:
-    return [[Mark(mark, SYMBOLS[mark])] for mark in line.marks.values()]
+def _marks(line: IndexRow) -> list[Words]:
+    return [[Badge(mark, SYMBOLS[mark])] for mark in line.marks.values()]
 
 
-def paper_table(lines: Sequence[Line]) -> Table:
+def paper_table(lines: Sequence[IndexRow]) -> Table:
     head = [
         "Functional",
         "Cont.",
@@ -77,7 +77,7 @@ def paper_table(lines: Sequence[Line]) -> Table:
 
 
 def page(
-    lines: Sequence[Line],
+    lines: Sequence[IndexRow],
     experiments: Sequence[tuple[Link, str]],
     audit: bool,
     unread: Sequence[str],
@@ -96,7 +96,7 @@ def page(
                 if len(line.formula.text) <= LONGEST_FORMULA
                 else Link("see its page", line.link.target)
             ],
-            [Mark(line.kind, KINDS[line.kind])],
+            [Badge(line.kind, KINDS[line.kind])],
             *_marks(line),
         ]
         for line in lines
@@ -111,19 +111,19 @@ def page(
     blocks: list[Block] = [Text(lead, "lead"), Groups(groups)]
     if unread:
         blocks.append(Text([f"Left out, since they could not be read: {', '.join(unread)}."]))
-    blocks += [Heading("Verdicts"), Text(legend(), "aside"), Table(head, rows, matrix=True)]
+    blocks += [Section("Verdicts"), Text(legend(), "aside"), Table(head, rows, matrix=True)]
     pivot = "A functional has the pivot property if it is continuous, and falls and then rises."
     blocks.append(Text([f"{pivot} Either stretch may be empty."], "aside"))
     if experiments:
         listing: list[list[Words]] = [[[link], [text]] for link, text in experiments]
-        blocks += [Heading("Experiments"), Table([["Experiment"], ["Design"]], listing)]
+        blocks += [Section("Experiments"), Table([["Experiment"], ["Design"]], listing)]
     if audit:
         words = said(
             """@link recomputes the claims of the two sources that this project builds on. Most of
             them stand; a few constants and side remarks need correcting.""",
             link=Link("The audit", "audit"),
         )
-        blocks += [Heading("The sources"), Text(words)]
+        blocks += [Section("The sources"), Text(words)]
     article = said(
         "@link, with the table and every proposition. Run `pdflatex report.tex` in its folder.",
         link=Link("report.tex", "latex/report.tex"),
@@ -135,5 +135,5 @@ def page(
         ("JSON", [Link("report.json", "report.json")]),
     ]
     return Page(
-        "index", "Single arm, or mixture?", [*blocks, Heading("For papers"), Facts(formats)]
+        "index", "Single arm, or mixture?", [*blocks, Section("For papers"), Facts(formats)]
     )
