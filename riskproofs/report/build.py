@@ -51,7 +51,7 @@ def _listed(functionals: object) -> list[object]:
     return [*entries_in(Path(functionals))] if os.path.isdir(functionals) else [functionals]
 
 
-@unambiguous(lambda functionals=(), *_others, **_keywords: _listed(functionals))
+@unambiguous(lambda *given, **keywords: _listed(given[:1] or keywords.get("functionals", ())))
 def write_report(
     functionals: object,
     out: StrPath,

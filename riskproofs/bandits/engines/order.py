@@ -15,7 +15,6 @@ from typing import Any
 import numpy as np
 from flint import arb
 
-from riskproofs.analysis import curves
 from riskproofs.bandits.engines.jit import inner
 from riskproofs.bandits.engines.rho import ROUNDING, ROW, compile_rho, rho_with_error
 from riskproofs.errors import UndecidedError
@@ -23,6 +22,7 @@ from riskproofs.formula.evaluate.balls import compiled
 from riskproofs.formula.evaluate.floats import nearest_float
 from riskproofs.formula.precision import working_precision
 from riskproofs.formula.tree import Expr
+from riskproofs.laws import curves
 from riskproofs.verdicts import Verified, sign
 
 # A piece runs from `lo` to `hi`, in odds. `bottom` and `top` are the limits of ρ at its ends, and
