@@ -13,7 +13,7 @@ from flint import arb, fmpq
 from mpmath import mp
 from mpmath.libmp import MPZ, finf, fninf
 
-from riskproofs.catalog.parameters import as_number, located
+from riskproofs.catalog.parameters import as_number
 from riskproofs.errors import InputError, UndecidedError
 from riskproofs.formula.evaluate.balls import compiled
 from riskproofs.formula.precision import exclusive, working_precision
@@ -30,7 +30,6 @@ MAX_ARMS = 100_000
 FIRST_EXTRA_BITS = 24  # for what cancels, at the first try
 MAX_EXTRA_BITS = 2**17  # how much may cancel before a result is given up
 LOOKS = (320, 4096)  # the precisions at which a comparison without a proof is tried
-_PLAIN_DECIMAL = re.compile(r"(-?[0-9])\.([0-9]{1,50})")
 
 
 class Certified(mp.mpf):  # type: ignore[name-defined]
@@ -233,10 +232,10 @@ def greatest(values: Sequence[Expr]) -> tuple[list[int], list[int]]:
 
 
 def read_number(name: str, given: object) -> fmpq:
-    if isinstance(given, str | float) and (plain := _PLAIN_DECIMAL.fullmatch(str(given))):
-        return fmpq(int(plain[1] + plain[2]), 10 ** len(plain[2]))  # the parser is much slower
-    with located(name):
+    try:  # as `located` does, at a fraction of its cost
         return as_number(given)
+    except InputError as error:
+        raise InputError(f"{name}: {error}") from None
 
 
 def read_probability(name: str, given: object) -> fmpq:

@@ -26,6 +26,7 @@ from riskproofs.formula.print.printer import to_text
 from riskproofs.formula.syntax.advice import closest, no_such_parameter
 from riskproofs.formula.syntax.parser import parse, parse_condition
 from riskproofs.formula.syntax.tokens import plain_name
+from riskproofs.formula.tree import subterms
 
 __all__ = [
     "PROPERTIES",
@@ -121,6 +122,8 @@ def _from_sympy(expression: Any, parameters: Mapping[str, object]) -> Functional
     from riskproofs.formula.syntax.symbolic import from_sympy, symbols_by_name
 
     tree, symbols = from_sympy(expression), symbols_by_name(expression)
+    if any(part.op == "Beta" for part in subterms(tree, into=lambda x: x.args)):
+        raise InputError("beta(a, b) cannot stand in a formula; docs/formulas.md lists what can")
     given, nonzero = unescaped(parameters, symbols), []
     _refuse_unused(given, symbols)
     if symbols.pop("p", None) is None and (left_out := sorted(symbols.keys() - given.keys())):

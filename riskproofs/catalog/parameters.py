@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import sys
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
@@ -17,12 +18,14 @@ from riskproofs.formula.evaluate.balls import ball
 from riskproofs.formula.precision import exclusive
 from riskproofs.formula.ranges import Range
 from riskproofs.formula.syntax.parser import parse_number, parse_range
-from riskproofs.formula.syntax.rationals import DOUBLE_BITS, read_float
+from riskproofs.formula.syntax.rationals import DOUBLE_BITS, may_be_simple, read_float
 from riskproofs.formula.syntax.tokens import is_name, plain_name
 from riskproofs.formula.tree import Expr, fold, substitute
 
 TYPED_DIGITS = 12  # in doubt, a float that prints in so few digits was typed so
+BITS_TO_A_DIGIT = 3  # rounded down, so that no bit is lost in print
 _SHORT_FLOAT = 8  # characters; a float that prints in so few is that decimal
+_PLAIN_DECIMAL = re.compile(r"(-?[0-9]{1,50})\.([0-9]{1,50})")
 
 Assigned = Mapping[str, object] | None  # a public function's `parameters`
 
@@ -77,11 +80,12 @@ def merged(parameters: Assigned, keywords: Mapping[str, object]) -> dict[str, ob
 
 
 def unescaped(given: Mapping[str, object], names: Collection[str]) -> dict[str, object]:
-    """Python cannot spell lambda=2, so lambda_=2 stands for it, unless lambda_ is in `names`."""
+    """By the names that Python's keywords stand for: lambda_ for lambda, and φ for ϕ."""
     found: dict[str, object] = {}
+    spelled = {plain_name(name): name for name in names} | {name: name for name in names}
     for key, value in given.items():
         escaped = key not in names and key.endswith("_") and iskeyword(key[:-1])
-        name = key[:-1] if escaped else key
+        name = key[:-1] if escaped else spelled.get(key, key)
         if name in found:
             raise InputError(f"{name} is given twice, once as {name}_; keep one")
         found[name] = value
@@ -100,11 +104,37 @@ def as_number(value: object) -> fmpq:
     """
     if isinstance(value, fmpq):
         return value
-    text = as_text(value)
-    printed = parse_number(text)
-    if len(text) <= _SHORT_FLOAT or not (binary := _binary(value)):
-        return printed
-    simple, rival = read_float(*binary)
+    if isinstance(value, float):
+        text = repr(float(value))
+        is_decimal = len(text) <= _SHORT_FLOAT or not may_be_simple(value)
+        return _decimal(text) if is_decimal else _behind(text, Fraction(value), DOUBLE_BITS)
+    if isinstance(exact := getattr(value, "exact", None), fmpq):  # a certified result
+        return exact
+    if isinstance(value, Collection) and not isinstance(value, str) and getattr(value, "ndim", 1):
+        raise InputError(f"give one number here, not this {type(value).__name__}")
+    if hasattr(value, "man_exp") and not hasattr(value, "digits"):  # mpmath prints too few digits
+        if value.bc <= DOUBLE_BITS and (value == float(value) or not value.man):
+            return as_number(float(value))
+        text = value.context.nstr(value, max(value.bc, DOUBLE_BITS) // BITS_TO_A_DIGIT)
+        _decimal(text)  # it refuses a huge exponent
+        exact = Fraction(int(value.man)) * Fraction(2) ** value.exp * (-1 if value < 0 else 1)
+        return _behind(text, exact, max(value.bc, DOUBLE_BITS))
+    printed = _decimal(text := as_text(value))
+    binary = len(text) > _SHORT_FLOAT and _binary(value)
+    return _behind(text, *binary) if binary else printed
+
+
+def _decimal(text: str) -> fmpq:
+    if not (plain := _PLAIN_DECIMAL.fullmatch(text)):
+        return parse_number(text)
+    whole, places = plain.groups()  # the parser is much slower
+    return fmpq(int(whole + places), 10 ** len(places))
+
+
+def _behind(text: str, exact: Fraction, bits: int) -> fmpq:
+    """What a float that prints as `text` stands for."""
+    printed = _decimal(text)
+    simple, rival = read_float(exact, bits)
     typed = len(Decimal(text).normalize().as_tuple().digits) <= TYPED_DIGITS
     if simple is None or (rival is not None and typed):
         return printed
@@ -118,10 +148,8 @@ def as_number(value: object) -> fmpq:
 
 
 def _binary(value: Any) -> tuple[Fraction, int] | None:
-    """The exact value of a Python, NumPy or sympy float, and its number of bits."""
+    """The exact value of a NumPy or sympy float, and its number of bits."""
     numpy, sympy = sys.modules.get("numpy"), sys.modules.get("sympy")
-    if isinstance(value, float):
-        return Fraction(value), DOUBLE_BITS
     if numpy and isinstance(value, numpy.floating | numpy.ndarray) and value.dtype.kind == "f":
         return Fraction(*value[()].as_integer_ratio()), numpy.finfo(value.dtype).nmant + 1
     if sympy and isinstance(value, sympy.Float):
@@ -136,7 +164,7 @@ def as_range(value: object) -> Range:
         return value
     if isinstance(value, str):
         return parse_range(value)
-    if isinstance(value, tuple | list | dict):
+    if isinstance(value, tuple | list | dict) or getattr(value, "is_Interval", False):
         raise InputError('write a value, or a range in quotes such as "(0, 1]"')
     number = as_number(value)
     return Range(number, number)

@@ -201,3 +201,28 @@ def test_the_formula_has_the_values_that_sympy_gives(expression):
     for x in (Rational(k, 8) for k in range(9)):
         expected = expression.doit().subs({**values, p: x})
         assert float(read.doit().subs(p, x)) == pytest.approx(float(expected))
+
+
+def test_a_rewritten_function_keeps_the_faults_of_its_argument():
+    hole = sympy.Mul(2 * p - 1, 1 / (2 * p - 1), evaluate=False)
+    base = p + sympy.Rational(1, 2)
+    for expression in (
+        sympy.asinh(hole, evaluate=False),
+        sympy.sign(hole, evaluate=False),
+        sympy.log(base, base, evaluate=False),
+    ):
+        assert check(expression).continuous.verdict == "refuted", expression
+
+
+def test_a_keyword_reaches_a_name_that_python_respells():
+    phi = sympy.Symbol("\N{GREEK PHI SYMBOL}")
+    made = functional(p**phi, φ=2)
+    assert made.expr == p**2
+
+
+def test_a_refusal_speaks_of_what_was_given():
+    a = sympy.Symbol("a")
+    with pytest.raises(InputError, match=r"^beta\(a, b\) cannot stand"):
+        functional(sympy.beta(a, 2) * p, a=3)
+    with pytest.raises(InputError, match="a range in quotes"):
+        functional(p**a, a=sympy.Interval(1, 2))

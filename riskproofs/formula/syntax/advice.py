@@ -6,7 +6,6 @@ import re
 import sys
 import unicodedata
 from collections.abc import Collection
-from traceback import walk_stack
 
 from riskproofs.formula.syntax.tokens import Token, plain_name
 
@@ -116,6 +115,8 @@ def no_such_parameter(name: str, parameters: Collection[str]) -> str:
 
 def _public_call() -> tuple[str, tuple[str, ...]]:
     """The function that the user called, and its arguments: a misspelt one became a parameter."""
+    from traceback import walk_stack  # only a slip pays for the import
+
     package = __name__.partition(".")[0]
     found: tuple[str, tuple[str, ...]] = ("", ())
     for frame, _ in walk_stack(sys._getframe()):  # outwards, so the last one counts

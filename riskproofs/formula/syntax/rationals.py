@@ -6,6 +6,7 @@ taken as meant if it is so short, and so near, that chance would hardly put one 
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from fractions import Fraction
 from math import floor, log10
@@ -19,6 +20,11 @@ MAX_LOST_SHARE = 0.25  # of a float's bits, to longer arithmetic
 MAX_HEIGHT = 2**64  # beyond it, a fraction may be a padded double, which is not what was meant
 MAX_DECIMAL_DIGITS = 30  # likewise
 _TEN = Fraction(10)
+# A double that is near enough to a short decimal has such a run, from its 10th to its 13th digit.
+_RUN = re.compile(r"\d\.\d{8,11}(000|999)")
+_LEAST_QUOTIENT = 2 ** (EVIDENCE_BITS - 1)  # after a convergent that is near enough
+_MOST_HEIGHT = 2 ** (DOUBLE_BITS - EVIDENCE_BITS)
+_MOST_DIGITS = floor(log10(_MOST_HEIGHT))
 
 
 class Reading(NamedTuple):
@@ -56,6 +62,32 @@ def read_float(x: Fraction, bits: int) -> Reading:
     if abs(simple - x) > rounding and abs(typed - x) <= _ulp(x, bits) / 2:
         return Reading(simple, typed)
     return Reading(simple)
+
+
+def may_be_simple(x: float) -> bool:
+    """A quick test that most doubles fail, and none in which `read_float` finds a rational."""
+    size, unit = abs(x), 2.0**-DOUBLE_BITS
+    if not 1 / _MOST_HEIGHT < size < _MOST_HEIGHT:
+        return True
+    rounding = unit * max(2 * ROUNDING_ULPS, 1 / size)
+
+    def is_evidence(height: float, error: float) -> bool:  # `chance`, with room for rounding
+        return height * error * max(1, error / rounding) <= 2.0 ** (1 - EVIDENCE_BITS)
+
+    for y in (1 / size, size):
+        if _RUN.match(text := f"{y:.16e}"):
+            nearby = [(10**d, float(f"{y:.{d - 1}e}")) for d in range(1, _MOST_DIGITS + 1)]
+            if any(is_evidence(height, abs(near / y - 1) - 4 * unit) for height, near in nearby):
+                return True
+    decade, (above, below) = int(text.partition("e")[2]), size.as_integer_ratio()
+    scaled = above * 10 ** max(-decade, 0), below * 10 ** max(decade, 0)
+    for top, bottom in ((above, below), scaled):
+        y, top, bottom, b, earlier_b = top / bottom, bottom, top % bottom, 1, 0
+        while (height := y * b * b) <= 2 * _MOST_HEIGHT:  # of a convergent with denominator b
+            if top > bottom * _LEAST_QUOTIENT and is_evidence(height, bottom / top / height):
+                return True
+            top, bottom, b, earlier_b = bottom, top % bottom, top // bottom * b + earlier_b, b
+    return False
 
 
 def _ulp(x: Fraction, bits: int) -> Fraction:

@@ -19,7 +19,19 @@ from riskproofs.formula.syntax.assumptions import INSIDE_UNIT, unmet
 from riskproofs.formula.syntax.rationals import read_float
 from riskproofs.formula.syntax.sizes import MAX_LITERAL_DIGITS
 from riskproofs.formula.syntax.tokens import fresh_name, is_name, plain_name
-from riskproofs.formula.tree import BINDERS, ONE, PI, TRUE, ZERO, Expr, node, num, sym
+from riskproofs.formula.tree import (
+    BINDERS,
+    HALF,
+    ONE,
+    PI,
+    TRUE,
+    ZERO,
+    Expr,
+    node,
+    num,
+    substitute,
+    sym,
+)
 
 _CLASSES = {
     "add": sympy.Add,
@@ -39,6 +51,7 @@ _OPS = {kind: op for op, kind in _CLASSES.items()} | {sympy.beta: "Beta"}
 _CONSTANTS = {
     sympy.pi: PI,
     sympy.E: node("exp", ONE),
+    sympy.GoldenRatio: (1 + num(5) ** HALF) / 2,
     sympy.true: TRUE,
     sympy.false: node("lt", ONE, ZERO),
 }
@@ -50,8 +63,8 @@ _REWRITES = {
     sympy.cot: sympy.sin,
     sympy.sec: sympy.cos,
     sympy.csc: sympy.sin,
-    type(sympy.GoldenRatio): sympy.sqrt,
 }
+_ARGUMENT = sympy.Dummy("the argument", real=True)
 _UNEVALUATED = (sympy.Derivative, sympy.Subs, sympy.Sum, sympy.Product, sympy.Limit)
 _LARGEST_FLOAT = sympy.Float(10) ** MAX_LITERAL_DIGITS
 
@@ -153,6 +166,9 @@ def from_sympy(expression: Any) -> Expr:
             return sym(e.name)
         if e in _CONSTANTS:
             return _CONSTANTS[e]
+        if e.func in _REWRITES:  # around a stand-in, so that the argument stays as it is
+            rewritten = e.func(_ARGUMENT, *e.args[1:]).rewrite(_REWRITES[e.func])
+            return substitute(convert(rewritten), {_ARGUMENT.name: convert(e.args[0])})
         if (plain := _plainer(e)) != e:
             return convert(plain)
         op, args = _operation(e)
@@ -168,17 +184,14 @@ def from_sympy(expression: Any) -> Expr:
 
 def _plainer(e: Any) -> Any:
     """An equal expression whose outermost operation a formula has; `e` if there is no other."""
-    if e.func in _REWRITES and (rewritten := e.rewrite(_REWRITES[e.func])).func != e.func:
-        return rewritten
     if isinstance(e, BooleanFunction) and e.func not in _OPS:
         return e.to_nnf()
     if e.func == sympy.UnevaluatedExpr:
         return e.args[0]
     if e.func == sympy.log and len(e.args) == 2:
-        return sympy.log(e.args[0]) / sympy.log(e.args[1])
-    # sympy leaves the rest alone only because it does not know that every symbol is real.
-    if e.func == sympy.sign:
-        return sympy.Piecewise((1, e.args[0] > 0), (-1, e.args[0] < 0), (0, True))
+        top, bottom = (sympy.log(arg, evaluate=False) for arg in e.args)
+        return sympy.Mul(top, sympy.Pow(bottom, -1, evaluate=False), evaluate=False)
+    # sympy leaves these alone only because it does not know that every symbol is real.
     if e.func in (sympy.re, sympy.conjugate, sympy.im) and e.args[0].is_Symbol:
         return sympy.S.Zero if e.func == sympy.im else e.args[0]
     return e
