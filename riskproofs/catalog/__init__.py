@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 import sys
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -92,13 +92,15 @@ def functional(thing: object, /, *, parameters: Assigned = None, **keywords: obj
     )
 
 
-def from_formula(formula: str, parameters: Mapping[str, object]) -> Functional:
-    """A formula as typed, with a value or a range for each of its parameters and for no other."""
+def from_formula(
+    formula: str, parameters: Mapping[str, object], spare: Collection[str] = ()
+) -> Functional:
+    """A formula as typed, with a value or a range for each parameter. Only `spare` go unused."""
     given = unescaped(parameters, re.findall(r"\w+", plain_name(formula)))
     for name in given:
         check_name(name)
     tree = parse(formula, given)
-    _refuse_unused(given, tree.free)
+    _refuse_unused(given, {*tree.free, *spare})
     declared = {}
     for name, value in given.items():
         with located(name):

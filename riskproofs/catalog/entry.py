@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import tomllib
 from collections.abc import Collection, Mapping
 from dataclasses import replace
 from decimal import Decimal
@@ -95,7 +96,10 @@ def read_entry(path: Path, inside: tuple[str, ...] = ()) -> Functional:
         raise InputError(f"{path}: a blend cannot contain itself")
     if len(inside) > MAX_BLEND_NESTING:
         raise InputError(f"{path}: blends nest too deeply; the limit is {MAX_BLEND_NESTING}")
-    table = read_toml(path, parse_float=Decimal)
+    if builtin_paths().get(path.stem) == path:  # known to be sound, and read at every start
+        table = tomllib.loads(path.read_text(encoding="utf-8"), parse_float=Decimal)
+    else:
+        table = read_toml(path, parse_float=Decimal)
     with located(path):
         return _entry(table, path, (*inside, real))
 

@@ -46,7 +46,7 @@ def _rows(entry: Functional) -> Iterator[tuple[str, list[str | None]]]:
     yield (
         "terms",
         [
-            f"{term.functional.id}, with weight {to_text(term.weight)}"
+            f"{term.functional.id}, with weight {to_text(term.weight, entry.parameters)}"
             + (f" and {term.functional.scope}" if term.functional.scope else "")
             for term in entry.terms
         ],
@@ -70,7 +70,11 @@ def _rows(entry: Functional) -> Iterator[tuple[str, list[str | None]]]:
         "expected",
         [
             ", ".join(holds),
-            *[f"{name} exactly when {to_text(x)}" for name, x in claims if not isinstance(x, bool)],
+            *[
+                f"{name} exactly when {to_text(x, entry.parameters)}"
+                for name, x in claims
+                if not isinstance(x, bool)
+            ],
             f"to fail{scope}: {', '.join(fails)}" if fails else None,
         ],
     )
@@ -99,11 +103,14 @@ def described(entry: Functional) -> dict[str, Any]:
         "distortion": entry.distortion,
         "definition": entry.definition,
         "terms": [
-            {"weight": to_text(term.weight), "functional": described(term.functional)}
+            {
+                "weight": to_text(term.weight, entry.parameters),
+                "functional": described(term.functional),
+            }
             for term in entry.terms
         ],
         "expect": {
-            name: claim if isinstance(claim, bool) else to_text(claim)
+            name: claim if isinstance(claim, bool) else to_text(claim, entry.parameters)
             for name, claim in entry.expect.items()
         },
         "convention": entry.convention,

@@ -12,8 +12,6 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from charset_normalizer import from_bytes
-
 from riskproofs.errors import InputError
 
 ENCODINGS = ["utf_8", "utf_16", "cp1252"]
@@ -39,6 +37,8 @@ def caret_under(line: str, column: int) -> str:
 
 def read_text(path: str | os.PathLike[str], limit: int | None = None) -> str:
     """A file in UTF-8, UTF-16 or Windows-1252, refused unread past `limit` bytes."""
+    from charset_normalizer import from_bytes  # a twentieth of the time of `check ID`
+
     most, content = math.inf if limit is None else limit, b""
     try:
         with open(path, "rb") as file:

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from riskproofs.catalog import Functional
 from riskproofs.errors import InputError
+from riskproofs.formula.print.printer import declaring
 from riskproofs.report import phrases
 from riskproofs.report.document import Link, Page, Picture, said, slug
 from riskproofs.report.figures import drawing
@@ -42,7 +43,13 @@ def functional_part(functional: Functional, effort: float, compact: bool, menu: 
         checked = check(functional, effort=effort, parameters={})
     except InputError as error:
         return ReportPart({}, {"id": functional.id, "error": str(error)})
-    findings, stem = Findings(checked, effort), slug(functional.id)
+    with declaring(functional.parameters):
+        return _checked_part(Findings(checked, effort), compact, menu)
+
+
+def _checked_part(findings: Findings, compact: bool, menu: Menu) -> ReportPart:
+    checked, functional = findings.checked, findings.functional
+    stem = slug(functional.id)
     pictures, files = drawing.as_files(f"figures/{stem}", functional_page.plots_of(findings))
     stated = phrases.propositions(checked, findings.mapped, compact)
     for_papers = {name: x for name, x in stated.items() if name == "main" or not compact}

@@ -8,6 +8,7 @@ from flint import fmpq
 
 from riskproofs.catalog import Functional
 from riskproofs.formula.print.latex import to_latex
+from riskproofs.formula.print.printer import declaring
 from riskproofs.formula.ranges import Range
 from riskproofs.formula.tree import TRUE
 from riskproofs.kernel.statements import Established
@@ -41,8 +42,9 @@ def formula_of(functional: Functional) -> Math:
 
 
 def scope_of(functional: Functional) -> Words:
-    ranges = listed(in_range(name, x.range) for name, x in functional.parameters.items())
-    return (*ranges, " with ", maths(functional.where_tree)) if functional.where else ranges
+    with declaring(functional.parameters):
+        ranges = listed(in_range(name, x.range) for name, x in functional.parameters.items())
+        return (*ranges, " with ", maths(functional.where_tree)) if functional.where else ranges
 
 
 def assigned(values: Mapping[str, fmpq], opening: str = "") -> Words:
@@ -52,15 +54,17 @@ def assigned(values: Mapping[str, fmpq], opening: str = "") -> Words:
 
 
 def witness_words(witness: Witness) -> Words:
-    given = assigned(witness.parameters, "With ")
-    return (*given, *[": "] * bool(given), *evidence_of(witness))
+    with declaring(witness.parameters):
+        given = assigned(witness.parameters, "With ")
+        return (*given, *[": "] * bool(given), *evidence_of(witness))
 
 
 def evidence(result: Result) -> Words:
     if result.witness:
         return witness_words(result.witness)
     if result.pivot is not None:
-        place = maths(result.pivot) if result.pivot.free else constant(result.pivot)
+        with declaring(result.established.subject.ranges if result.established else ()):
+            place = maths(result.pivot) if result.pivot.free else constant(result.pivot)
         return said("The pivot is @place", place=place)
     if result.by:
         return ("By ", *listed(_LEMMAS[lemma] for lemma in result.by))

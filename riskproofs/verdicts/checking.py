@@ -171,7 +171,7 @@ def _expectation(session: Session, result: Result, expected: bool | Expr) -> Exp
         return _conditional_expectation(session, result.property, expected)
     if (truth := session.truth(constant)) is None:
         detail = "the condition itself is undefined, or could not be decided, at these values"
-        return Expectation(to_text(expected), "unknown", detail)
+        return Expectation(to_text(expected, session.subject.ranges), "unknown", detail)
     if not truth and len(fixed) < len(session.subject.ranges):  # one witness is not enough
         return _conditional_expectation(session, result.property, expected)
     return _plain_expectation(result, truth)
@@ -187,7 +187,7 @@ def _plain_expectation(result: Result, expected: bool) -> Expectation:
 
 
 def _conditional_expectation(session: Session, property: str, condition: Expr) -> Expectation:
-    text, outside = to_text(condition), negation(condition)
+    text, outside = to_text(condition, session.subject.ranges), negation(condition)
     holds = session.show(Statement(property, when=condition), CONDITION_SHARE)
     fails = session.show(Statement(property, "fails", when=outside), CONDITION_SHARE)
     holds = holds or session.decide(property, condition)

@@ -38,7 +38,8 @@ def read(document: Any) -> tuple[Heading, list[Proof]]:
         proofs = [_read_statement(row, terms, steps) for row in document["statements"]]
         return _read_heading(document), proofs
     except (Rejected, InputError) as error:
-        raise Rejected(f"it is damaged: {error}") from None
+        cause = re.sub(r"(?<=is not declared):.*", "", str(error))  # nothing can be declared here
+        raise Rejected(f"it is damaged: {cause}") from None
     except (*REFUSALS, TypeError, AttributeError):
         raise Rejected("it is damaged: a key is missing or has the wrong type") from None
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from enum import StrEnum
@@ -218,14 +219,15 @@ class Witness:
         return f"with {given}: " * bool(given) + self.without_parameters()
 
     def without_parameters(self) -> str:
+        place = partial(_place, names=self.parameters)
         if self.cause:
-            return f"undefined at {self.variable} = {_place(self.places[0])}: {self.cause}"
+            return f"undefined at {self.variable} = {place(self.places[0])}: {self.cause}"
         if not self.values:
-            places = ", ".join(map(_place, self.places))
+            places = ", ".join(map(place, self.places))
             return f"{self.variable} = {places}, by the sign of a derivative there"
         digits = self.digits
         pairs = zip(self.places, self.values, strict=True)
-        text = ", ".join(f"ρ({_place(x)}) = {shown(y, digits)}" for x, y in pairs)
+        text = ", ".join(f"ρ({place(x)}) = {shown(y, digits)}" for x, y in pairs)
         if self.limits:
             sides = zip(("left", "right"), self.limits, strict=True)
             text += "".join(
@@ -246,11 +248,11 @@ def _jump(value: Expr, side: str, limit: Extended | None) -> Gap | None:
     return Gap(opening, value - limit, " lower") if rise < 0 else None
 
 
-def _place(place: Expr) -> str:
+def _place(place: Expr, names: Iterable[str]) -> str:
     if place.op == "num":
         return to_text(place)
     digits = f"{shown(place, 12)}..."
-    return f"{to_text(place)} = {digits}" if has_closed_form(place) else digits
+    return f"{to_text(place, names)} = {digits}" if has_closed_form(place) else digits
 
 
 def witness_of(established: Established) -> Witness | None:
@@ -262,7 +264,9 @@ def witness_of(established: Established) -> Witness | None:
     found = [(t.claim.place, t.answer) for t in theorem.premises if isinstance(t.claim, Value)]
     if rule == "undefined_point":
         ((place, fault),) = found
-        return witness((place,), cause=f"{fault.cause}, in {_brief(fault.part)}")
+        return witness(
+            (place,), cause=f"{fault.cause}, in {_brief(fault.part, established.subject.ranges)}"
+        )
     if rule == "counterexample":
         places, values = zip(*found, strict=True)
         return witness(places, values=values, refutes=property)
@@ -280,8 +284,8 @@ def _jumping_knot(theorem: Theorem) -> Knot:
     return layout.moves[theorem.step.arguments[0]].knot
 
 
-def _brief(term: Expr) -> str:
-    text = to_text(term)
+def _brief(term: Expr, names: Iterable[str]) -> str:
+    text = to_text(term, names)
     return text if len(text) <= 80 else text[:77] + "..."
 
 
@@ -318,7 +322,8 @@ class Result(Displayed):
         if self.verdict == "proved" and self.property == "pivot":
             known = self.pivot is not None and not self.pivot.free
             exact = self.pivot is not None and (has_closed_form(self.pivot) or not known)
-            found["pivot"] = to_text(self.pivot) if self.pivot and exact else None
+            names = self.established.subject.ranges if self.established else ()
+            found["pivot"] = to_text(self.pivot, names) if self.pivot and exact else None
             if self.pivot is None or (known and self.pivot.op != "num"):
                 found["enclosure"] = list(enclosure(self.pivot)) if self.pivot else ["0", "1"]
         return found

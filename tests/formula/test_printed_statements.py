@@ -1,12 +1,15 @@
 """What is printed parses back to what was checked, whatever the parameters are called."""
 
+import json
 import random
 from pathlib import Path
 
 import mpmath
 import pytest
+from click.testing import CliRunner
 
 import riskproofs
+from riskproofs.cli import main
 from riskproofs.formula.print.latex import to_latex
 from riskproofs.formula.print.printer import declaring
 from riskproofs.formula.syntax.parser import parse, parse_condition
@@ -99,3 +102,24 @@ def test_latex_tells_names_apart():
 def test_verify_prints_a_true_sentence(name, ending):
     replay = riskproofs.verify(CERTIFICATES / f"{name}.json")
     assert replay.statements == [f"ρ is non-decreasing on [0, 1] {ending}"]
+
+
+def test_a_pivot_and_a_witness_tell_the_constant_from_a_parameter_named_pi(tmp_path):
+    valley = riskproofs.check("(p - π/4)**2 + pi", pi="(0, 1)")
+    assert parse(valley.pivot.to_json()["pivot"], ["pi"]).free == set()
+    jump = riskproofs.check("Piecewise((p, p < π/4), (pi, True))", pi=2)
+    assert "ρ(π/4 = 0.785" in str(jump.continuous)
+    assert "π" in riskproofs.check("pi + 1/(p - π/4)", pi=2).continuous.witness.cause
+    entry = tmp_path / "valley.toml"
+    entry.write_text('formula = "(p - π/4)**2 + _s1"\n[parameters]\n_s1 = "(0, 1)"\n', "utf-8")
+    options = ["report", str(entry), "--out", str(tmp_path / "out"), "--no-audit"]
+    assert CliRunner().invoke(main, options).exit_code == 0
+    assert "s_{1}" not in (tmp_path / "out/functionals/valley.md").read_text("utf-8")
+
+
+def test_verify_does_not_advise_an_option_that_it_lacks(tmp_path):
+    document = json.loads((CERTIFICATES / "brackets.json").read_text("utf-8"))
+    (path := tmp_path / "damaged.json").write_text(json.dumps(document | {"formula": "b*p"}))
+    output = CliRunner().invoke(main, ["verify", str(path)]).output
+    assert "b is not declared" in output
+    assert "--param" not in output

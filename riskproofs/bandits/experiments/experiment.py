@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import product
@@ -121,7 +121,14 @@ def _meaning(functional: catalog.Functional) -> dict[str, Any]:
 class Experiment:
     """Every policy is built here, so that infeasible settings are refused before any run."""
 
-    def __init__(self, keys: Mapping[str, Any], folder: Path, allow_code: bool) -> None:
+    def __init__(
+        self,
+        keys: Mapping[str, Any],
+        folder: Path,
+        allow_code: bool,
+        declared: Collection[str] = (),
+    ) -> None:
+        self._declared = declared  # the parameters of a file, which its formula need not use
         try:
             self.request = request = Request.model_validate(keys)
         except ValidationError as error:
@@ -151,7 +158,7 @@ class Experiment:
         if (thing is None) == (formula is None):
             raise InputError('give either functional = "ID or PATH" or formula = "FORMULA IN p"')
         if formula is not None:
-            thing, values = catalog.from_formula(formula, values), {}
+            thing, values = catalog.from_formula(formula, values, self._declared), {}
         elif isinstance(thing, str) and is_path(thing):
             thing = read_entry(find_entry(str(folder / thing)))
         return _verified_as(thing, self.request.distortion, values)

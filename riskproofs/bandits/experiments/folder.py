@@ -15,6 +15,7 @@ import numpy as np
 
 from riskproofs.bandits.experiments.results import CSV_NAME, JSON_NAME, Results, load_results
 from riskproofs.bandits.experiments.runner import Batch
+from riskproofs.catalog.migration import is_same_functional, is_same_number
 from riskproofs.errors import InputError
 from riskproofs.io.files import read_text, write_atomically
 
@@ -135,9 +136,11 @@ def _without(experiment: dict[str, Any], *keys: str) -> dict[str, Any]:
 
 def _difference(theirs: Any, ours: Any, key: str) -> str | None:
     """The first place at which two JSON documents differ, in words."""
-    if theirs == ours:
+    if theirs == ours or (key == "arms" and is_same_number(theirs, ours)):
         return None
     if isinstance(theirs, dict) and isinstance(ours, dict):
+        if key in ("functional", "terms") and is_same_functional(theirs, ours):
+            theirs = theirs | {name: ours[name] for name in ("formula", "parameters")}
         parts = [(theirs.get(name), ours.get(name), name) for name in ours | theirs]
     elif isinstance(theirs, list) and isinstance(ours, list):
         if len(theirs) != len(ours):
@@ -145,4 +148,4 @@ def _difference(theirs: Any, ours: Any, key: str) -> str | None:
         parts = [(a, b, key) for a, b in zip(theirs, ours, strict=True)]
     else:
         return f"{key}: {str(theirs)[:80]} there, {str(ours)[:80]} here"
-    return next(filter(None, (_difference(*part) for part in parts)), f"{key} differs")
+    return next(filter(None, (_difference(*part) for part in parts)), None)

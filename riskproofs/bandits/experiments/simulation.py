@@ -113,6 +113,7 @@ class Simulation:
         keys = {} if file is None else read_toml(file)
         if "policy" in keys and "policies" not in keys:
             keys["policies"] = keys.pop("policy")
+        declared = keys.get("parameters", ())
         for key, value in given.items():
             if key == "parameters" and isinstance(keys.get(key, {}), dict):
                 keys[key] = keys.get(key, {}) | value
@@ -124,7 +125,7 @@ class Simulation:
                     "no arms are given; write arms = [0.1, 0.9] in an experiment file, "
                     "or give a functional with --arms 0.1,0.9 (arms=[0.1, 0.9] in Python)"
                 )
-            self.experiment = Experiment(keys, Path(file or "").parent, allow_code)
+            self.experiment = Experiment(keys, Path(file or "").parent, allow_code, declared)
             self.cases, self.request = self.experiment.cases, self.experiment.request
             problems = {id(case.problem.functional): case.problem for case in self.cases}
             self._oracles = {key: Oracle(problem) for key, problem in problems.items()}

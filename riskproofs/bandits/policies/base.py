@@ -14,6 +14,7 @@ import numpy as np
 from flint import fmpq
 from pydantic import BaseModel, ConfigDict, ValidationError
 
+from riskproofs.catalog.migration import is_same_functional
 from riskproofs.errors import InputError
 
 if TYPE_CHECKING:
@@ -197,6 +198,8 @@ class Policy(ABC):
             identity = self._identity()
             if earlier := saved["format"] == 1:
                 saved = {**saved, "format": STATE_FORMAT, "told": identity["told"]}
+                if is_same_functional(saved, identity):
+                    saved = {**saved, **{key: identity[key] for key in ("formula", "parameters")}}
             for key, value in identity.items():
                 if saved[key] != value:
                     raise InputError(f"the saved state has {key} = {saved[key]}, not {value}")

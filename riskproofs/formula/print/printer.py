@@ -33,7 +33,7 @@ _CHAINS = ("Min", "Max", "and", "or")
 @contextmanager
 def declaring(names: Iterable[str]) -> Iterator[None]:
     """All that is printed in this block is read beside parameters of these names."""
-    token = DECLARED.set(frozenset(names))
+    token = DECLARED.set(DECLARED.get().union(names))
     try:
         yield
     finally:
