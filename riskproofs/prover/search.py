@@ -1,31 +1,43 @@
 """Backtracking over the kernel's rules, with a memory and a budget.
 
-A tactic is a generator. It yields attempts at its claim, and is sent the reason why each failed.
+A tactic is a function of the search and a claim. It has three ways to try a rule:
+
+    search.attempt(claim, by(rule, ...))      success ends the tactic; else it learns why not
+    search.commit(claim, by(rule, ...))       the same, but failure ends the tactic too
+    search.failure_of(other, by(rule, ...))   a lemma, by a given rule; the tactic goes on
+
+The rule's premises go to their own tactics. A tactic that returns, or raises `Stuck`, has failed.
 The budget counts work, in units of about a microsecond, so a verdict is the same on any machine.
 """
 
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
-from typing import Any, NamedTuple
+from typing import Any, Generic, NamedTuple, NoReturn, TypeVar
 
 from flint import arb
 
+from riskproofs.formula.tree import Expr
 from riskproofs.kernel.claims import Claim, Which
+from riskproofs.kernel.enclosures import code
 from riskproofs.kernel.errors import REFUSALS, Rejected
 from riskproofs.kernel.premises import Premises
 from riskproofs.kernel.replay import STEP_WORK, Step
-from riskproofs.kernel.rules import RULES
 from riskproofs.kernel.scopes import Scope
-from riskproofs.prover.samples import Point, Samples
+from riskproofs.prover.algebra.forms import Product, factored
+from riskproofs.prover.sampling.points import Point
+from riskproofs.prover.sampling.samples import Samples
 
 KEPT_SAMPLES = 100  # scopes; their values are most of what a long search holds
 DEEPEST = 4  # inventive steps, one inside another
 INVENTIVE_WORK = (0, 40_000, 150_000, 500_000, 2_000_000)  # for one such step, by level
+FACTORING_WORK, FACTORING_WORK_PER_PART = 200, 60
+Key = TypeVar("Key")
+Kept = TypeVar("Kept")
 
 
 @dataclass(eq=False)
@@ -38,7 +50,7 @@ class Stuck(Rejected):
 
 
 class Resistance(NamedTuple):
-    """The narrowest stretch of p on which a sign could not be settled, and a point to look at."""
+    """The narrowest stretch of the axis on which a sign was not settled, and a point to look at."""
 
     lo: arb
     hi: arb
@@ -49,47 +61,55 @@ class Exhausted(Exception):
     """The work allowed is spent."""
 
 
-class Attempt(NamedTuple):
-    rule: str
-    arguments: tuple[Any, ...] = ()
-    inventive: bool = False  # its premises get one level less
+class _Proved(Exception):
+    """Ends the running tactic, whose claim is now proved."""
 
 
-class Found(NamedTuple):
+class Idea(NamedTuple):
+    """A rule of the kernel, and its arguments."""
+
+    rule: Callable[..., Any]
+    arguments: tuple[Any, ...]
+    inventive: bool  # its premises get one level less
+
+
+def by(rule: Callable[..., Any], *arguments: Any, inventive: bool = False) -> Idea:
+    return Idea(rule, arguments, inventive)
+
+
+class Derivation(NamedTuple):
     """How a claim was proved, apart from its side conditions."""
 
-    rule: str
-    arguments: tuple[Any, ...]
+    idea: Idea
     premises: tuple[Claim, ...]
     answer: Any
 
 
-def by(rule: str, *arguments: Any, inventive: bool = False) -> Attempt:
-    return Attempt(rule, arguments, inventive)
+class Memory(Generic[Key, Kept]):
+    """A table that a tactic keeps, one copy to a search."""
+
+    def of(self, search: Search) -> dict[Key, Kept]:
+        return search.memories.setdefault(self, {})
 
 
-Attempts = Generator[Attempt, Stuck, None]
-Outcome = Generator[Attempt, Stuck, Stuck]  # attempts, and then why they failed
-Tactic = Callable[["Search", Any], Attempts]
-TACTICS: dict[type, Tactic] = {}
-
-
-def tactic(kind: type) -> Callable[[Tactic], Tactic]:
-    return lambda function: TACTICS.setdefault(kind, function)
+Tactic = Callable[["Search", Any], None]
 
 
 class Search(Premises):
-    def __init__(self) -> None:
+    """Finds the premises that rules ask for, with a tactic for each kind of claim."""
+
+    def __init__(self, tactics: Mapping[type, Tactic]) -> None:
+        self.tactics = tactics
         self.level = DEEPEST  # how inventive a tactic may be
         self.deepening = False  # inside a loop that raises the level
         self.spent, self.ceiling = 0, 0
-        self.proofs: dict[Claim, Found] = {}
-        self.notes: dict[Any, Any] = {}  # tactics' own memory
+        self.proofs: dict[Claim, Derivation] = {}
+        self.memories: dict[Memory, dict] = {}  # read through `Memory.of`, which knows the types
         self.resisted: Resistance | None = None
         self._failures: dict[Claim, tuple[int, Stuck]] = {}
         self._nesting: Counter[object] = Counter()
         self._samples = lru_cache(KEPT_SAMPLES)(partial(Samples, spend=self.spend))
-        self._open: set[Claim] = set()
+        self._open: dict[Claim, Stuck] = {}  # being tried, with the clues from failures so far
         self._premises: list[Claim] = []
         self._steps: dict[Claim, Step] = {}
 
@@ -97,6 +117,11 @@ class Search(Premises):
         self.spent += work
         if self.spent > self.ceiling:
             raise Exhausted
+
+    def factored(self, term: Expr, scope: Scope) -> Product:
+        """Factor a term, and pay for it."""
+        self.spend(FACTORING_WORK + FACTORING_WORK_PER_PART * code(term).size)
+        return factored(term, scope)
 
     @contextmanager
     def allowing(self, work: int) -> Iterator[None]:
@@ -132,11 +157,6 @@ class Search(Premises):
         finally:
             self._nesting[kind] -= 1
 
-    def if_proved(self, claim: Claim) -> Attempts:
-        """Ends a tactic that has proved its claim by calling `failure_of` itself."""
-        if claim in self.proofs:
-            yield Attempt(self.proofs[claim].rule)
-
     def note_resistance(self, found: Resistance) -> None:
         known = self.resisted
         if known is None or found.hi - found.lo < known.hi - known.lo:
@@ -153,14 +173,16 @@ class Search(Premises):
     def step(self, claim: Claim) -> Step:
         """The whole proof of a proved claim. Side conditions wait until now, as few are needed."""
         if claim not in self._steps:
-            rule, arguments, premises, _ = self.proofs[claim]
+            idea, premises, _ = self.proofs[claim]
             outer, self._premises = self._premises, list(premises)
             try:
                 self.side_conditions(claim)
                 needed = self._premises
             finally:
                 self._premises = outer
-            self._steps[claim] = Step(rule, arguments, tuple(map(self.step, needed)))
+            self._steps[claim] = Step(
+                idea.rule.__name__, idea.arguments, tuple(map(self.step, needed))
+            )
         return self._steps[claim]
 
     def can(self, claim: Claim) -> bool:
@@ -170,60 +192,61 @@ class Search(Premises):
             return False
         return True
 
-    def _find(self, claim: Claim) -> Found:
-        level, failure = self._failures.get(claim, (-1, Stuck()))
+    def attempt(self, claim: Claim, idea: Idea) -> Stuck:
+        """Try a rule on the running tactic's claim. This returns only if it fails, to say why."""
+        failure = self.failure_of(claim, idea)
+        if failure is None:
+            raise _Proved
+        clues = self._open[claim]
+        clues.point, clues.mixed = failure.point or clues.point, clues.mixed or failure.mixed
+        return failure
+
+    def commit(self, claim: Claim, idea: Idea) -> NoReturn:
+        """Let one rule have the last word on the running tactic's claim."""
+        raise self.attempt(claim, idea)
+
+    def stop_if_proved(self, claim: Claim) -> None:
+        """End a tactic whose lemmas have led to its own claim."""
+        if claim in self.proofs:
+            raise _Proved
+
+    def failure_of(self, claim: Claim, idea: Idea) -> Stuck | None:
+        """Try one rule. On success the claim is remembered as proved."""
+        if claim in self.proofs:
+            return None
+        if not idea.inventive:
+            return self._apply(claim, idea)
+        # One unlucky idea must not use up what the others need.
+        with self.allowing(INVENTIVE_WORK[self.level]), self.at_level(self.level - 1):
+            return self._apply(claim, idea)
+        return Stuck()
+
+    def _find(self, claim: Claim) -> Derivation:
+        level, failure = self._failures.get(claim, _UNTRIED)
         if claim in self._open or level >= self.level or failure.final:
             raise replace(failure)  # a copy, or the memory would hold on to its traceback
         outer, self._premises = self._premises, []  # what a tactic asks is no premise of the rule
-        self._open.add(claim)
+        self._open[claim] = Stuck()
         try:
-            self._run(claim)
+            self.tactics[type(claim)](self, claim)
+            self.stop_if_proved(claim)
+            raise self._open[claim]
+        except _Proved:
+            return self.proofs[claim]
         except REFUSALS as error:
             failure = error if isinstance(error, Stuck) else Stuck()
             self._failures[claim] = self.level, replace(failure)
             raise failure from None
         finally:
-            self._open.discard(claim)
+            del self._open[claim]
             self._premises = outer
-        return self.proofs[claim]
 
-    def _run(self, claim: Claim) -> None:
-        attempts, best = TACTICS[type(claim)](self, claim), Stuck()
-        try:
-            attempt = next(attempts)
-            while True:
-                try:
-                    failure = self.failure_of(claim, attempt)
-                except Exhausted as exhausted:  # perhaps only an allowance that the tactic set
-                    attempt = attempts.throw(exhausted)
-                    continue
-                if not failure:
-                    return
-                best = Stuck(False, failure.point or best.point, best.mixed or failure.mixed)
-                attempt = attempts.send(failure)
-        except StopIteration:
-            if claim not in self.proofs:
-                raise best from None
-        finally:
-            attempts.close()
-
-    def failure_of(self, claim: Claim, attempt: Attempt) -> Stuck | None:
-        """Try one rule. On success the claim is remembered as proved."""
-        if claim in self.proofs:
-            return None
-        if not attempt.inventive:
-            return self._apply(claim, attempt)
-        # One unlucky idea must not use up what the others need.
-        with self.allowing(INVENTIVE_WORK[self.level]), self.at_level(self.level - 1):
-            return self._apply(claim, attempt)
-        return Stuck()
-
-    def _apply(self, claim: Claim, attempt: Attempt) -> Stuck | None:
+    def _apply(self, claim: Claim, idea: Idea) -> Stuck | None:
         self.spend(STEP_WORK)
         outer, self._premises = self._premises, []
         try:
-            answer = RULES[attempt.rule].check(claim, self, *attempt.arguments)
-            found = Found(attempt.rule, attempt.arguments, (*self._premises,), answer)
+            answer = idea.rule(claim, self, *idea.arguments)
+            found = Derivation(idea, (*self._premises,), answer)
             self.proofs.setdefault(claim, found)  # a detour may have proved it on the way
         except REFUSALS as error:
             return error if isinstance(error, Stuck) else Stuck()
@@ -232,17 +255,20 @@ class Search(Premises):
         return None
 
 
+_UNTRIED = -1, Stuck()
+
+
 def deepened(tactic: Tactic) -> Tactic:
     """Run a tactic at each level in turn, so that the simplest proof is found first."""
 
-    def levels(search: Search, claim: Any) -> Attempts:
+    def levels(search: Search, claim: Any) -> None:
         if search.deepening:
-            yield from tactic(search, claim)
+            tactic(search, claim)
             return
         for level in range(DEEPEST + 1):
             with search.at_level(level):
                 try:
-                    yield from tactic(search, claim)
+                    tactic(search, claim)
                 except Stuck as failure:
                     if failure.final or failure.mixed or level == DEEPEST:
                         raise

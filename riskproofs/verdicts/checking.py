@@ -22,14 +22,15 @@ from riskproofs.kernel.answers import Undefined
 from riskproofs.kernel.claims import Branch, Shape, Value
 from riskproofs.kernel.replay import Theorem
 from riskproofs.kernel.statements import Statement, Values
+from riskproofs.prover.questions.pivots import pivot_candidates
+from riskproofs.prover.sampling.points import simple_places
 from riskproofs.prover.search import Resistance
-from riskproofs.prover.turns import pivot_candidates
-from riskproofs.prover.witnesses import SIMPLE
 from riskproofs.verdicts.results import Result, Verdict, shown, witness_of
 from riskproofs.verdicts.session import Session, negation
 
 CONDITION_SHARE, POINT_SHARE = 2, 0.1  # of one question's budget
 DEFINITION_TRIES = 20  # parameter values at which to compare a definition with its formula
+QUARTERS = 4  # the largest denominator of a p at which a definition is compared
 Outcome = Literal["met", "failed", "unknown"]
 
 
@@ -221,7 +222,8 @@ def _definition(session: Session) -> Expectation:
         return Expectation(expected, "met")
     (claim,) = Statement("definition").claims(session.subject)
     with session.decider.trying():
-        for values, x in product(islice(session.members(), DEFINITION_TRIES), SIMPLE[1]):
+        places = simple_places(session.subject.axis.span, QUARTERS)
+        for values, x in product(islice(session.members(), DEFINITION_TRIES), places):
             gap = session.answer(Value(substitute(claim.formula, values), num(x), session.point))
             if isinstance(gap, Expr) and abs(ball(gap)) > 0:
                 place = _listed({"p": x, **values})

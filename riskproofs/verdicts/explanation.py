@@ -32,7 +32,7 @@ from riskproofs.kernel.rules.shapes import CURVED
 from riskproofs.kernel.scopes import Extended, Line, Scope
 from riskproofs.kernel.signs import ANY, NEGATIVE, NONNEGATIVE, NONPOSITIVE, NONZERO, NULL, POSITIVE
 from riskproofs.kernel.statements import Established, Subject
-from riskproofs.prover.conditions import relation
+from riskproofs.prover.algebra.conditions import relation
 from riskproofs.verdicts.results import witness_of
 from riskproofs.verdicts.wording import (
     Math,

@@ -22,9 +22,9 @@ from riskproofs.kernel.replay import working_conditions
 from riskproofs.kernel.scopes import Extended
 from riskproofs.kernel.signs import EACH, NEGATIVE, NULL, POSITIVE
 from riskproofs.kernel.statements import Statement, Subject
-from riskproofs.prover.decisions import Decider
-from riskproofs.prover.holder import holder_pair
-from riskproofs.prover.layouts import closed_form
+from riskproofs.prover.questions.decisions import Decider
+from riskproofs.prover.questions.holder import holder_pair
+from riskproofs.prover.scouting.outlines import closed_form
 from riskproofs.verdicts.checking import Checked, check
 from riskproofs.verdicts.session import Questions
 
@@ -143,7 +143,7 @@ class Verified(Displayed):
             )
         pair = None
         with self._session.decider.trying(4) as search:
-            pair = holder_pair(search, self._formula)
+            pair = holder_pair(search, self._formula, PROBABILITY)
         if not (pair and self._session.show(Statement("holder", data=pair))):
             raise self._undecided("a Hölder pair; it may have none")
         return pair[0].number, pair[1].number

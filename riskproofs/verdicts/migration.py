@@ -15,8 +15,9 @@ from riskproofs.kernel.errors import Rejected
 from riskproofs.kernel.replay import MAX_WORK, Step, working_conditions
 from riskproofs.kernel.rules import RULES
 from riskproofs.kernel.statements import Proof, Subject
-from riskproofs.prover.decisions import WORK
+from riskproofs.prover.questions.decisions import WORK
 from riskproofs.prover.search import Search, by
+from riskproofs.prover.tactics.table import TACTICS
 from riskproofs.verdicts.reading import VERSION
 
 UNGUIDED_WORK = 4 * WORK  # in a whole certificate, for claims on which the old steps fail
@@ -70,7 +71,7 @@ def in_current_format(document: dict[str, Any]) -> dict[str, Any]:
 
 class GuidedSearch(Search):
     def __init__(self) -> None:
-        super().__init__()
+        super().__init__(TACTICS)
         self._hints: deque[Step] = deque()  # the old premises of the step being followed
         self._unguided = 0  # the work spent without them
 
@@ -90,7 +91,7 @@ class GuidedSearch(Search):
             if hints:
                 hint = hints.popleft()
                 self._hints = deque(hint.premises)
-                self.failure_of(claim, by(hint.rule, *hint.arguments))
+                self.failure_of(claim, by(RULES[hint.rule].check, *hint.arguments))
             self._hints = deque()
             return super().require(claim) if claim in self.proofs else self._unaided(claim)
         finally:

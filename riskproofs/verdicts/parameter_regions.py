@@ -21,7 +21,7 @@ from riskproofs.formula.print.printer import to_text
 from riskproofs.formula.ranges import Range
 from riskproofs.formula.tree import num
 from riskproofs.kernel.statements import Kind, Statement
-from riskproofs.prover.regions import Mapper, Tile
+from riskproofs.prover.questions.regions import Mapper, Tile
 from riskproofs.verdicts.results import Verdict
 from riskproofs.verdicts.session import Session
 

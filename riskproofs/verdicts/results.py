@@ -12,6 +12,7 @@ from typing import Any, NamedTuple, NoReturn
 
 from flint import arb, fmpq
 
+from riskproofs.catalog.functional import PROBABILITY
 from riskproofs.display import Displayed
 from riskproofs.formula.evaluate.balls import ball
 from riskproofs.formula.precision import exclusive, exclusive_property, working_precision
@@ -27,7 +28,7 @@ from riskproofs.kernel.rules.refutations import margins
 from riskproofs.kernel.rules.shapes import CURVED
 from riskproofs.kernel.scopes import Extended
 from riskproofs.kernel.statements import Established
-from riskproofs.prover.forms import simplified
+from riskproofs.prover.algebra.forms import simplified
 
 ENCLOSURE_DIGITS = 20
 # The digits of a witness's values. Past the most, the differences say it better.
@@ -63,7 +64,9 @@ def _evaluated(constant: Expr, digits: int) -> fmpq | arb:
     """A rational; or a ball that is narrow enough for these digits, if one can be had."""
     forms = [constant]
     with suppress(*REFUSALS):  # in the simpler form, less may cancel
-        if constant.op != "num" and identical(constant, simpler := simplified(constant)):
+        if constant.op != "num" and identical(
+            constant, simpler := simplified(constant, PROBABILITY.scope())
+        ):
             forms.append(simpler)
     if forms[-1].op == "num":
         return forms[-1].number

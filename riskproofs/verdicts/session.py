@@ -28,7 +28,7 @@ from riskproofs.kernel.statements import (
     Values,
     establish,
 )
-from riskproofs.prover.decisions import Decider
+from riskproofs.prover.questions.decisions import Decider
 from riskproofs.verdicts.writing import certificate
 
 MAX_EFFORT = 1000

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping
 from math import isnan
 from typing import Any, NamedTuple
 
+from riskproofs.catalog.functional import PROBABILITY
 from riskproofs.formula.functions import FUNCTIONS
 from riskproofs.formula.print.latex import range_to_latex, to_latex
 from riskproofs.formula.print.printer import DECLARED, declaring, to_text
@@ -18,8 +19,8 @@ from riskproofs.kernel.errors import REFUSALS
 from riskproofs.kernel.rules.formulas import may_jump
 from riskproofs.kernel.scopes import Extended, Scope
 from riskproofs.kernel.statements import Established, Subject
-from riskproofs.prover.conditions import relation
-from riskproofs.prover.forms import factored, simplified
+from riskproofs.prover.algebra.conditions import relation
+from riskproofs.prover.algebra.forms import factored, simplified
 from riskproofs.verdicts.results import Witness, has_closed_form, shown
 
 MAX_TIDIED = 120  # parts of a term
@@ -45,7 +46,9 @@ def tidy(term: Expr) -> Expr:
     if len(subterms(term)) > MAX_TIDIED:
         return term
     try:
-        forms = [term, simplified(term), factored(term, frozenset("p")).expr]
+        nowhere = PROBABILITY.scope()
+        inside = PROBABILITY.line.over(nowhere)
+        forms = [term, simplified(term, nowhere), factored(term, inside).expr]
     except REFUSALS:  # among them, a term that is not smooth
         return term
     return min(forms, key=lambda form: len(subterms(form)))

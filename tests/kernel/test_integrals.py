@@ -9,8 +9,7 @@ from riskproofs.formula.calculus import derivative
 from riskproofs.formula.syntax.parser import parse, parse_range
 from riskproofs.formula.tree import HALF, ONE, ZERO, P, node
 from riskproofs.kernel.enclosures import enclose
-from riskproofs.prover.primitives import from_table
-from riskproofs.prover.unit import NOWHERE
+from riskproofs.prover.algebra.antiderivatives import from_table
 from riskproofs.verdicts.results import shown
 
 END = "p*p - p + 1/2"  # from 1/4 to 1/2, though intervals put it between -1/2 and 3/2
@@ -31,7 +30,9 @@ def test_the_root_of_such_an_integral_is_not_taken_to_be_real():
 
 @pytest.mark.parametrize("bits", [2, 5, 8, 64])
 def test_the_whole_path_at_any_precision(bits):
-    lo, hi, _, _ = enclose(node("Integral", parse("exp(-p**3)"), P, ZERO, ONE), NOWHERE, bits)
+    lo, hi, _, _ = enclose(
+        node("Integral", parse("exp(-p**3)"), P, ZERO, ONE), PROBABILITY.scope(), bits
+    )
     exact = float(mp.quad(lambda t: mp.exp(-(t**3)), [0, 1]))
     assert lo < exact + 1e-15 and hi > exact - 1e-15
 
@@ -50,7 +51,8 @@ def test_a_moving_lower_end_is_decided_and_explained():
 
 
 def test_integration_by_parts_does_not_raise_powers_for_ever():
-    assert from_table(parse("atan(p)"), frozenset("p")) is None
+    assert from_table(parse("Phi(p)"), PROBABILITY.line.over(PROBABILITY.scope())) is None
+    assert check("Integral(Phi(t), (t, 0, p))").convex.verdict == "proved"
     assert check("Integral(atan(t), (t, 0, p))").convex.verdict == "proved"
 
 

@@ -13,7 +13,6 @@ from math import isnan
 import pytest
 from flint import fmpq
 
-import riskproofs.prover.decisions  # noqa: F401  (it registers the tactics)
 from riskproofs import check
 from riskproofs.formula.functions import betainc
 from riskproofs.formula.syntax.parser import parse, parse_condition, parse_range
@@ -40,6 +39,7 @@ from riskproofs.kernel.scopes import Axis
 from riskproofs.kernel.signs import ANY, NEGATIVE, NONNEGATIVE, NONPOSITIVE, NONZERO, POSITIVE
 from riskproofs.kernel.statements import Heading, Statement
 from riskproofs.prover.search import Search, by
+from riskproofs.prover.tactics.table import TACTICS
 from riskproofs.verdicts.reading import FORMAT, VERSION
 
 WORK = 150_000
@@ -97,9 +97,13 @@ def change(name, meaning, span, part, new):
 
 def theorem(claim, rule, *arguments):
     """What the kernel makes of this step, with premises from the search; None if nothing."""
-    search, step = Search(), None
+    search, step = Search(TACTICS), None
     with working_conditions(), search.allowing(WORK), suppress(Rejected):
-        step = None if search.failure_of(claim, by(rule, *arguments)) else search.step(claim)
+        step = (
+            None
+            if search.failure_of(claim, by(RULES[rule].check, *arguments))
+            else search.step(claim)
+        )
     return Checker().check(claim, step) if step else None
 
 

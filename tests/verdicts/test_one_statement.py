@@ -9,8 +9,8 @@ from flint import fmpq
 import riskproofs
 from riskproofs import check, functional, regions, verified, verify
 from riskproofs.formula.evaluate.balls import ball
-from riskproofs.prover.decisions import Decider
-from riskproofs.prover.regions import Mapper
+from riskproofs.prover.questions.decisions import Decider
+from riskproofs.prover.questions.regions import Mapper
 
 JUMPING = {"constant-cost-of-capital": {"d": "1/2"}, "neo-additive": {}}
 LIMITING = {"lookback": {"q": "1/2"}, "wang": {"sigma": "1/2"}}

@@ -1,0 +1,1 @@
+"""Symbolic work on terms. It needs no search, and the kernel checks whatever it suggests."""

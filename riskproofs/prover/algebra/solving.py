@@ -1,0 +1,88 @@
+"""Closed forms for the zeros of a term."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import lru_cache
+from typing import NamedTuple
+
+from riskproofs.formula.calculus import NoDerivativeError, derivative
+from riskproofs.formula.functions import FUNCTIONS, cos, log, sin
+from riskproofs.formula.tree import HALF, ZERO, Expr, add, fold, mul
+from riskproofs.kernel.errors import Rejected
+from riskproofs.kernel.regularity import at
+from riskproofs.kernel.scopes import Scope
+from riskproofs.prover.algebra.forms import factored, groups, simplified
+
+
+class Linear(NamedTuple):
+    """slope * (x - zero)."""
+
+    slope: Expr
+    zero: Expr
+
+
+@lru_cache(maxsize=5_000)
+def as_linear(term: Expr, name: str, order: int = 1) -> Linear | None:
+    """The term, if it is linear in the variable; with order 2, its derivative."""
+    try:
+        term = derivative(term, name) if order == 2 else term
+        slope = derivative(term, name)
+    except NoDerivativeError:
+        return None
+    if slope is ZERO or name in slope.free:
+        return None
+    return Linear(slope, -at(term, name, ZERO) / slope)
+
+
+def zeros(term: Expr, name: str, scope: Scope) -> list[Expr]:
+    """Candidates only: one may be undefined, or miss the range, and others may exist."""
+    found = []
+    with suppress(Rejected, NoDerivativeError, ZeroDivisionError):
+        for candidate in _candidates(term, name, scope):
+            found.append(factored(candidate, scope.without(name)).expr)
+    return list(dict.fromkeys(found))
+
+
+def _candidates(term: Expr, name: str, scope: Scope) -> Iterator[Expr]:
+    slope = simplified(derivative(term, name), scope)
+    curve = simplified(derivative(slope, name), scope)
+    if name not in slope.free:
+        yield -at(term, name, ZERO) / slope
+    elif name not in curve.free:
+        b, c = at(slope, name, ZERO), at(term, name, ZERO)
+        root = simplified(b * b - 2 * curve * c, scope) ** HALF
+        yield from ((-b - root) / curve, (-b + root) / curve)
+    elif len(parts := groups(term, name, scope)) == 2:
+        quotient = parts[0] / parts[1]
+        varying = quotient.keeping(lambda factor: name in factor.free)
+        if len(varying.powers) == 1:
+            yield from _inverted(varying.expr, -(varying / quotient).expr, name, scope)
+
+
+def _inverted(term: Expr, target: Expr, name: str, scope: Scope) -> Iterator[Expr]:
+    """Solve term = target, by undoing the outermost operation."""
+    inner = [arg for arg in term.args if name in arg.free]
+    if term.op == "sym":
+        yield target
+    elif len(inner) == 1:
+        for value in _preimages(term, inner[0], target):
+            yield from _inverted(inner[0], value, name, scope)
+    elif term.op == "add":
+        yield from _candidates(term - target, name, scope)
+
+
+def _preimages(term: Expr, operand: Expr, target: Expr) -> list[Expr]:
+    """The values of one operand at which the term equals the target."""
+    others = [arg for arg in term.args if arg is not operand]
+    if term.op in ("add", "mul"):
+        return [target - add(*others) if term.op == "add" else target / mul(*others)]
+    if term.op == "pow":
+        base, exponent = term.args
+        if operand is exponent:
+            return [log(target) / log(base)]
+        root = target ** (1 / exponent)
+        return [root, -root] if exponent.is_integer else [root]
+    if term.op == "atan":
+        return [sin(target) / cos(target)]
+    inverse = FUNCTIONS[term.op].inverse if term.op in FUNCTIONS else None
+    return [fold(inverse, target)] if inverse else []

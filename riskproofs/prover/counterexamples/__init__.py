@@ -1,0 +1,1 @@
+"""Witnesses against a property, at fixed parameter values."""

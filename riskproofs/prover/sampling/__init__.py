@@ -1,0 +1,1 @@
+"""Points at which to look, so that the search rarely tries a false claim."""

@@ -1,0 +1,1 @@
+"""Numerical looks at a term, paid for from the search's budget."""

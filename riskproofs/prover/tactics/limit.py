@@ -1,0 +1,215 @@
+"""Tactics for limits: by parts where that is determinate, else by algebra and l'Hôpital's rule."""
+
+from dataclasses import replace
+
+from flint import fmpq
+
+from riskproofs.formula.calculus import derivative
+from riskproofs.formula.functions import exp, log
+from riskproofs.formula.tree import HALF, ONE, ZERO, Expr, add, mul, node, replaced, subterms
+from riskproofs.kernel.claims import Limit, Regular
+from riskproofs.kernel.rules.inequalities import identity
+from riskproofs.kernel.rules.limits import (
+    direct_substitution,
+    equal_functions,
+    lhopital,
+    limit_laws,
+    oscillation,
+    squeeze,
+)
+from riskproofs.kernel.rules.lines import restriction
+from riskproofs.kernel.scopes import Extended
+from riskproofs.kernel.signs import NEGATIVE, NONZERO, NULL, POSITIVE
+from riskproofs.prover.algebra.forms import base_and_exponent, factored, is_whole_power, simplified
+from riskproofs.prover.sampling.points import along
+from riskproofs.prover.search import Idea, Memory, Search, Stuck, by
+
+MAX_NESTED, MAX_DERIVATIVES = 20, 5  # indeterminate forms and uses of l'Hôpital's rule
+CLOSER, WORTH_SQUARING = fmpq(1, 64), 2  # a share of the line; parts that squaring must save
+_FACTORED = Memory[Expr, bool]()  # terms that need no more factoring
+
+
+def _passed_on(failure: Stuck, claim: Limit) -> Stuck:
+    """A limit that differs between parameter values is for the asker to split."""
+    names = failure.mixed.term.free if failure.mixed else ()
+    if names and claim.scope.axis.name not in names:
+        raise Stuck(final=True, mixed=failure.mixed)
+    return failure
+
+
+def _attempt(search: Search, claim: Limit, idea: Idea) -> Stuck:
+    return _passed_on(search.attempt(claim, idea), claim)
+
+
+def limit(search: Search, claim: Limit) -> None:
+    """Substitute; else combine the limits of the parts; else resolve an indeterminate form."""
+    with search.at_level(0), search.nested(Regular):
+        search.attempt(claim, by(direct_substitution))
+    try:
+        _attempt(search, claim, by(limit_laws))
+    except Stuck:  # the parts may depend on the parameters where the whole does not
+        product = factored(claim.term, claim.line.over(claim.scope)).expr
+        if claim.term.op == "mul" and len(subterms(product)) < len(subterms(claim.term)):
+            _attempt(search, claim, by(identity, product))
+        raise
+    if search.nesting(limit) < MAX_NESTED:
+        with search.nested(limit):
+            _indeterminate(search, claim)
+
+
+def _known(search: Search, claim: Limit, term: Expr) -> Extended | None:
+    try:
+        return search.require(replace(claim, term=term)) if claim.line.name in term.free else term
+    except Stuck:
+        return None
+
+
+def _rewritten(search: Search, claim: Limit, term: Expr, idea: Idea) -> None:
+    """Find the limit of an equal term in one given way."""
+    if term is claim.term:
+        _attempt(search, claim, idea)
+    elif failure := search.failure_of(replace(claim, term=term), idea):
+        _passed_on(failure, claim)
+    else:
+        search.attempt(claim, by(identity, term))
+
+
+def _indeterminate(search: Search, claim: Limit) -> None:
+    """Deal with oscillation, then factor, then treat it as 0·∞ or as ∞ - ∞."""
+    term, points = claim.term, claim.line.over(claim.scope)
+    waves = [part for part in subterms(term) if part.op in ("sin", "cos")]
+    for wave in [w for w in waves if isinstance(_known(search, claim, w.args[0]), float)]:
+        _wavy(search, claim, wave)
+    if term.op not in ("add", "mul"):
+        if is_whole_power(term) and _known(search, claim, term.args[0]):
+            _closer(search, claim)
+        return
+    limits = [_known(search, claim, arg) for arg in term.args]
+    finite = sum(isinstance(limit, Expr) for limit in limits)
+    if term.op == "add" and None in limits and finite == len(limits) - 1:
+        return  # the trouble is all in one summand, which has had its chance
+    product = search.factored(term, points).expr
+    if product is not term and term not in _FACTORED.of(search):
+        _FACTORED.of(search)[product] = True
+        _attempt(search, claim, by(identity, product))
+    elif term.op == "mul":
+        _product(search, claim)
+    else:
+        _difference(search, claim)
+
+
+def _closer(search: Search, claim: Limit) -> None:
+    """What fails far from the end may hold near it."""
+    if not search.nesting(_closer):
+        share = 1 - CLOSER if claim.upper else CLOSER
+        with search.nested(_closer):
+            search.attempt(claim, by(restriction, along(claim.line, share), claim.upper))
+
+
+def _wavy(search: Search, claim: Limit, wave: Expr) -> None:
+    """A sine of a growing phase is squeezed away, or else leaves no limit."""
+    term = claim.term
+    if term.op in ("add", "mul"):
+        for arg in term.args:
+            if wave in subterms(arg):
+                search.attempt(claim, by(squeeze, arg))
+    nowhere = claim.scope.axis.scope()
+    centre = simplified(replaced(term, wave, ZERO), nowhere)
+    search.attempt(
+        claim,
+        by(oscillation, centre, simplified(replaced(term, wave, ONE) - centre, nowhere), wave),
+    )
+
+
+def _product(search: Search, claim: Limit) -> None:
+    """Sort the factors by their limits, to find the core that is zero times infinity."""
+    steady, small, large = [], [], []
+    for factor in claim.term.args:
+        value = _known(search, claim, factor)
+        if value is None:
+            return
+        if isinstance(value, float):
+            large.append(factor)
+        elif (
+            claim.line.name in factor.free
+            and search.which(value, (NONZERO, NULL), claim.scope) == NULL
+        ):
+            small.append(factor)
+        else:
+            steady.append(factor)
+    if small and large and steady:
+        _core_first(search, claim, mul(*small, *large), steady)
+    elif small and large:
+        _zero_times_infinity(search, claim, small, large)
+
+
+def _core_first(search: Search, claim: Limit, core: Expr, steady: list[Expr]) -> None:
+    """Find the limit of the indeterminate part, and multiply by the rest."""
+    _FACTORED.of(search)[core] = True
+    value = search.require(replace(claim, term=core))
+    _rewritten(search, claim, node("mul", mul(*steady), core), by(limit_laws))
+    if not isinstance(value, Expr):  # a factor that is zero for some parameter values hides it
+        constant = mul(*[factor for factor in steady if claim.line.name not in factor.free])
+        search.which(constant, (POSITIVE, NEGATIVE), claim.scope)
+
+
+def _zero_times_infinity(
+    search: Search, claim: Limit, small: list[Expr], large: list[Expr]
+) -> None:
+    """Square it, or take its logarithm, or use l'Hôpital's rule in the way that simplifies."""
+    points, name, core = claim.line.over(claim.scope), claim.line.name, mul(*small, *large)
+    unit = {POSITIVE: 1, NEGATIVE: -1}.get(search.samples(points).signs(core) & NONZERO)
+    if unit and any(e in (HALF, -HALF) for _, e in map(base_and_exponent, core.args)):
+        square = factored(core * core, points).expr  # a root may hide a common factor
+        if len(subterms(square)) < len(subterms(core)) - WORTH_SQUARING:
+            search.attempt(claim, by(equal_functions, unit * square**HALF))
+    weights = {}
+    for above, below in ((small, large), (large, small)):
+        top, bottom = mul(*above), mul(*[factor**-1 for factor in below])
+        slopes = search.factored(derivative(top, name) / derivative(bottom, name), points)
+        weights[by(lhopital, top, bottom)] = _weight(slopes.expr)
+    if unit and any(_is_exponential(factor, name) for factor in core.args):
+        _rewritten(search, claim, unit * exp(simplified(log(unit * core), points)), by(limit_laws))
+    if search.nesting(lhopital) < MAX_DERIVATIVES:
+        for idea in sorted(weights, key=weights.__getitem__):
+            with search.nested(lhopital):
+                failure = _attempt(search, claim, idea)
+            if failure.final:  # the divisor or its slope has a zero, which a shorter line may miss
+                _closer(search, claim)
+    _closer(search, claim)
+
+
+def _is_exponential(factor: Expr, name: str) -> bool:
+    """Whether differentiating it again and again would never end."""
+    if factor.op != "pow":
+        return factor.op == "exp"
+    base, exponent = factor.args
+    logarithmic = any(part.op == "log" for part in subterms(base))
+    return name in exponent.free or (logarithmic and not exponent.is_integer)
+
+
+def _weight(term: Expr) -> tuple[int, int]:
+    """Fewer transcendental parts first, then the shorter."""
+    parts = subterms(term)
+    whole = [part.args for part in parts if is_whole_power(part)]
+    powers = sum(abs(int(n.number.p)) - 1 for base, n in whole if base.op not in ("sym", "add"))
+    functions = sum(part.op not in ("add", "mul", "pow", "num", "sym") for part in parts)
+    return powers + functions, len(parts)
+
+
+def _difference(search: Search, claim: Limit) -> None:
+    """Infinity minus infinity: take out the summand that grows fastest."""
+    term, points = claim.term, claim.line.over(claim.scope)
+    large = [arg for arg in term.args if isinstance(_known(search, claim, arg), float)]
+    if not large:
+        return
+    lead = large[0]
+    for other in large[1:]:
+        if isinstance(_known(search, claim, factored(other / lead, points).expr), float):
+            lead = other
+    rest = add(*[factored(arg / lead, points).expr for arg in term.args])
+    search.failure_of(replace(claim, term=rest), by(limit_laws))
+    whole = node("mul", lead, rest)
+    _rewritten(search, claim, whole, by(limit_laws))
+    _rewritten(search, claim, whole, by(lhopital, rest, 1 / lead))
+    _closer(search, claim)

@@ -1,0 +1,197 @@
+"""Tactics for properties of a function that hold throughout a scope."""
+
+from dataclasses import replace
+
+from riskproofs.formula.syntax.parser import CONDITIONS
+from riskproofs.formula.tree import ONE, TRUE, Expr, operands, replaced, subterms
+from riskproofs.kernel.answers import Cell, Jump
+from riskproofs.kernel.claims import Shape
+from riskproofs.kernel.reading import Reader
+from riskproofs.kernel.rules.cases import vacuous_truth, weakening
+from riskproofs.kernel.rules.shapes import (
+    CURVED,
+    MONOTONE,
+    also,
+    datum,
+    directions,
+    everywhere_defined,
+    first_derivative_test,
+    layout_of,
+    matching_slopes,
+    minimum_at_knot,
+    no_jumps,
+    pointwise_bounds,
+    second_derivative_test,
+    slope_at,
+    unimodality,
+)
+from riskproofs.kernel.rules.structure import (
+    NEGATED,
+    implication,
+    monotone_composition,
+    pivot_lemma,
+    pointwise_extremum,
+    reparametrisation,
+    scalar_multiple,
+    sum_of_functions,
+)
+from riskproofs.kernel.scopes import Axis, Extended, bounds
+from riskproofs.kernel.signs import EACH, NONNEGATIVE, NONPOSITIVE, NULL, STRICT, is_part
+from riskproofs.prover.scouting.outlines import SEEN_IN_VALUES, doubtful_values, jump_signs, looks
+from riskproofs.prover.search import Idea, Search, Stuck, by
+from riskproofs.prover.tactics.cases import natural_split, split_on, tidy
+from riskproofs.prover.tactics.refutation import refuting
+
+GLANCE, DETOUR = 60_000, 500_000  # work for a first try, and for a way round that may lead nowhere
+MAX_TURNS, MAX_INNER_PARTS = 3, 59
+_DIRECT = {
+    "defined": everywhere_defined,
+    "continuous": no_jumps,
+    "differentiable": matching_slopes,
+    **dict.fromkeys(MONOTONE, first_derivative_test),
+    **dict.fromkeys(CURVED, second_derivative_test),
+    **dict.fromkeys(("zero", "self_map"), pointwise_bounds),
+}
+
+
+def shape(search: Search, claim: Shape) -> None:
+    """Prove or refute on the whole scope; failing that, by cases on the parameters."""
+    if claim.holds and claim.property == "pivot":
+        search.commit(claim, by(pivot_lemma))
+    for stronger in (*MONOTONE, "convex") if claim.holds and claim.property == "dominant" else ():
+        if replace(claim, property=stronger) in search.proofs:
+            search.attempt(claim, by(implication, stronger))
+    tidy(search, claim)
+    failure, left = Stuck(), search.ceiling - search.spent
+    split = natural_split(claim.scope)  # some work is kept for that
+    try:
+        with search.allowing(max(left // 2, DETOUR) if split else left):
+            if claim.where is not TRUE:
+                included = Reader(search, claim.scope).decides(claim.where)
+                search.commit(claim, by(weakening if included else vacuous_truth))
+            (_proving if claim.holds else refuting)(search, claim)
+    except Stuck as stuck:
+        failure = stuck
+    split_on(search, claim, failure.mixed)
+    if split and (not failure.final or failure.mixed):
+        search.attempt(claim, split)
+    raise failure
+
+
+def _proving(search: Search, claim: Shape) -> None:
+    """Check the samples; glance at the derivatives; try the formula's structure; try again."""
+    property, formula, scope = claim.property, claim.formula, claim.scope
+    if property == "defined" and search.can(also(claim, "continuous")):
+        search.attempt(claim, by(implication, "continuous"))
+    if not looks(search, property, formula, scope):
+        raise Stuck(final=True, point=doubtful_values(search, property, formula, scope)[0])
+    if property == "dominant":
+        stronger = [name for name in (*MONOTONE, "convex") if looks(search, name, formula, scope)]
+        for name in sorted(stronger, key=lambda name: also(claim, name) not in search.proofs):
+            _briefly(search, claim, by(implication, name))
+    # Moving kinks make many cases, which the formula's structure may avoid.
+    if scope.box and any(part.op in ("Min", "Max", "Abs") for part in subterms(formula)):
+        _by_structure(search, claim)
+    failure = Stuck()
+    with search.allowing(GLANCE):
+        failure = _directly(search, claim)
+    if not (failure.mixed or failure.final):
+        _by_structure(search, claim)
+        failure = _directly(search, claim)
+    raise failure
+
+
+def _briefly(search: Search, claim: Shape, idea: Idea) -> None:
+    with search.allowing(DETOUR):
+        search.attempt(claim, idea)
+
+
+def _directly(search: Search, claim: Shape) -> Stuck:
+    """By the one rule that reads this property off the layout."""
+    if claim.property == "dominant":
+        return _valley(search, claim)
+    if claim.property != "pivot_at":
+        return search.attempt(claim, by(_DIRECT[claim.property]))
+    pivot = datum(claim, 0, search)
+    for i, knot in enumerate(layout_of(claim, search, (pivot,)).knots):
+        if search.which(knot.place - pivot, EACH, claim.scope) == NULL:
+            return search.attempt(claim, by(minimum_at_knot, i))
+    return Stuck(final=True)
+
+
+def _runs(search: Search, move: Cell | Jump, claim: Shape) -> set[str]:
+    """The runs of rises and falls that a move is seen to have."""
+    if isinstance(move, Cell):
+        return search.samples(move.line.over(claim.scope), move.line.name).patterns(move.slope)
+    seen = jump_signs(search, move, claim.scope)
+    return {letter for letter, signs in STRICT.items() if seen & signs}
+
+
+def _valley(search: Search, claim: Shape) -> Stuck:
+    """Find the move at which the graph turns from falling to rising."""
+    moves = layout_of(claim, search).moves
+    runs = [_runs(search, move, claim) for move in moves]
+
+    def fits(turn: int) -> bool:
+        pairs = zip(runs, directions(moves, turn), strict=True)
+        return all(is_part(run, wanted) for seen, wanted in pairs for run in seen)
+
+    turns = list(filter(fits, range(len(moves) + 1)))
+    cells = [i for i, move in enumerate(moves) if isinstance(move, Cell)]
+    failure = Stuck()
+    for turn in sorted(turns, key=lambda turn: turn not in cells)[:MAX_TURNS]:  # a cell, for choice
+        if (failure := search.attempt(claim, by(unimodality, turn))).mixed:
+            return failure
+    for move in () if turns else moves:  # the turn moves with the parameters: find the cases
+        for rise in _rises_at_knots(search, move, claim):
+            if isinstance(rise, Expr):
+                search.which(rise, (NONNEGATIVE, NONPOSITIVE), claim.scope)
+    return Stuck(point=failure.point)
+
+
+def _rises_at_knots(search: Search, move: Cell | Jump, claim: Shape) -> list[Extended]:
+    """A jump's size, or a cell's slopes at those of its ends that are inside the interval."""
+    if isinstance(move, Jump):
+        return [move.size]
+    inner = [up for up in (False, True) if move.line.end(up) != claim.scope.axis.line.end(up)]
+    return [slope_at(move, upper, claim, search) for upper in inner]
+
+
+def _by_structure(search: Search, claim: Shape) -> None:
+    """From the same property of its parts: a sum, a multiple, an extremum, a composition."""
+    formula, property, axis = claim.formula, claim.property, claim.scope.axis
+    varying = [arg for arg in operands(formula) if axis.name in arg.free]
+
+    def seem(name: str | None, *parts: Expr) -> bool:
+        return name is not None and all(looks(search, name, t, claim.scope) for t in parts)
+
+    if formula.op in ("add", "blend") and property in NEGATED and seem(property, *varying):
+        _briefly(search, claim, by(sum_of_functions))
+    elif formula.op == "mul" and len(varying) == 1 and property in (*NEGATED, "dominant"):
+        _briefly(search, claim, by(scalar_multiple, varying[0]))
+    elif formula.op in ("Min", "Max", "Abs") and seem(property, *varying):
+        _briefly(search, claim, by(pointwise_extremum))
+    if property not in SEEN_IN_VALUES:
+        return
+    samples = search.samples(axis.line.over(claim.scope), axis.name)
+    for inner in _inner_parts(formula, axis):
+        if not all(samples.agree(gap, signs) for gap, signs in bounds(inner, axis.span)):
+            continue
+        outer = replaced(formula, inner, axis.symbol)
+        for trend in MONOTONE:
+            needed = property if trend == "nondecreasing" else NEGATED.get(property)
+            bends = property not in CURVED or seem(property, outer)
+            if seem(needed, inner) and seem(trend, outer) and bends:
+                _briefly(search, claim, by(monotone_composition, outer, inner, trend))
+            if property == "dominant" and seem(trend, inner) and seem(property, outer):
+                _briefly(search, claim, by(reparametrisation, outer, inner, trend))
+
+
+def _inner_parts(formula: Expr, axis: Axis) -> list[Expr]:
+    """The parts through which alone the formula depends on its variable, largest first."""
+    largest = subterms(formula)[::-1][1 : 1 + MAX_INNER_PARTS]
+    parts = [part for part in largest if axis.name in part.free and part is not axis.symbol]
+    if any(part.op == "Integral" for part in parts):
+        return []  # sampling those is dear
+    values = [part for part in parts if part.op not in CONDITIONS]
+    return [part for part in values if axis.name not in replaced(formula, part, ONE).free]

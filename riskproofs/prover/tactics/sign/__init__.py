@@ -1,0 +1,1 @@
+"""The sign of a term. Start at `strategy.py`."""

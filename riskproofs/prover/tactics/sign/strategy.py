@@ -1,0 +1,224 @@
+"""Tactics for the sign of a term: algebra first, then intervals, then calculus."""
+
+from functools import reduce
+
+from riskproofs.formula.tree import ZERO, Expr, sym
+from riskproofs.kernel.algebra import normal_form
+from riskproofs.kernel.claims import Regular, Sign, Which
+from riskproofs.kernel.enclosures import BITS, cost, enclose
+from riskproofs.kernel.errors import Rejected
+from riskproofs.kernel.rules.cases import case_analysis, disjunct
+from riskproofs.kernel.rules.inequalities import (
+    assumption,
+    domain_conditions,
+    identity,
+    rule_of_signs,
+    stronger_sign,
+)
+from riskproofs.kernel.rules.numerical import bernstein_coefficients, interval_arithmetic
+from riskproofs.kernel.scopes import Scope
+from riskproofs.kernel.signs import ANY, EACH, NONZERO, NULL, Signs, of_interval, of_product, within
+from riskproofs.prover.algebra.forms import (
+    base_and_exponent,
+    by_powers,
+    expanded,
+    factored,
+    is_whole_power,
+    variables,
+)
+from riskproofs.prover.algebra.solving import as_linear
+from riskproofs.prover.search import INVENTIVE_WORK, Memory, Search, Stuck, by, deepened
+from riskproofs.prover.tactics.cases import ZEROS, changing_bases, tidy, unwrapped
+from riskproofs.prover.tactics.sign.calculus import by_calculus, by_subdivision
+from riskproofs.prover.tactics.sign.detours import as_sum, summand_signs
+from riskproofs.prover.tactics.sign.facts import from_facts, from_roots
+
+PRECISIONS, FIRST_PRECISIONS = (256, 1024, 4096, 16_384), 2  # one more with each level
+ENCLOSURE_WORK, WORK_PER_PART, CONSTANT_WORK, MONOMIAL_WORK = 20, 8, 4, 150
+SHALLOW = 4  # the depth of a term that is tried as a polynomial before it is factored
+_ENCLOSED = Memory[tuple[Expr, Scope], Signs]()
+_FACTORS = Memory[Expr, bool]()  # terms that came out of factoring, so that factoring ends
+
+
+def regular(search: Search, claim: Regular) -> None:
+    """Prove each condition of the term's domain."""
+    # A term's conditions are no part of the idea being tried, so they get a level of their own.
+    if search.deepening and not search.level and not search.nesting(Regular) and claim.term.free:
+        with search.nested(Regular), search.at_level(1), search.allowing(INVENTIVE_WORK[1]):
+            search.commit(claim, by(domain_conditions))
+        return
+    search.commit(claim, by(domain_conditions))
+
+
+def enclosed_signs(search: Search, term: Expr, scope: Scope) -> Signs:
+    known = _ENCLOSED.of(search)
+    if (term, scope) not in known:
+        search.spend(ENCLOSURE_WORK + WORK_PER_PART * cost(term))
+        known[term, scope] = of_interval(enclose(term, scope))
+    return known[term, scope]
+
+
+def which(search: Search, claim: Which) -> None:
+    """Try the options that intervals or the samples support. If none holds, ask for cases."""
+    known = _plain_signs(search, claim.term, claim.scope)
+    options = [signs for signs in claim.options if within(known, signs)]
+    if not options:
+        samples = search.samples(claim.scope)
+        options = [signs for signs in claim.options if samples.agree(claim.term, signs)]
+        if not samples.signs(claim.term) & NONZERO:
+            options.sort(key=lambda signs: not signs & NULL)
+        else:
+            options = [signs for signs in options if signs != NULL]
+    failure = Stuck(final=True)
+    for signs in options:
+        failure = search.attempt(claim, by(disjunct, signs))
+    mixed = claim if failure.final or not search.deepening else None
+    raise Stuck(failure.final, failure.point, mixed)
+
+
+def _plain_signs(search: Search, term: Expr, scope: Scope) -> Signs:
+    return enclosed_signs(search, term, scope) & dict(scope.facts).get(term, ANY)
+
+
+@deepened
+def sign(search: Search, claim: Sign) -> None:
+    """Try what is plain; give up if a sample says no; then take the term apart, or factor it."""
+    term, signs = claim.term, claim.signs
+    _plainly(search, claim)
+    tidy(search, claim)
+    samples = search.samples(claim.scope)
+    if (point := samples.against(term, signs)) is not None:
+        raise Stuck(final=True, point=point)
+    seen = samples.signs(term)
+    if signs == NONZERO and seen:
+        if seen == NONZERO:
+            raise Stuck(final=True)
+        search.attempt(claim, by(stronger_sign, seen))
+        return
+    if not term.free and (seen or _factored(search, claim) is not ZERO):
+        _constant(search, claim)
+    if seen & NONZERO and term.depth <= SHALLOW:
+        search.attempt(claim, by(bernstein_coefficients))
+    if seen & NONZERO or not samples.points:
+        _by_parts(search, claim)
+    elif term.op == "mul" and signs & NULL:  # it looks like zero, so some factor does
+        for zero in [arg for arg in term.args if not samples.signs(arg) & NONZERO]:
+            parts = tuple(NULL if arg is zero else ANY for arg in term.args)
+            search.attempt(claim, by(rule_of_signs, parts))
+    _by_factoring(search, claim)
+
+
+def _plainly(search: Search, claim: Sign) -> None:
+    """By one enclosure, by an assumption, or by the two together."""
+    enclosed = enclosed_signs(search, claim.term, claim.scope)
+    if within(enclosed, claim.signs):
+        search.attempt(claim, by(interval_arithmetic, BITS))
+    assumed = dict(claim.scope.facts).get(claim.term)
+    if assumed and within(assumed & enclosed, claim.signs):
+        search.attempt(claim, by(assumption, ANY if within(assumed, claim.signs) else enclosed))
+
+
+def _by_factoring(search: Search, claim: Sign) -> None:
+    """Pass to the factored form. A term that is in that form needs other means."""
+    term = claim.term
+    product = term if term in _FACTORS.of(search) else _factored(search, claim)
+    if product is None:
+        by_subdivision(search, claim)
+    elif product is not term:
+        if (failure := search.attempt(claim, by(identity, product))).final:
+            raise failure
+        if search.level and term.free and claim.signs != NULL:
+            by_subdivision(search, claim)  # as typed, it may enclose better
+    elif term.op not in ("mul", "pow"):
+        _irreducible(search, claim)
+    elif changing := changing_bases(search, term, claim.scope):  # factors change sign together
+        search.attempt(claim, by(case_analysis, changing[0], EACH))
+
+
+def _factored(search: Search, claim: Sign) -> Expr | None:
+    """None if the term is too large to multiply out."""
+    try:
+        product = search.factored(claim.term, claim.scope).expr
+    except Rejected:
+        return None
+    search.spend(MONOMIAL_WORK * len(normal_form(claim.term, claim.scope.positive)))
+    for part in (product, *(product.args if product.op == "mul" else ())):
+        base, _ = base_and_exponent(part)
+        _FACTORS.of(search).update({part: True, base: True})
+    return product
+
+
+def _constant(search: Search, claim: Sign) -> None:
+    """Raise the precision until the sign shows."""
+    for bits in PRECISIONS[: FIRST_PRECISIONS + search.level]:
+        search.spend(CONSTANT_WORK * cost(claim.term, bits))
+        found = of_interval(enclose(claim.term, claim.scope, bits))
+        if not found & claim.signs:
+            raise Stuck(final=True, point={})
+        if within(found, claim.signs):
+            search.attempt(claim, by(interval_arithmetic, bits))
+
+
+def _guess(search: Search, part: Expr, claim: Sign) -> Signs:
+    """The weakest sign of a part that would serve, judging by the samples."""
+    seen = search.samples(claim.scope).signs(part) & NONZERO
+    return (seen or _plain_signs(search, part, claim.scope)) | claim.signs & NULL
+
+
+def _by_parts(search: Search, claim: Sign) -> None:
+    """From the signs of its summands, its factors or its base, as the samples show them."""
+    term, signs = claim.term, claim.signs
+    strict = not signs & NULL
+    if term.op in ZEROS and (inner := unwrapped(search, term, claim.scope)):
+        search.attempt(claim, inner.how)
+    if term.op == "add":
+        if parts := summand_signs(search, claim):
+            search.attempt(claim, by(rule_of_signs, parts))
+        return
+    if is_whole_power(term):
+        base, exponent = term.args
+        n = exponent.number.p
+        parts = (_guess(search, base, claim) | NULL * (n < 0),)
+        if n % 2 == 0:
+            parts = (NONZERO if strict and n > 0 else ANY,)
+    elif term.op == "mul":
+        parts = tuple(_guess(search, factor, claim) for factor in term.args)
+        if not within(reduce(of_product, parts), signs):
+            return
+    else:
+        return
+    failure = search.attempt(claim, by(rule_of_signs, parts))
+    if failure.final and (strict or term in _FACTORS.of(search)):
+        raise failure
+
+
+def _irreducible(search: Search, claim: Sign) -> None:
+    """A sum that does not factor: use the scope, then other ways to write it, then calculus."""
+    term, scope = claim.term, claim.scope
+    from_roots(search, claim)
+    from_facts(search, claim)
+    if claim.signs != NULL and term.free:
+        search.attempt(claim, by(bernstein_coefficients))
+    if inner := unwrapped(search, term, scope):
+        with search.allowing(INVENTIVE_WORK[1] + INVENTIVE_WORK[search.level]):
+            search.attempt(claim, inner.how)
+    if claim.signs == NULL or not term.free:
+        return
+    form, main = normal_form(term, scope.positive), scope.axis.name
+    if len(term.free) > 1:
+        for name in sorted(term.free):
+            if 1 < len(parts := by_powers(form, name, main)) < len(form):
+                as_sum(search, claim, *[expanded(part, main) for part in parts])
+                search.stop_if_proved(claim)
+        _completed_square(search, claim)
+    by_calculus(search, claim)
+
+
+def _completed_square(search: Search, claim: Sign) -> None:
+    """A quadratic in some variable is a square, plus a rest without that variable."""
+    for name in variables(claim.term, claim.scope):
+        line = as_linear(claim.term, name, order=2)
+        if line and search.samples(claim.scope).agree(line.slope, claim.signs & NONZERO):
+            square = line.slope / 2 * (sym(name) - line.zero) ** 2
+            as_sum(search, claim, square, factored(claim.term - square, claim.scope).expr)
+            search.stop_if_proved(claim)
