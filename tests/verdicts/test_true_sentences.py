@@ -69,7 +69,7 @@ def test_a_continuous_function_with_no_pivot_is_not_called_discontinuous():
 
 
 def test_a_witness_does_not_take_the_searchs_word_for_a_value(monkeypatch):
-    monkeypatch.setattr(results, "simplified", lambda constant: num(7))
+    monkeypatch.setattr(results, "simplified", lambda constant, scope: num(7))
     assert results.shown(node("exp", num(1, 977)), 6) == "1.00102"
 
 

@@ -89,7 +89,7 @@ def _subdivision(search: Search, claim: Sign) -> Idea | None:
                 trouble = found.with_traceback(None)
             if not trouble.tiny or (_touched(claim, trouble) and search.level < FINEST):
                 break
-        hopeless = trouble.tiny and bits == MORE_BITS
+        hopeless = trouble and trouble.tiny and bits == MORE_BITS
         troubles[claim] = len(BOXES) if hopeless else search.level, trouble
     if trouble and (trouble.false or _touches_zero(claim, trouble)):
         search.samples(claim.scope).learn(trouble.point)

@@ -2,7 +2,8 @@
 
 from riskproofs.formula.tree import ONE, Expr, node
 from riskproofs.kernel.claims import Sign
-from riskproofs.kernel.rules.inequalities import identity, rule_of_signs
+from riskproofs.kernel.rules.inequalities import identity
+from riskproofs.kernel.rules.numerical import rule_of_signs
 from riskproofs.kernel.scopes import relevant
 from riskproofs.kernel.signs import NONZERO, NULL, Signs, of_product
 from riskproofs.prover.algebra.forms import rank

@@ -9,8 +9,8 @@ from riskproofs.formula.ranges import Range
 from riskproofs.formula.tree import ONE, ZERO, Expr, node, num, substitute, subterms, sym
 from riskproofs.kernel.algebra import normal_form
 from riskproofs.kernel.claims import Sign
-from riskproofs.kernel.rules.cases import case_analysis, change_of_variable
-from riskproofs.kernel.rules.inequalities import assumption, side_of_root
+from riskproofs.kernel.rules.cases import assumption, case_analysis, change_of_variable
+from riskproofs.kernel.rules.inequalities import side_of_root
 from riskproofs.kernel.scopes import Scope
 from riskproofs.kernel.signs import ANY, EACH, NEGATIVE, NONNEGATIVE, NONZERO, NULL, POSITIVE, Signs
 from riskproofs.prover.algebra.forms import factored, fresh, ratio, simplified, variables

@@ -7,15 +7,13 @@ from riskproofs.kernel.algebra import normal_form
 from riskproofs.kernel.claims import Regular, Sign, Which
 from riskproofs.kernel.enclosures import BITS, cost, enclose
 from riskproofs.kernel.errors import Rejected
-from riskproofs.kernel.rules.cases import case_analysis, disjunct
-from riskproofs.kernel.rules.inequalities import (
-    assumption,
-    domain_conditions,
-    identity,
+from riskproofs.kernel.rules.cases import assumption, case_analysis, disjunct, stronger_sign
+from riskproofs.kernel.rules.inequalities import domain_conditions, identity
+from riskproofs.kernel.rules.numerical import (
+    bernstein_coefficients,
+    interval_arithmetic,
     rule_of_signs,
-    stronger_sign,
 )
-from riskproofs.kernel.rules.numerical import bernstein_coefficients, interval_arithmetic
 from riskproofs.kernel.scopes import Scope
 from riskproofs.kernel.signs import ANY, EACH, NONZERO, NULL, Signs, of_interval, of_product, within
 from riskproofs.prover.algebra.forms import (
