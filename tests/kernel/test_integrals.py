@@ -50,6 +50,12 @@ def test_a_moving_lower_end_is_decided_and_explained():
     assert "ρ is convex" in checked.explain()
 
 
+def test_witnesses_come_from_quadrature_where_the_table_has_no_antiderivative():
+    """The second derivative is exp(p)*(cos(3p) - 3 sin(3p)): 1 at 0, and negative at 1/2."""
+    checked = check("Integral(exp(t)*cos(3*t), (t, 0, p))")
+    assert checked.convex.verdict == checked.concave.verdict == "refuted"
+
+
 def test_integration_by_parts_does_not_raise_powers_for_ever():
     assert from_table(parse("Phi(p)"), PROBABILITY.line.over(PROBABILITY.scope())) is None
     assert check("Integral(Phi(t), (t, 0, p))").convex.verdict == "proved"

@@ -11,7 +11,7 @@ from riskproofs.kernel.answers import Integrand, Jump
 from riskproofs.kernel.errors import Rejected
 from riskproofs.kernel.premises import Premises
 from riskproofs.kernel.reading import integration
-from riskproofs.kernel.regularity import at, path_of
+from riskproofs.kernel.regularity import at
 from riskproofs.kernel.rules.shapes import CURVED, MONOTONE
 from riskproofs.kernel.scopes import Scope
 from riskproofs.kernel.signs import NONZERO, NULL, Signs, of_number
@@ -39,10 +39,11 @@ def closed_form(proof: Premises, formula: Expr, scope: Scope) -> Expr:
 
 def _integral(proof: Premises, integral: Expr, ends: list[Expr], scope: Scope) -> Expr:
     try:
-        found: Integrand = proof.require(integration(integral, scope))
+        claim = integration(integral, scope)
+        found: Integrand = proof.require(claim)
     except Rejected:
         return integral
-    path = path_of(integral)
+    path = claim.scope.axis
     if found.limits is None:
         return node("Integral", found.formula, path.symbol, *ends)
     primitive = closed_form(proof, found.formula, scope)
