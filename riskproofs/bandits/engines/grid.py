@@ -13,7 +13,6 @@ Every index leaves out xₙ·h(1), which is the same at all points.
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from math import comb, isfinite
 from typing import NamedTuple
 
@@ -53,16 +52,6 @@ class Grid(NamedTuple):
 
 def grid_size(n_arms: int, steps: int) -> int:
     return comb(steps + n_arms - 1, n_arms - 1)
-
-
-def grid_points(n_arms: int, steps: int) -> Iterator[tuple[int, ...]]:
-    """In lexicographic order."""
-    if n_arms == 1:
-        yield (steps,)
-        return
-    for first in range(steps + 1):
-        for rest in grid_points(n_arms - 1, steps - first):
-            yield (first, *rest)
 
 
 def new_grid(n_arms: int, steps: int, q: float = 1.0) -> Grid:

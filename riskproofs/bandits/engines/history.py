@@ -202,6 +202,7 @@ class Stepwise(Empirical):
             if len(tape):
                 self._record(arm, tape[arm, used[arm]])
                 used[arm] += 1
+                self.reached(self.pulls.sum())  # such rounds may be far slower than was estimated
             if not len(tape) or not (rounds := int(end - self.pulls.sum())):
                 break
         return arm

@@ -8,7 +8,7 @@ plan is made good by the next, so neither the draw's noise nor the search's coar
 from __future__ import annotations
 
 from collections.abc import Mapping
-from math import isfinite, sqrt
+from math import copysign, isfinite, sqrt
 from typing import Any
 
 import numpy as np
@@ -25,8 +25,9 @@ from riskproofs.bandits.engines.utility import (
     outlined_value,
     search_tolerance,
 )
+from riskproofs.bandits.policies.base import digest
 from riskproofs.formula.precision import working_precision
-from riskproofs.laws.precise import PRECISIONS, Number
+from riskproofs.laws.precise import PRECISIONS, Number, largest
 
 GROWTH = 1 / 8  # a plan is dropped once it has added about this fraction to an arm's pulls
 FINEST_MOVE = 1 / 32
@@ -38,7 +39,18 @@ class Planning(Empirical):
     def prepare(self) -> None:
         super().prepare()
         check_memory(self.problem, self.problem.horizon)
-        self.bounds = np.array(self.problem.bounds)
+        self.bounds = self.problem.ranges
+        self.barred = np.array(
+            [[self._is_barred(lo, hi), self._is_barred(hi, lo)] for lo, hi in self.bounds.tolist()]
+        )
+
+    def _is_barred(self, end: float, other: float) -> bool:
+        """Whether U has no value once this end of a range has mass, as E(log(X)) at 0."""
+        if not (self.utility.n_moments and isfinite(end)):
+            return False
+        inside = (end + other) / 2 if isfinite(other) else end + copysign(1 + abs(end), other)
+        value = self.utility.in_balls(np.sort([end, inside])[::-1], np.ones((1, 2)))
+        return not largest([0], lambda _: value())
 
     def reset(self) -> None:
         super().reset()
@@ -69,7 +81,7 @@ class Planning(Empirical):
         """The next few arms."""
         k, done = self.problem.n_arms, int(self.pulls.sum())
         # No prior can say what an unbounded arm has yet to show, so it is never quite given up.
-        unbounded = np.isinf(self.bounds).any()
+        unbounded = np.isinf(self.bounds).any(axis=1)
         neglected = np.flatnonzero(self.pulls < 1 + unbounded * 2 * done ** (1 / 3))
         if neglected.size:
             return neglected
@@ -97,7 +109,7 @@ class Planning(Empirical):
     def _draw(self) -> Laws:
         """A draw from each arm's posterior, and then the law of all the rewards so far.
 
-        The prior is a pseudo-reward at each end of the arms' range. Which end is the hopeful one
+        The prior is a pseudo-reward at each end of an arm's range. Which end is the hopeful one
         depends on the functional, so each is there only half the time. It weighs more on a
         neglected arm, which makes up for drawing once a plan rather than once a round.
         """
@@ -109,6 +121,7 @@ class Planning(Empirical):
         spread = np.ptp(ranges) or max(abs(ranges).max(), 1.0)
         guesses = ranges + np.array([-2, 2]) * spread / np.sqrt(pulls)
         ends = np.where(np.isfinite(self.bounds), self.bounds, guesses)
+        ends = np.where(self.barred, ranges, ends)
         history.add(0, ends.ravel(), 0)
         prior = self.rng.standard_exponential((k, 2)) * (self.rng.random((k, 2)) < 0.5)
         prior *= 1 + np.log(pulls.sum() / pulls) / 2
@@ -117,9 +130,13 @@ class Planning(Empirical):
         return laws
 
     def told(self) -> dict[str, Any]:
-        bounds = self.problem.bounds
-        shared = all(arm.bounds == bounds for arm in self.problem.arms)
-        return {} if shared else {"bounds": [*map(str, bounds)]}
+        plain = np.array_equal(self.bounds, [arm.bounds for arm in self.problem.arms])
+        return {} if plain else {"ranges": digest(self.bounds)}
+
+    def notes(self) -> list[str]:
+        if (self.bounds == self.problem.bounds).all():
+            return []
+        return ["It is told each arm's own range, which the published policies are not."]
 
     def state(self) -> dict[str, Any]:
         return super().state() | {"queue": list(self.queue)}

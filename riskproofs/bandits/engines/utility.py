@@ -173,8 +173,8 @@ class CompiledUtility:
 
     def undefined(self) -> InputError:
         return InputError(
-            f"{self.name} has no value on the rewards seen so far: its definition divides by 0, "
-            "or takes the root or logarithm of a negative number"
+            f"{self.name} has no value on the rewards seen so far, or on those of the policy's "
+            "prior: its definition divides by 0, or leaves the domain of a root or a logarithm"
         )
 
     def __getstate__(self) -> dict[str, Any]:

@@ -21,7 +21,7 @@ from riskproofs.catalog.arguments import parameter_names, refuse_ambiguous, unam
 from riskproofs.catalog.entry import find_entry, is_path, read_entry
 from riskproofs.catalog.parameters import Assigned, as_number, located, merged
 from riskproofs.errors import InputError
-from riskproofs.laws.arms import Arm, Bernoulli
+from riskproofs.laws.arms import Arm, Bernoulli, Finite
 from riskproofs.laws.notation import parse_arm, split_arms
 from riskproofs.laws.shape import single_arm_optimal
 from riskproofs.laws.value import as_bernoullis
@@ -234,7 +234,11 @@ def read_arms(given: Any, folder: Path) -> tuple[Arm, ...]:
 
 def make_problem(functional: Verified, arms: tuple[Arm, ...], horizon: int) -> Problem:
     means = tuple(arm.p for arm in arms if isinstance(arm, Bernoulli))
-    return Problem(functional, arms, horizon, means if len(means) == len(arms) else None)
+    if len(means) == len(arms):
+        return Problem(functional, arms, horizon, means)
+    # Beside other arms, Ber(p) must give the rewards that any other spelling of it would.
+    spelled = [Finite([0, 1], [1 - x.p, x.p]) if isinstance(x, Bernoulli) else x for x in arms]
+    return Problem(functional, tuple(spelled), horizon, None)
 
 
 def log_spaced(horizon: int, count: int) -> np.ndarray:
@@ -259,7 +263,7 @@ def make_policy(
 ) -> Policy:
     """A policy to drive one decision at a time, with `select` and `update`.
 
-    `arms` is the number of Bernoulli arms, or a list of arms, of which only the common support is
+    `arms` is the number of Bernoulli arms, or a list of arms, of which only the stated rewards are
     used. `state` is an earlier `to_json()`. `distortion=True` declares a formula a distortion h.
     A keyword is a setting of the policy, or else a parameter of the functional.
     """

@@ -11,24 +11,31 @@ from riskproofs.analysis.mixture import mixture
 from riskproofs.analysis.optimum import best_mixture
 from riskproofs.bandits.policies.base import Problem
 from riskproofs.errors import InputError, UndecidedError
+from riskproofs.formula.evaluate.floats import nearest_float
 from riskproofs.laws.value import MixtureValue
 
 DIGITS = 17
 MAX_VALUE = 1e100  # the square of a regret must fit in a float
 
 
+def _check_size(arm: int, value: float) -> None:
+    if abs(value) >= MAX_VALUE:
+        raise InputError(
+            f"the value of arm {arm} is beyond ±{MAX_VALUE:g}, so its regret would "
+            "overflow a float; divide the functional by a constant"
+        )
+
+
 class Oracle:
     """What someone who knew the arms would do, and what each pull costs against that."""
 
     def __init__(self, problem: Problem) -> None:
+        for number, mean in enumerate(problem.means or (), 1):
+            _check_size(number, nearest_float(problem.functional.value(mean)))
         self.value = MixtureValue(problem.functional, problem.arms)
         self.values = np.array([single.value for single in self.value.singles])
-        if not (abs(self.values) < MAX_VALUE).all():
-            arm = int(np.argmin(abs(self.values) < MAX_VALUE))
-            raise InputError(
-                f"the value of arm {arm + 1} is beyond ±{MAX_VALUE:g}, so its regret would "
-                "overflow a float; divide the functional by a constant"
-            )
+        for number, value in enumerate(self.values, 1):
+            _check_size(number, value)
         self.gaps = self.value.gaps
         self.constant: float | None = None  # of Theorem 3, where it is proved to apply
         self.no_theorem: str | None = "the arms are not Bernoulli"

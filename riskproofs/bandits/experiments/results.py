@@ -222,7 +222,6 @@ def _earlier_rules(result: Result, bernoulli: bool) -> str | None:
         rules["rho-npts"] = "started each history with the largest reward, optimistic or not"
     if not bernoulli:
         rules["rho-mts"] = "told the policy each arm's own support"
-        rules["mixture-ts"] = "told the policy each arm's own range"
     if not bernoulli and result.settings.get("L") is None:
         rules["rs-ucb-m"] = "took the constant L of Bernoulli arms, whatever the rewards"
     rule = rules.get(result.policy)

@@ -37,8 +37,9 @@ class UnknownArm:
 class Problem:
     """A bandit, and the functional to maximise on it.
 
-    Decisions may use `support` and `bounds`, which say nothing of which arm is which. The arms'
-    laws, `means` included, are there for `Policy.run` to draw rewards from.
+    Decisions may use `support` and `bounds`, which say nothing of which arm is which. A policy that
+    uses `ranges` must say so in its notes. The arms' laws, `means` included, are there for
+    `Policy.run` to draw rewards from.
     """
 
     functional: Verified
@@ -64,11 +65,13 @@ class Problem:
         """The least interval that holds the rewards of all the arms."""
         if self.means is not None:
             return 0.0, 1.0
-        ends = [end for arm in self.arms for end in arm.bounds]
-        for arm in self.arms:
-            if (stated := arm.stated_support) is not None:
-                ends += [stated.min(), stated.max()]
-        return float(min(ends)), float(max(ends))
+        return float(self.ranges.min()), float(self.ranges.max())
+
+    @cached_property
+    def ranges(self) -> np.ndarray:
+        """For each arm, the least and the greatest reward that it states."""
+        stated = [x.bounds if x.stated_support is None else x.stated_support for x in self.arms]
+        return np.array([(np.min(values), np.max(values)) for values in stated], dtype=float)
 
     def check_pull(self, arm: int, reward: float) -> None:
         """Refuse an arm that is not there, or a reward that no arm can give."""

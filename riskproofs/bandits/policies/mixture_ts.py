@@ -47,7 +47,7 @@ class MixtureTS(Policy):
         return self.engine.seconds()
 
     def notes(self) -> list[str]:
-        return ["This policy has no regret theorem."]
+        return ["This policy has no regret theorem.", *self.engine.notes()]
 
     def told(self) -> dict[str, Any]:
         return self.engine.told()

@@ -9,14 +9,15 @@ from __future__ import annotations
 from contextlib import suppress
 from fractions import Fraction
 from functools import cached_property
-from math import ceil, e, isclose, log, log10, sqrt
+from math import ceil, e, isclose, isfinite, log, log10, sqrt
 from typing import Annotated, Any, Literal
 
 import numpy as np
+from flint import fmpq
 from pydantic import BeforeValidator, Field
 
 from riskproofs.bandits.engines.envelope import Envelope, blank_envelope
-from riskproofs.bandits.engines.grid import Grid, grid_points, grid_size, maximise, new_grid
+from riskproofs.bandits.engines.grid import Grid, grid_size, maximise, new_grid
 from riskproofs.bandits.engines.history import (
     Empirical,
     Stepwise,
@@ -25,17 +26,20 @@ from riskproofs.bandits.engines.history import (
     record,
 )
 from riskproofs.bandits.engines.jit import inner
+from riskproofs.bandits.engines.precise_grid import PreciseSearch
 from riskproofs.bandits.engines.utility import UNDECIDED, Laws, Utility
 from riskproofs.bandits.policies import base as policy
-from riskproofs.bandits.policies.holder import holder_on_range
+from riskproofs.bandits.policies.holder import LARGEST_CONSTANT, holder_on_range
 from riskproofs.errors import InputError, UndecidedError
+from riskproofs.formula.evaluate.floats import nearest_float
+from riskproofs.formula.tree import num
 from riskproofs.laws.arms import exact
-from riskproofs.laws.precise import Number as Exact
-from riskproofs.laws.precise import as_stored, largest
-from riskproofs.laws.shape import single_arm_optimal
 
 MAX_STEPS = 10**6
 MAX_PRUNED, MAX_SCANNED = 10**9, 10**7  # points of a grid, with and without cuts to prune it
+# Beside so large a multiple of the bonus, values up to LARGEST_CONSTANT are lost in rounding. So
+# any larger one plays alike, but for overflow.
+LARGEST_FACTOR = 1e200
 DEFAULT_STEPS = (100, 50, 20, 10, 5, 4, 2, 1)
 
 Number = Annotated[float, BeforeValidator(lambda value: float(exact(value)))]  # "1/3" will do
@@ -45,6 +49,10 @@ def _as_meant(number: float) -> Fraction:
     """The float nearest to 1/12 is 1/12, so that a ceiling does not go up by one."""
     simple = Fraction(number).limit_denominator(10**7)
     return simple if abs(simple - number) <= 1e-15 * number else Fraction(repr(number))
+
+
+def _in_floats(pair: tuple[fmpq, fmpq]) -> list[float]:
+    return [nearest_float(num(number)) for number in pair]
 
 
 class OnGrid(Empirical):
@@ -90,24 +98,16 @@ class OnGrid(Empirical):
             )
         self.each = each
 
-    def maximise_in_balls(self, grid: Grid) -> None:
-        """What `maximise` does, where floats fail. It reads every point that could be the best."""
-        k, rho = self.problem.n_arms, self.problem.functional
-        counts = np.array([self.history.of(arm)[1] for arm in range(k)])
+    def maximise_in_balls(self, grid: Grid, rounds: int) -> None:
+        """What `maximise` does, where floats fail. The answer will settle so many rounds."""
+        counts = np.array([self.history.of(arm)[1] for arm in range(self.problem.n_arms)])
         value = self.utility.in_balls(self.history.of(0)[0], counts)
-        single = single_arm_optimal(rho) if self.problem.means is None else rho.proved("dominant")
-        if single and not grid.bonus.any():
-            points = (self.steps * np.eye(k, dtype=int)[::-1]).tolist()
-        else:
-            points = [*grid_points(k, self.steps)]
-
-        def index(i: int) -> Exact:
-            bonuses = zip(grid.bonus, grid.powers[[*points[i]], 0], strict=True)
-            return value(points[i]) + sum(as_stored(x) * as_stored(power) for x, power in bonuses)
-
-        if not (best := largest(range(len(points)), index)):
+        search = PreciseSearch(self.problem, value, counts, np.outer(grid.bonus, grid.powers[:, 0]))
+        guess, done = tuple(map(int, grid.winner)), self.pulls.sum()
+        winner = search.winner(guess, lambda share: self.reached(done + share * rounds))
+        if winner is None:
             raise self.utility.undefined()
-        grid.winner[:] = points[best[0]]
+        grid.winner[:] = winner
 
     def search_seconds(self, distinct: int) -> float:
         k = self.problem.n_arms
@@ -168,7 +168,7 @@ class RsEtcM(OnGrid):
             grid = new_grid(k, self.steps)
             laws = history.blank_laws(k)
             if not maximise(grid, self.utility.arrays, self.envelope, history.atoms[0], laws):
-                self.maximise_in_balls(grid)
+                self.maximise_in_balls(grid, horizon)
             wanted = [max(horizon * int(a) - self.steps * self.each, 0) for a in grid.winner]
             rest = horizon - k * self.each
             shares = [divmod(rest * w, sum(wanted) or 1) for w in wanted]
@@ -225,7 +225,9 @@ class RsUcbM(OnGrid, Stepwise):
         check_memory(self.problem, horizon)
         self.q, self.L = self._holder_pair()
         radius = 16 * (sqrt(2 * e * log(horizon)) + 32)
-        factor = settings.bonus_scale * self.L
+        factor = min(settings.bonus_scale and settings.bonus_scale * self.L, LARGEST_FACTOR)
+        if factor == LARGEST_FACTOR and not self.utility.arrays.height <= LARGEST_CONSTANT:
+            raise InputError("rs-ucb-m's index overflows; divide the functional by a constant")
         self._target = horizon * (settings.tracking == "horizon")
         self._rule = (self.each, self._target, factor, radius, self.q)
 
@@ -237,7 +239,7 @@ class RsUcbM(OnGrid, Stepwise):
             if problem.means is None and constant is None:
                 exponent, certified = holder_on_range(problem.functional, *problem.bounds)
             else:
-                exponent, certified = map(float, problem.functional.holder)
+                exponent, certified = _in_floats(problem.functional.holder)
         except UndecidedError as error:
             raise InputError(
                 f"rs-ucb-m needs the settings q and L here, as in 'rs-ucb-m(q=1, L=2)': {error}"
@@ -253,7 +255,7 @@ class RsUcbM(OnGrid, Stepwise):
         if self.problem.means is not None or self.settings.L is not None:
             return {}
         with suppress(UndecidedError):
-            q, constant = map(float, self.problem.functional.holder)
+            q, constant = _in_floats(self.problem.functional.holder)
             if self.q == (self.settings.q or q) and isclose(self.L, constant):
                 return {}  # the pair of ρ itself, as for a distortion on [0, 1]
         return {"q": self.q, "L": float(f"{self.L:.12g}")}
@@ -270,7 +272,7 @@ class RsUcbM(OnGrid, Stepwise):
         )
 
     def decide(self) -> int:
-        self.maximise_in_balls(self._grid)
+        self.maximise_in_balls(self._grid, 1)
         return _most_behind(self._grid, self.pulls, self._target or int(self.pulls.sum()))
 
     def seconds(self) -> float:
@@ -280,9 +282,9 @@ class RsUcbM(OnGrid, Stepwise):
     def notes(self) -> list[str]:
         notes = [
             f"The settings are ε = {1 / self.steps:g}, ζ = {self.zeta:g}, q = {self.q:g} "
-            f"and L = {self.L:g}."
+            f"and L {f'= {self.L:g}' if isfinite(self.L) else 'beyond the largest float'}."
         ]
-        if self.settings.bonus_scale == 1:
+        if self.settings.bonus_scale == 1 and self.settings.L is None and self.L:
             notes.append(
                 "The published bonus outweighs the estimates at practical horizons, so the arms "
                 "are pulled almost in turn; a bonus_scale near 0.001 learns sooner."

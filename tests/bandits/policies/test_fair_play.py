@@ -54,6 +54,8 @@ def test_decisions_depend_on_the_rewards_seen_and_not_on_which_arm_has_which_law
         return pulled
 
     arms = ["{1: 1}", "{0: 1/2, 1: 1/2}", "{1: 1/4, 4: 3/4}"]
+    if name == "mixture-ts":  # it is told each arm's stated range, and no more
+        arms = ["{0: 0, 1: 1, 4: 0}", "{0: 1/2, 1: 1/2, 4: 0}", "{0: 0, 1: 1/4, 4: 3/4}"]
     assert decisions(arms) == decisions(arms[::-1]) == decisions(["{0: 1, 1: 0, 4: 0}"] * 3)
 
 
@@ -203,8 +205,8 @@ def test_a_state_is_refused_on_another_support():
 def test_finished_runs_of_the_first_release_are_not_passed_off_as_todays(tmp_path):
     folder = shutil.copytree(STORED / "results/general", tmp_path / "general")
     marked = {x.policy for x in riskproofs.load_results(folder).results if x.earlier_rules}
-    assert marked >= {"mixture-ts", "rs-ucb-m"} and not marked & {"rs-etc-m", "uniform"}
-    with pytest.raises(InputError, match=r"mixture-ts plays differently now.*release 0\.1\.0"):
+    assert "rs-ucb-m" in marked and not marked & {"mixture-ts", "rs-etc-m", "uniform"}
+    with pytest.raises(InputError, match=r"plays differently now.*release 0\.1\.0"):
         simulate(STORED / "experiments/general.toml", out=folder)
     assert (folder / "results.json").read_bytes() == (
         STORED / "results/general/results.json"
@@ -256,3 +258,35 @@ def test_a_formula_can_be_declared_a_distortion(tmp_path):
     for results in (simulate("p^2", BETAS, distortion=True, **keys), simulate(file, **keys)):
         assert results.to_json()["results"] == printed
     assert make_policy("rho-npts", "p^2", BETAS, horizon=9, distortion=True).select() in (0, 1)
+
+
+def test_mixture_ts_says_when_it_is_told_more_than_the_published_policies():
+    def says(arms):
+        [result] = simulate("gini", arms, policy="mixture-ts", horizon=9, runs=1).results
+        return any("own range" in note for note in result.notes)
+
+    assert says(["{1: 1}", "{0: 1/2, 2: 1/2}"]) and not says(NESTED) and not says(BETAS)
+
+
+@pytest.mark.parametrize(
+    "arms", ["uniform(-1, 3), uniform(-1, 9)", "{-1: 0, 1: 1}, {0: 1/2, 9: 1/2}"]
+)
+def test_mixture_ts_puts_no_prior_where_the_definition_has_no_value(tmp_path, arms):
+    log_utility = entry(tmp_path, "p*log(2)", "E(log(1 + X))")
+    [result] = simulate(log_utility, arms, policy="mixture-ts", horizon=300, runs=2).results
+    assert result.pulls[1] > 200
+
+
+@pytest.mark.parametrize(
+    ("settings", "said"), [({}, True), ({"L": 0}, False), ({"L": 1e-6}, False)]
+)
+def test_ucb_says_that_its_bonus_outweighs_the_estimates_only_if_it_does(settings, said):
+    notes = make_policy("rs-ucb-m", "gini", 2, horizon=1000, **settings).notes()
+    assert any("outweighs" in note for note in notes) == said
+
+
+def test_results_of_the_first_release_on_arms_of_0_and_1_load():
+    folder = STORED.with_name("version-1-coins")
+    results = riskproofs.load_results(folder)
+    assert [result.pulls for result in results.results] == [[14.5, 5.5], [9, 11]]
+    assert results.to_csv() == (folder / "results.csv").read_text()

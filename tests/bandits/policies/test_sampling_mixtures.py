@@ -182,8 +182,15 @@ def test_the_smallest_problems(name):
     assert sum(regret("gini", [0, 1], 2, 1, name).pulls) == 2
 
 
-@pytest.mark.parametrize("name", ["rs-etc-m", "mixture-ts", "rho-mts", "rho-npts"])
+@pytest.mark.parametrize("name", ["rs-etc-m", "mixture-ts", "rho-npts"])
 def test_entropic_risk_on_rewards_in_money(name):
+    """Not ρ-MTS: its prior keeps 2000 possible on every arm, and that hides the rest."""
+    arms = "{2000: 1/2, 9000: 1/2}, {4000: 1/2, 5000: 1/2}, {3000: 1/2, 9000: 1/2}"
+    assert regret("entropic", arms, 1000, 3, name, theta=1).pulls[1] > 900
+
+
+@pytest.mark.parametrize("name", ["rs-etc-m", "mixture-ts", "rho-mts", "rho-npts"])
+def test_entropic_risk_where_the_arms_share_their_worst_reward(name):
     """Only the chance of the worst reward counts here, and every policy can learn that."""
     arms = "{2000: 1/2, 9000: 1/2}, {2000: 1/50, 5000: 49/50}, {2000: 2/3, 8000: 1/3}"
     assert regret("entropic", arms, 1000, 3, name, theta=1).pulls[1] > 900

@@ -88,6 +88,15 @@ def test_an_increasing_formula_plays_as_the_mean(thing, parameters, policy):
     assert result.pulls[0] < 100
 
 
+@pytest.mark.parametrize("theta", [-710, -715, -1000])
+def test_ucb_plays_alike_once_its_constant_overflows(theta):
+    def pulls(theta):
+        rho = functional("entropic", theta=theta)
+        return make_policy("rs-ucb-m", rho, [0.6, 0.3], horizon=99, seed=0).run(np.arange(1, 100))
+
+    assert (pulls(theta) == pulls(-700)).all()
+
+
 def test_the_worse_arm_is_seldom_pulled_at_an_overflowing_theta():
     for policy in ("rho-mts", "rho-npts", "rs-etc-m", "rs-ucb-m"):
         pulls = [play("entropic", [0.6, 0.3], policy, 1000, theta=t).pulls for t in (-700, -710)]
@@ -130,6 +139,8 @@ def test_a_law_has_one_play_however_it_is_written(policy):
     for arms in ("{0: 0.6, 1: 0.4}, ber(0.9)", "bernoulli(0.4), binom(1, 0.9)"):
         assert_same_play(play("gini", arms, policy), expected)
     other = "{0: 1/2, 2: 1/2}"
+    expected = play("gini", [0.4, other], policy)
+    assert_same_play(play("gini", ["{0: 0.6, 1: 0.4}", other], policy), expected)
     expected = play("gini", ["{0: 1/4, 1: 1/2, 2: 1/4}", other], policy)
     for arm in (stats.binom(2, 0.5), np.array([2, 1, 0, 1])):
         assert_same_play(play("gini", [arm, other], policy), expected)
