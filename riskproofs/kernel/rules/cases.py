@@ -120,9 +120,9 @@ def elimination(claim: Sign | Shape, proof: Premises, name: str, value: Expr) ->
 def change_of_variable(
     claim: Sign, proof: Premises, name: str, meaning: Expr, span: Range, part: Expr, new: Expr
 ) -> None:
-    """Premises: `meaning` is regular and lies in `span`; `part` of t equals `new` when the new
-    variable `name` is `meaning`; with `new` put for `part`, t has the signs for all `name` in
-    `span`.
+    """Premises: `meaning` has a variable, is regular and lies in `span`; `part` of t has a
+    variable, and equals `new` when the new variable `name` is `meaning`; with `new` put for `part`,
+    t has the signs for all `name` in `span`.
     Conclusion: t has the signs.
     """
     scope = claim.scope

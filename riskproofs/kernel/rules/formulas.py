@@ -62,8 +62,9 @@ def substitution(claim: Value, proof: Premises) -> Expr | Undefined:
 
 @rule("as a limit, since the formula is undefined there")
 def continuous_extension(claim: Value, proof: Premises, inner: Terms) -> Expr | Undefined:
-    """Premises: the formula is undefined at an end of I. From there to the point `inner`, or on all
-    of I, it equals a term whose limit is known. For a blend: each term's value at that end.
+    """Premises: the place is an end of I, where the formula is undefined. The points `inner`, if
+    any, step towards that end; from the last of them on, the formula equals a term whose limit
+    there is known. For a blend, instead: each term's value at that end is known.
     Conclusion: f there is that limit if it is finite, or the sum of those values; else it has none.
     """
     formula, place, scope = claim.formula, claim.place, claim.scope
@@ -139,8 +140,8 @@ def _knot(claim: Profile, x: Expr, left: Cell | None, right: Cell | None, proof:
 
 @rule("with the antiderivative {0}")
 def antiderivative(claim: Primitive, proof: Premises, formula: Expr, through: Terms) -> Integrand:
-    """Premises: `formula` has a layout with no jump inside I, and on each cell its derivative has
-    the normal form of the integrand.
+    """Premises: `formula` has a layout with no jump inside I; `through` only hints at its knots. On
+    each cell the integrand equals a term, with the normal form of the derivative of `formula`.
     Conclusion: integrals are differences of `formula`, with its limits at the ends of I.
     """
     scope = claim.scope
@@ -159,7 +160,8 @@ def antiderivative(claim: Primitive, proof: Premises, formula: Expr, through: Te
 
 @rule("as an integral that converges")
 def integrand(claim: Primitive, proof: Premises, term: Expr) -> Integrand:
-    """Premises: inside I the formula equals `term`, a form that intervals may enclose better.
+    """Premises: inside I the formula equals a term. `term`, a form that intervals may enclose
+    better, is regular there and has the same normal form.
     Conclusion: its integrals are those of `term`, whose convergence is part of their regularity.
     """
     inside = claim.scope.axis.line.over(claim.scope)

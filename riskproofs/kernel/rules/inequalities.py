@@ -32,9 +32,11 @@ def _instead(claim: Signed, term: Expr, flipped: bool, proof: Premises) -> None:
 
 @rule("by its conditions")
 def domain_conditions(claim: Regular, proof: Premises) -> None:
-    """Premises: each divisor, base and argument in t has the sign that it needs. The body of each
-    root is strictly monotone and changes sign. Each integrand is regular inside its path, and
-    grows towards the ends no faster than an integrable power.
+    """Premises: each divisor, base and argument in t has the sign that it needs. Each root's
+    bracket is a proper line in I; there its body is regular, has a slope of one strict sign, and
+    has limits of opposite strict signs. Each integral's bounds are ends of its path, or strictly
+    inside it; there its integrand is regular, and times distance^(99/100) has a finite limit at
+    each end.
     Conclusion: t is regular.
     """
     for term, signs in conditions(claim.term):
@@ -106,8 +108,9 @@ def exponentiation(claim: Signed, proof: Premises, constant: Expr, powers: Terms
 
 @rule("from its one sign change, at {0}")
 def side_of_root(claim: Signed, proof: Premises, root: Expr, x: Expr, converse: bool) -> None:
-    """Premises: `root` is the zero of a strictly monotone g, and `x` is in its bracket; t is g(x),
-    and the claim holds of x − `root`, mirrored if g falls. With `converse`, the two change places.
+    """Premises: `root` is regular: the zero of a strictly monotone g. `x` is `root`, or is in its
+    bracket. t is g(x), and the claim holds of x − `root`, mirrored if g falls. With `converse`,
+    g(x) and x − `root` change places.
     Conclusion: the claim holds of t.
     """
     scope = points_of(claim)

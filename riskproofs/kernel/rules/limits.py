@@ -35,7 +35,8 @@ def _direction(limit: Extended, proof: Premises, scope: Scope) -> int:
 
 @rule("by continuity")
 def direct_substitution(claim: Limit, proof: Premises) -> Expr:
-    """Premises: t is constant along the line, or regular at the end itself.
+    """Premises: t is constant along the line; or the end is finite, t is regular at the end itself,
+    and no root or integrand in t moves along the line.
     Conclusion: the limit is its value there.
     """
     end = claim.line.end(claim.upper)

@@ -37,10 +37,10 @@ def _pattern_from_slopes(
 
 @rule("from its slope and its end values")
 def rolle(claim: Pattern, proof: Premises, slopes: str, ends: str) -> None:
-    """Premises: t′ has the alternating signs `slopes`. At each of the `ends` named, the limit of t
-    is on the side of 0 that t moves into from there.
+    """Premises: t′ has the alternating weak signs `slopes`. At each of the `ends` named, l for the
+    lower and u for the upper, the limit of t is 0 or on the side of 0 that t moves into from there.
     Conclusion: t has the signs `slopes`, preceded by the opposite of the first, and without the
-    stretch at each end named.
+    stretch at each end named; so it has any pattern of which that is a part.
     """
     pattern = _pattern_from_slopes(claim.term, claim.line, claim.scope, slopes, ends, proof)
     ensure(is_part(pattern, claim.pattern), "that is not the pattern")
@@ -48,8 +48,9 @@ def rolle(claim: Pattern, proof: Premises, slopes: str, ends: str) -> None:
 
 @rule("from its slope in {0} and its end values")
 def monotonicity(claim: Sign, proof: Premises, name: str, slopes: str, ends: str) -> None:
-    """Premises: t is regular on the range of the variable `name`, along which the premises of
-    `rolle` leave it one weak sign. For a strict sign, the range is open and t has it somewhere.
+    """Premises: t is regular on the range of the variable `name`, with which no root or integrand
+    in t moves. Along that range the premises of `rolle` leave t one weak sign. For a strict sign,
+    the range is open and t has it somewhere.
     Conclusion: t has that sign.
     """
     span = claim.scope.ranges[name]

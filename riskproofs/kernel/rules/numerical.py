@@ -55,8 +55,9 @@ def halves(box: Box, name: str, cut: fmpq) -> tuple[Box, Box]:
 
 @rule("by interval arithmetic on a subdivision")
 def subdivision(claim: Sign, proof: Premises, bits: int, plan: tuple[str, ...]) -> None:
-    """Premises: `plan` cuts the scope's box into boxes. On each, a fact of the scope is false, or
-    an enclosure of t has the signs, or t is regular and its mean-value form has them.
+    """Premises: `plan` cuts the scope's box into boxes, in preorder: "x<c" cuts one at x = c. On
+    each last box, at a precision of `bits`, a fact of the scope is false ("o"), or an enclosure of
+    t has the signs ("."), or t is regular and its mean-value form has them ("m").
     Conclusion: t has the signs.
     """
     ensure(MIN_BITS <= bits <= MAX_BITS, "the precision is out of range")

@@ -178,9 +178,10 @@ def pointwise_bounds(claim: Shape, proof: Premises) -> None:
 def power_majorant(
     claim: Shape, proof: Premises, centres: Terms, weights: Terms, through: Terms, used: Indices
 ) -> None:
-    """Premises: f is continuous, and 0 < q ≤ 1. On each cell abs(f′) ≤ w·q·abs(x − c)^(q − 1), for
-    the centre c and weight w ≥ 0 that it uses. L is at least the sum of w over the centres that
-    are ends of I, and of w·2^(1 − q) over the others.
+    """Premises: f is continuous, and q is a rational in (0, 1]. The `centres` are regular, and
+    their `weights` are rationals w ≥ 0. Each cell has the pair whose number it finds in `used`;
+    there x ≠ c, and abs(f′) ≤ w·q·abs(x − c)^(q − 1). L is at least the sum of w over the centres
+    that are ends of I, and of w·2^(1 − q) over the others.
     Conclusion: f is Hölder with exponent q and constant L.
     """
     about(claim, True, "holder")

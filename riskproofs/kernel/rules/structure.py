@@ -33,7 +33,8 @@ KEPT_BY = {"Min": (*MONOTONE, "concave"), "Max": (*MONOTONE, "convex", "dominant
 def implication(claim: Shape, proof: Premises, other: str) -> None:
     """Premises: f has the property `other`, which implies the claimed one; or it lacks `other`,
     which the claimed one implies. Monotone, convex or a pivot implies quasiconvex; a pivot or
-    differentiable implies continuous; each of the seven implies defined.
+    differentiable implies continuous; monotone, convex, concave, quasiconvex, continuous or a pivot
+    implies defined.
     Conclusion: f has, or lacks, the claimed property.
     """
     pair = (other, claim.property) if claim.holds else (claim.property, other)
@@ -44,7 +45,7 @@ def implication(claim: Shape, proof: Premises, other: str) -> None:
 @rule("since a continuous quasiconvex function falls to its minimum and then rises")
 def pivot_lemma(claim: Shape, proof: Premises) -> None:
     """Premises: f is continuous and quasiconvex.
-    Conclusion: f has a pivot, as in Lemma 2.
+    Conclusion: f has a pivot, as in Lemma 2. If f is monotone, that may be an end which I lacks.
     """
     about(claim, True, "pivot")
     for part in ("continuous", "dominant"):
@@ -71,8 +72,9 @@ def sum_of_functions(claim: Shape, proof: Premises) -> None:
 @rule("as a multiple of {0}")
 def scalar_multiple(claim: Shape, proof: Premises, part: Expr) -> None:
     """Premises: f = c·`part`, where c is real and does not vary with x, and `part` is continuous.
-    Either c ≥ 0 and `part` has the property, or c ≤ 0 and −`part` has it.
-    Conclusion: f has the property.
+    Unless the property is continuity or differentiability, c has one weak sign, which for
+    quasiconvexity is ≥ 0. `part` has the property, or −`part` has it if c ≤ 0.
+    Conclusion: f has the property: one that sums keep, or quasiconvexity.
     """
     about(claim, True, *NEGATED, "dominant")
     formula = claim.formula
