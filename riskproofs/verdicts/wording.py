@@ -14,6 +14,7 @@ from riskproofs.formula.print.printer import DECLARED, declaring, to_text
 from riskproofs.formula.ranges import Range
 from riskproofs.formula.syntax.tokens import fresh_name
 from riskproofs.formula.tree import TRUE, Expr, node, substitute, subterms, sym
+from riskproofs.kernel.algebra import identical
 from riskproofs.kernel.claims import MEANINGS, Shape
 from riskproofs.kernel.errors import REFUSALS
 from riskproofs.kernel.rules.formulas import may_jump
@@ -49,9 +50,10 @@ def tidy(term: Expr) -> Expr:
         nowhere = PROBABILITY.scope()
         inside = PROBABILITY.line.over(nowhere)
         forms = [term, simplified(term, nowhere), factored(term, inside).expr]
+        shortest = min(forms, key=lambda form: len(subterms(form)))
+        return shortest if identical(term, shortest, inside.positive) else term
     except REFUSALS:  # among them, a term that is not smooth
         return term
-    return min(forms, key=lambda form: len(subterms(form)))
 
 
 def variable(name: str) -> str:

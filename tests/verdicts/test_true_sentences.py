@@ -12,7 +12,7 @@ from riskproofs.kernel.replay import Step
 from riskproofs.kernel.scopes import Axis
 from riskproofs.kernel.statements import Heading, Proof, Statement, on_bernoulli
 from riskproofs.prover.questions.regions import Mapper, Tile
-from riskproofs.verdicts import results
+from riskproofs.verdicts import results, wording
 
 
 def by_hand(formula, domain, statement, terms, steps, **heading):
@@ -71,6 +71,8 @@ def test_a_continuous_function_with_no_pivot_is_not_called_discontinuous():
 def test_a_witness_does_not_take_the_searchs_word_for_a_value(monkeypatch):
     monkeypatch.setattr(results, "simplified", lambda constant, scope: num(7))
     assert results.shown(node("exp", num(1, 977)), 6) == "1.00102"
+    monkeypatch.setattr(wording, "simplified", lambda constant, scope: num(7))
+    assert wording.constant(node("exp", num(1, 977))).text == "exp(1/977)"
 
 
 def test_a_condition_that_is_false_throughout_needs_failure_throughout(tmp_path):
