@@ -16,7 +16,7 @@ from riskproofs.kernel.premises import Premises
 from riskproofs.kernel.rules import RULES
 from riskproofs.kernel.wellformed import ensure_of_type
 
-MAX_WORK, STEP_WORK = 40_000_000, 60  # in units of about a microsecond
+MAX_WORK, STEP_WORK, ITEM_WORK = 40_000_000, 60, 10  # in units of about a microsecond
 STACK_DEPTH = 6_000
 
 
@@ -91,9 +91,11 @@ class Checker:
         ensure(self._spent <= MAX_WORK, "the proof needs more work than a replay is allowed")
 
     def _theorem(self, claim: Claim, step: Step) -> Theorem:
+        self._spend(ITEM_WORK * (1 + len(claim.scope.box) + len(claim.scope.facts)))
         if known := self._checked.get((claim, step)):
             return known
-        self._spend(STEP_WORK)
+        lists = [value for value in step.arguments if isinstance(value, tuple | str)]
+        self._spend(STEP_WORK + ITEM_WORK * sum(map(len, lists)))
         rule, proof = RULES[step.rule], _Given(self, step)
         ensure(isinstance(claim, rule.claims), f"{step.rule} is for other claims")
         for value, kind in zip(step.arguments, rule.arguments.values(), strict=True):

@@ -1,11 +1,14 @@
 """The kernel refuses what is ill formed, whether it comes from a file or from the search."""
 
+from dataclasses import replace
+
 import pytest
 from flint import fmpq
 
 from riskproofs.formula.ranges import Range
 from riskproofs.formula.syntax.parser import parse_range
 from riskproofs.formula.tree import ONE, TRUE, ZERO, Expr, node, sym
+from riskproofs.kernel import replay
 from riskproofs.kernel.errors import Rejected
 from riskproofs.kernel.replay import Step
 from riskproofs.kernel.scopes import Axis
@@ -65,3 +68,14 @@ def test_a_steps_arguments_have_the_types_that_its_rule_states(parts, valid):
 def test_a_value_of_another_type_is_refused(value, kind):
     with pytest.raises(Rejected):
         ensure_of_type(value, kind)
+
+
+@pytest.mark.parametrize("parameters, cases", [(1_000, 3), (1, 10_000)])
+def test_large_scopes_and_long_arguments_count_as_work(monkeypatch, parameters, cases):
+    ranges = {f"a{i}": parse_range("[0, 1]") for i in range(parameters)}
+    subject = replace(EMPTY, ranges=ranges).subject
+    step = Step("case_analysis", (ZERO, (7,) + (1,) * cases), (VACUOUS,))
+    assert establish(subject, Proof(Statement("convex"), (step,)))
+    monkeypatch.setattr(replay, "MAX_WORK", 10_000)
+    with pytest.raises(Rejected, match="more work"):
+        establish(subject, Proof(Statement("convex"), (step,)))
