@@ -2,6 +2,7 @@
 
 from fractions import Fraction
 from itertools import product
+from math import comb
 
 import numpy as np
 import pytest
@@ -57,4 +58,4 @@ def test_the_winner_is_the_first_best_point(formula, k, n, scale):
 )
 def test_most_points_are_never_valued(formula, n):
     counts = np.array([[1, 9, 30], [3, 8, 2], [20, 5, 1]])[:, :n]
-    assert search(formula, counts, 1e-9 * np.outer([1, 3, 2], np.arange(101)))[1] < 5151 / 4
+    assert search(formula, counts, 1e-9 * np.outer([1, 3, 2], np.arange(401)))[1] < comb(402, 2) / 4
