@@ -78,11 +78,11 @@ class PreciseSearch:
         k, steps = len(guess), sum(guess)
         cells, points, searched = [GridCell((), 0, steps)], [], 0
         total, passed = cells[0].size(k, steps), arb.neg_inf()  # the best index of the points kept
-        seeds = [guess, *cells[0].corners(k, steps)]
-        floor = max(self.rough_value(point) + self._bonus(point) for point in seeds)
+        floor = self.rough_value(guess) + self._bonus(guess)
         while cells:
             cell = cells.pop()
             corners = list(dict.fromkeys(cell.corners(k, steps)))
+            floor = max(floor, *[self.rough_value(x) + self._bonus(x) for x in corners])
             bonus = self._bonus(tuple(map(max, zip(*corners, strict=True))))
             ceilings = [height + bonus for height in self._ceilings(corners)]
             # A tie goes to the earlier point, so only a point already passed wins one.
