@@ -10,11 +10,12 @@ from contextlib import suppress
 import atheris
 
 with atheris.instrument_imports(include=["riskproofs"]):
+    from riskproofs.catalog.variable import parse_condition_in_p, parse_in_p
     from riskproofs.errors import InputError
     from riskproofs.formula.functions import FUNCTIONS
     from riskproofs.formula.print.latex import to_latex
     from riskproofs.formula.print.printer import to_text
-    from riskproofs.formula.syntax.parser import parse, parse_condition, parse_range
+    from riskproofs.formula.syntax.parser import parse_range
 
 NAMES = ["a", "β", "pi"]
 # A byte above 127 stands for a whole word, so that mutations reach past the tokeniser.
@@ -31,7 +32,7 @@ def one_input(data: bytes) -> None:
     with suppress(InputError):
         span = parse_range(text)
         assert len(str(span)) > 1000 or parse_range(str(span)) == span
-    for read in (parse, parse_condition):
+    for read in (parse_in_p, parse_condition_in_p):
         try:
             tree = read(text, NAMES)
         except InputError:

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from riskproofs.catalog.entry import builtin_paths, find_entry, is_path, read_entry
-from riskproofs.catalog.functional import PROPERTIES, Functional, Term
+from riskproofs.catalog.functional import PROPERTIES, Functional
 from riskproofs.catalog.parameters import (
     Assigned,
     Parameter,
@@ -21,10 +21,11 @@ from riskproofs.catalog.parameters import (
     merged,
     unescaped,
 )
+from riskproofs.catalog.record import Term
+from riskproofs.catalog.variable import PROBABILITY, P, parse_condition_in_p, parse_in_p
 from riskproofs.errors import InputError
 from riskproofs.formula.print.printer import to_text
 from riskproofs.formula.syntax.advice import closest, no_such_parameter
-from riskproofs.formula.syntax.parser import parse, parse_condition
 from riskproofs.formula.syntax.tokens import plain_name
 from riskproofs.formula.tree import subterms
 
@@ -99,7 +100,7 @@ def from_formula(
     given = unescaped(parameters, re.findall(r"\w+", plain_name(formula)))
     for name in given:
         check_name(name)
-    tree = parse(formula, given)
+    tree = parse_in_p(formula, given)
     _refuse_unused(given, {*tree.free, *spare})
     declared = {}
     for name, value in given.items():
@@ -109,43 +110,40 @@ def from_formula(
 
 
 def _refuse_unused(given: Iterable[str], used: Iterable[str]) -> None:
-    known = sorted(set(used) - {"p"})
+    known = sorted(set(used) - P.free)
     for name in given:
         if name not in known:
             raise InputError(f"in this formula {no_such_parameter(name, known)}")
 
 
 def _from_sympy(expression: Any, parameters: Mapping[str, object]) -> Functional:
-    from riskproofs.formula.syntax.assumptions import (
-        assumed_range,
-        check_assumptions,
-        leaves_out_zero,
-    )
-    from riskproofs.formula.syntax.symbolic import from_sympy, symbols_by_name
+    from riskproofs.formula.syntax import assumptions, symbolic
 
-    tree, symbols = from_sympy(expression), symbols_by_name(expression)
+    tree, symbols = symbolic.from_sympy(expression), symbolic.symbols_by_name(expression)
     if any(part.op == "Beta" for part in subterms(tree, into=lambda x: x.args)):
         raise InputError("beta(a, b) cannot stand in a formula; docs/formulas.md lists what can")
     given, nonzero = unescaped(parameters, symbols), []
     _refuse_unused(given, symbols)
-    if symbols.pop("p", None) is None and (left_out := sorted(symbols.keys() - given.keys())):
+    if P.name in symbols:
+        assumptions.check_variable(symbols.pop(P.name), PROBABILITY.span)
+    elif left_out := sorted(symbols.keys() - given.keys()):
         raise InputError(
             f"the variable must be a symbol named p; if {left_out[0]} is a parameter, and the "
             "functional is constant, give it a value or a range"
         )
     for name, symbol in symbols.items():
         check_name(name)
-        if given.setdefault(name, assumed_range(symbol)) is None:
+        if given.setdefault(name, assumptions.assumed_range(symbol)) is None:
             raise InputError(
                 f"the parameter {name} needs a value or a range, "
                 f'such as {name}="1/2" or {name}="(0, 1]"'
             )
         with located(name):
-            check_assumptions(symbol, span := as_range(given[name]))
-        if leaves_out_zero(symbol, span):
+            assumptions.check_assumptions(symbol, span := as_range(given[name]))
+        if assumptions.leaves_out_zero(symbol, span):
             nonzero.append(f"{name} != 0")
-    made = replace(from_formula(to_text(tree), given), given=expression)
+    made = replace(from_formula(to_text(tree, [P.name]), given), given=expression)
     if not nonzero:
         return made
     where = " & ".join(nonzero)
-    return replace(made, where=where, where_tree=parse_condition(where, given))
+    return replace(made, where=where, where_tree=parse_condition_in_p(where, given))

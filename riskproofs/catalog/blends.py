@@ -5,27 +5,27 @@ from __future__ import annotations
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
-from itertools import count
-from typing import NamedTuple
+from typing import Generic, NamedTuple
 
-from riskproofs.catalog.functional import Functional, Term
 from riskproofs.catalog.parameters import Parameter
+from riskproofs.catalog.record import F, Term
+from riskproofs.catalog.variable import parse_condition_in_p, parse_in_p
 from riskproofs.errors import InputError
 from riskproofs.formula.print.printer import to_text
-from riskproofs.formula.syntax.parser import parse, parse_condition
+from riskproofs.formula.syntax.tokens import fresh_name
 from riskproofs.formula.tree import ONE, TRUE, Expr, node, substitute, sym
+from riskproofs.kernel.statements import MOMENTS, REWARD
 
-MOMENTS = ("E", "Var")  # the functions that only a definition may use
 MAX_TERMS = 1_000
 
 
-class Part(NamedTuple):
+class Summand(NamedTuple, Generic[F]):
     weight: Expr
-    functional: Functional
-    shared: Mapping[str, str]  # which of its parameters are which of the blend's own
+    functional: F
+    shared: Mapping[str, str] = {}  # which of its parameters are which of the blend's own
 
 
-def blend(parts: Sequence[Part], own: Mapping[str, Parameter], where: Expr = TRUE) -> Functional:
+def blend(parts: Sequence[Summand[F]], own: Mapping[str, Parameter], where: Expr = TRUE) -> F:
     """The sum of `parts`, whose weights and `where` may use the blend's `own` parameters.
 
     A part's fixed parameters are written into the formula. Its other parameters, unless shared,
@@ -38,7 +38,7 @@ def blend(parts: Sequence[Part], own: Mapping[str, Parameter], where: Expr = TRU
         names = dict(part.shared)
         for name, parameter in part.functional.parameters.items():
             if name not in names and parameter.range.value is None:
-                names[name] = _fresh(name, parameters)
+                names[name] = fresh_name(name, parameters)
                 parameters[names[name]] = parameter
         renamings.append(names)
 
@@ -56,13 +56,13 @@ def blend(parts: Sequence[Part], own: Mapping[str, Parameter], where: Expr = TRU
     kept = [x for x in dict.fromkeys(conditions) if x.free or (x is where and x is not TRUE)]
     whole_where = node("and", *kept) if len(kept) > 1 else next(iter(kept), None)
     condition = to_text(whole_where, parameters) if whole_where else None
-    return Functional(
+    return type(parts[0].functional)(
         "blend",
         formula,
-        parse(formula, parameters),
+        parse_in_p(formula, parameters),
         parameters,
         condition,
-        parse_condition(condition, parameters) if condition else TRUE,
+        parse_condition_in_p(condition, parameters) if condition else TRUE,
         distortion=all(term.functional.distortion for term in terms),
         terms=tuple(terms),
     )
@@ -78,13 +78,7 @@ def _summand(term: Term, parameters: frozenset[str]) -> str:
     fixed = {name: x for name, x in term.functional.values.items() if name not in parameters}
     tree = _substituted(term.functional.tree, fixed, parameters)
     text = to_text(node("mul", term.weight, tree), parameters)
-    return f"({text})" if parse(text, parameters).op == "add" else text
-
-
-def _fresh(name: str, taken: Collection[str]) -> str:
-    if name not in taken:
-        return name
-    return next(new for i in count(2) if (new := f"{name}_{i}") not in taken)
+    return f"({text})" if parse_in_p(text, parameters).op == "add" else text
 
 
 def _substituted(tree: Expr, values: Mapping, reserved: Collection[str]) -> Expr:
@@ -93,25 +87,23 @@ def _substituted(tree: Expr, values: Mapping, reserved: Collection[str]) -> Expr
     def rebound(expr: Expr) -> Expr:
         if expr.op == "Integral" and expr.args[1].name in reserved:
             body, old, lower, upper = expr.args
-            new = sym(_fresh(old.name, {*reserved, *values, *body.free}))
+            new = sym(fresh_name(old.name, {*reserved, *values, *body.free}))
             return node("Integral", substitute(body, {old.name: new}), new, lower, upper)
         return node(expr.op, *map(rebound, expr.args)) if expr.args else expr
 
     return substitute(rebound(tree), values)
 
 
-def _renamed(
-    functional: Functional, names: Mapping[str, str], blend: Collection[str]
-) -> Functional:
+def _renamed(functional: F, names: Mapping[str, str], blend: Collection[str]) -> F:
     """With the blend's `names` for its parameters, and its fixed ones out of the blend's way."""
     new: dict[str, str] = {}
     for old in functional.parameters:
-        new[old] = names.get(old) or _fresh(old, {*blend, *new.values(), "X"})
+        new[old] = names.get(old) or fresh_name(old, {*blend, *new.values(), REWARD})
     if all(old == name for old, name in new.items()):
         return functional
     symbols, declared = {old: sym(name) for old, name in new.items()}, set(new.values())
 
-    if functional.definition and "X" in declared:
+    if functional.definition and REWARD in declared:
         raise InputError(f"X is the reward in {functional.id}; give the parameter X another name")
 
     def retyped(tree: Expr) -> str:
@@ -123,12 +115,14 @@ def _renamed(
     return replace(
         functional,
         formula=formula,
-        tree=parse(formula, declared),
+        tree=parse_in_p(formula, declared),
         parameters={new[old]: x for old, x in functional.parameters.items()},
         where=where,
-        where_tree=parse_condition(where, declared) if where else TRUE,
+        where_tree=parse_condition_in_p(where, declared) if where else TRUE,
         definition=definition,
-        definition_tree=parse(definition, [*declared, "X"], MOMENTS) if definition else None,
+        definition_tree=parse_in_p(definition, [*declared, REWARD], MOMENTS)
+        if definition
+        else None,
         expect={
             name: claim if isinstance(claim, bool) else _substituted(claim, symbols, declared)
             for name, claim in functional.expect.items()

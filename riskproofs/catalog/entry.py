@@ -11,7 +11,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from riskproofs.catalog.blends import MOMENTS, Part, blend
+from riskproofs.catalog.blends import Summand, blend
 from riskproofs.catalog.functional import PROPERTIES, Functional
 from riskproofs.catalog.parameters import (
     Parameter,
@@ -23,21 +23,23 @@ from riskproofs.catalog.parameters import (
     listed,
     located,
 )
+from riskproofs.catalog.variable import P, parse_condition_in_p, parse_in_p
 from riskproofs.errors import InputError
 from riskproofs.formula.syntax.advice import closest
-from riskproofs.formula.syntax.parser import parse, parse_condition
 from riskproofs.formula.tree import TRUE, Expr
 from riskproofs.io.files import read_toml
+from riskproofs.kernel.statements import MOMENTS, REWARD
 
 MAX_BLEND_NESTING = 10
 
 _PROSE = ("title", "source", "convention", "notes")
+_TERMS = "a list of tables, each headed [[terms]]"
 _TEXT, _TABLE = (str, 'text in "quotes"'), (dict, "a table")
 _FORMULA = ((str, int, Decimal), 'a formula in "quotes"')
 _Keys = Mapping[str, tuple[type | tuple[type, ...], str]]
 _ENTRY_KEYS: _Keys = {
     "formula": _FORMULA,
-    "terms": (list, "a list of tables, each headed [[terms]]"),
+    "terms": (list, _TERMS),
     "parameters": _TABLE,
     "where": (str, 'a condition in quotes, such as "a != 0"'),
     "expect": _TABLE,
@@ -144,7 +146,7 @@ def _entry(table: dict[str, Any], path: Path, inside: tuple[str, ...]) -> Functi
     elif "formula" in table:
         formula = as_text(table["formula"]).strip()
         with located("formula"):
-            tree = parse(formula, parameters)
+            tree = parse_in_p(formula, parameters)
         made = Functional(path.stem, formula, tree, parameters, where, where_tree)
         made = replace(made, **_general_meaning(table, parameters))
     else:
@@ -175,8 +177,8 @@ def _parameter(given: object) -> Parameter:
 
 
 def _condition(text: str, names: Collection[str]) -> Expr:
-    condition = parse_condition(text, names)
-    if "p" in condition.free:
+    condition = parse_condition_in_p(text, names)
+    if P.name in condition.free:
         raise InputError("this condition is on the parameters, so p cannot stand in it")
     return condition
 
@@ -197,19 +199,19 @@ def _general_meaning(table: Mapping[str, Any], names: Collection[str]) -> dict[s
     with located("definition"):
         if table.get("distortion"):
             raise InputError("distortion = true already gives the meaning; remove one of the two")
-        if "X" in names:
+        if REWARD in names:
             raise InputError("X is the reward here, so give the parameter X another name")
-        tree = parse(table["definition"], [*names, "X"], MOMENTS)
-        if "p" in tree.free:
+        tree = parse_in_p(table["definition"], [*names, REWARD], MOMENTS)
+        if P.name in tree.free:
             raise InputError("write it in the reward X, not in p, as in E(X) - Var(X)")
     return {"definition": table["definition"], "definition_tree": tree}
 
 
 def _parts(
     terms: list[Any], own: Mapping[str, Parameter], path: Path, inside: tuple[str, ...]
-) -> list[Part]:
+) -> list[Summand[Functional]]:
     if not terms or not all(isinstance(term, dict) for term in terms):
-        raise InputError(f"terms must be {_ENTRY_KEYS['terms'][1]}")
+        raise InputError(f"terms must be {_TERMS}")
     parts, read = [], cache(read_entry)
     for number, term in enumerate(terms, 1):
         with located(f"term {number}"):
@@ -217,13 +219,13 @@ def _parts(
             if "functional" not in term:
                 raise InputError('there is no functional; write one such as functional = "cvar"')
             with located("weight"):
-                weight = parse(as_text(term.get("weight", 1)), own)
-                if "p" in weight.free:
+                weight = parse_in_p(as_text(term.get("weight", 1)), own)
+                if P.name in weight.free:
                     raise InputError("p cannot stand in a weight")
             functional = read(find_entry(term["functional"], path.parent), inside)
             given: dict[str, Any] = {name: name for name in functional.parameters if name in own}
             given |= term.get("parameters", {})
             shared = {name: x for name, x in given.items() if isinstance(x, str) and x in own}
             given |= {name: own[other].range for name, other in shared.items()}
-            parts.append(Part(weight, functional.with_parameters(**given), shared))
+            parts.append(Summand(weight, functional.with_parameters(**given), shared))
     return parts

@@ -3,26 +3,23 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
-from typing import Any, NamedTuple
+from dataclasses import replace
+from typing import Any
 
-from flint import fmpq
-
+from riskproofs.catalog.blends import Summand, blend
 from riskproofs.catalog.parameters import (
     Parameter,
     as_number,
     as_range,
-    fixed_values,
-    is_excluded,
     listed,
     located,
     unescaped,
 )
+from riskproofs.catalog.record import USUALLY_EXPECTED, FunctionalRecord, Term
 from riskproofs.errors import InputError
 from riskproofs.formula.ranges import Range
 from riskproofs.formula.syntax.advice import no_such_parameter
-from riskproofs.formula.tree import ONE, TRUE, Expr, num, substitute
-from riskproofs.kernel.scopes import Axis
+from riskproofs.formula.tree import ONE, Expr, num, substitute
 
 PROPERTIES = (
     "continuous",
@@ -33,59 +30,10 @@ PROPERTIES = (
     "concave",
     "dominant",
 )
-PROBABILITY = Axis("p", Range(fmpq(0), fmpq(1)))  # a functional's value on Ber(p)
-USUALLY_EXPECTED = ("continuous", "dominant")
-MAX_PARAMETERS, MAX_RANGED = 1_000, 100
 
 
-class Term(NamedTuple):
-    """One summand of a blend. Its functional is never a blend itself.
-
-    A parameter that has the name of one of the blend's is that parameter; any other is fixed.
-    """
-
-    weight: Expr
-    functional: Functional
-
-
-@dataclass(frozen=True, repr=False)
-class Functional:
+class Functional(FunctionalRecord):
     """Make one with `riskproofs.functional`. Functionals add, subtract and scale."""
-
-    id: str
-    formula: str  # as typed; it parses to `tree`
-    tree: Expr
-    parameters: Mapping[str, Parameter] = field(default_factory=dict)
-    where: str | None = None
-    where_tree: Expr = TRUE
-    expect: Mapping[str, bool | Expr] = field(
-        default_factory=lambda: dict.fromkeys(USUALLY_EXPECTED, True)
-    )
-    title: str | None = None
-    source: str | None = None
-    convention: str | None = None
-    notes: str | None = None
-    distortion: bool = False
-    definition: str | None = None  # the meaning on general arms, in the reward X
-    definition_tree: Expr | None = None
-    terms: tuple[Term, ...] = ()
-    given: Any = field(default=None, compare=False)  # the sympy expression it was made from
-    # The parameters that a caller has given a range, for which no default may stand in.
-    given_ranges: frozenset[str] = field(default=frozenset(), compare=False)
-
-    def __post_init__(self) -> None:
-        count = len(self.parameters)
-        if count > MAX_PARAMETERS or count - len(self.values) > MAX_RANGED:
-            raise InputError(
-                f"{count:,} parameters are too many; the limit is {MAX_PARAMETERS:,}, "
-                f"of which {MAX_RANGED} may have a range"
-            )
-        if is_excluded(self.where_tree, self.parameters):
-            used = {name: x for name, x in self.parameters.items() if name in self.where_tree.free}
-            raise InputError(f"where = {self.where!r} rules out {listed(used) or 'everything'}")
-
-    def __hash__(self) -> int:
-        return hash((self.id, self.tree, self.where_tree, frozenset(self.parameters.items())))
 
     def __repr__(self) -> str:
         scope = f" for {self.scope}" if self.scope else ""
@@ -98,11 +46,6 @@ class Functional:
         parts += [range_to_latex(name, x.range) for name, x in self.parameters.items()]
         parts += [to_latex(self.where_tree)] if self.where else []
         return r"$\displaystyle " + r",\quad ".join(parts) + "$"
-
-    @property
-    def values(self) -> dict[str, fmpq]:
-        """The parameters that are fixed."""
-        return fixed_values(self.parameters)
 
     @property
     def scope(self) -> str:
@@ -133,16 +76,14 @@ class Functional:
             if parameters == self.parameters:
                 same = given_ranges == self.given_ranges
                 return self if same else replace(self, given_ranges=given_ranges)
-            terms = tuple(
-                Term(
-                    w, f.with_parameters(**{n: x for n, x in changes.items() if n in f.parameters})
-                )
-                for w, f in self.terms
-            )
+            terms = tuple(Term(weight, term._following(changes)) for weight, term in self.terms)
             expect = self._still_expected(parameters)
             return replace(
                 self, parameters=parameters, terms=terms, expect=expect, given_ranges=given_ranges
             )
+
+    def _following(self, changes: Mapping[str, Range]) -> Functional:
+        return self.with_parameters(**{n: x for n, x in changes.items() if n in self.parameters})
 
     def _check_assumptions(self, ranges: Mapping[str, Range]) -> None:
         if self.given is None:
@@ -190,7 +131,7 @@ class Functional:
     def __add__(self, other: Functional) -> Functional:
         if not isinstance(other, Functional):
             return NotImplemented
-        return _sum(Term(ONE, self), Term(ONE, other))
+        return blend([Summand(ONE, self), Summand(ONE, other)], {})
 
     def __radd__(self, other: int) -> Functional:
         return self if other == 0 else NotImplemented  # for the built-in sum
@@ -201,7 +142,7 @@ class Functional:
     def __mul__(self, weight: object) -> Functional:
         if isinstance(weight, Functional):
             return NotImplemented
-        return _sum(Term(num(as_number(weight)), self))
+        return blend([Summand(num(as_number(weight)), self)], {})
 
     __rmul__ = __mul__
 
@@ -210,9 +151,3 @@ class Functional:
 
     def __truediv__(self, divisor: object) -> Functional:
         return self * (1 / as_number(divisor))
-
-
-def _sum(*terms: Term) -> Functional:
-    from riskproofs.catalog.blends import Part, blend  # it builds on this module
-
-    return blend([Part(weight, functional, {}) for weight, functional in terms], {})

@@ -12,10 +12,10 @@ from typing import Any
 from flint import fmpq
 
 from riskproofs.catalog.parameters import as_number
+from riskproofs.catalog.variable import parse_in_p
 from riskproofs.errors import InputError
 from riskproofs.formula.print.decimals import exact_figures
 from riskproofs.formula.print.printer import to_text
-from riskproofs.formula.syntax.parser import parse
 from riskproofs.formula.syntax.rationals import DOUBLE_BITS, read_float
 from riskproofs.formula.tree import Expr, node, num
 
@@ -37,7 +37,7 @@ def is_same_functional(stored: Mapping[str, Any], given: Mapping[str, Any]) -> b
     if not all(values.get(n) == x or is_same_number(values.get(n), x) for n, x in names.items()):
         return False
     try:
-        old, new = (parse(each["formula"], names) for each in (stored, given))
+        old, new = (parse_in_p(each["formula"], names) for each in (stored, given))
     except InputError:
         return False
     return old is new or to_text(_reread(old), names) == to_text(new, names)

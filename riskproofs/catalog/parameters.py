@@ -166,8 +166,7 @@ def as_range(value: object) -> Range:
         return parse_range(value)
     if isinstance(value, tuple | list | dict) or getattr(value, "is_Interval", False):
         raise InputError('write a value, or a range in quotes such as "(0, 1]"')
-    number = as_number(value)
-    return Range(number, number)
+    return Range(number := as_number(value), number)
 
 
 def fixed_values(parameters: Mapping[str, Parameter]) -> dict[str, fmpq]:
@@ -223,8 +222,10 @@ def _image(expr: Expr, parameters: Mapping[str, Parameter]) -> Range | None:
             None if any(x is None for x in ends) else sum(ends, fmpq(0)) for ends in (los, his)
         )
         return Range(lo, hi, any(lo_open), any(hi_open))
-    if len(images) > 2 or not (scale := images[0].value):
+    factor, span, *others = images
+    if others or not (scale := factor.value):
         return None
-    span = images[1]
-    lo, hi = (None if end is None else scale * end for end in span[:2])
-    return Range(lo, hi, *span[2:]) if scale > 0 else Range(hi, lo, span.hi_open, span.lo_open)
+    lo, hi = (None if end is None else scale * end for end in (span.lo, span.hi))
+    if scale < 0:
+        return Range(hi, lo, span.hi_open, span.lo_open)
+    return span._replace(lo=lo, hi=hi)

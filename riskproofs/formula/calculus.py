@@ -13,7 +13,7 @@ class NoDerivativeError(ArithmeticError):
 
 
 @lru_cache(maxsize=50_000)
-def derivative(term: Expr, name: str = "p") -> Expr:
+def derivative(term: Expr, name: str) -> Expr:
     """It is defined wherever `term` is, if the bases of fractional powers are positive there."""
     if name not in term.free:
         return ZERO

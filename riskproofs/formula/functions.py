@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from math import comb, factorial, inf
 from typing import Any
@@ -45,10 +45,6 @@ class Function:
 
     def __call__(self, *args: Expr) -> Expr:
         return node(self.name, *args)
-
-
-def _table(values: Mapping[Expr, Expr]) -> Callable[[Expr], Expr | None]:
-    return values.get
 
 
 def _sine_of(shift: fmpq) -> Callable[[Expr], Expr | None]:
@@ -112,10 +108,10 @@ ROOT_TWO = num(2) ** HALF
 # fmt: off
 exp: Function = Function(
     "exp", r"\exp", lambda x: x.exp(), "numpy:exp", lambda s, x: s.exp(x),
-    slope=lambda x: exp(x), image=POSITIVE, exact=_table({ZERO: ONE}), inverse="log")
+    slope=lambda x: exp(x), image=POSITIVE, exact={ZERO: ONE}.get, inverse="log")
 log = Function(
     "log", r"\log", lambda x: x.log(), "numpy:log", lambda s, x: s.log(x),
-    slope=lambda x: 1 / x, domain=(POSITIVE,), exact=_table({ONE: ZERO}), inverse="exp")
+    slope=lambda x: 1 / x, domain=(POSITIVE,), exact={ONE: ZERO}.get, inverse="exp")
 sin = Function(
     "sin", r"\sin", lambda x: x.sin(), "numpy:sin", lambda s, x: s.sin(x),
     slope=lambda x: cos(x), directions=(0,), image=(-1, 1), exact=_sine_of(fmpq(0)))
@@ -125,16 +121,16 @@ cos: Function = Function(
 atan = Function(
     "atan", r"\arctan", lambda x: x.atan(), "numpy:arctan", lambda s, x: s.atan(x),
     slope=lambda x: 1 / (1 + x**2), image=(-1, 1), unit=PI / 2,
-    exact=_table({ZERO: ZERO, ONE: PI / 4, -ONE: -PI / 4}))
+    exact={ZERO: ZERO, ONE: PI / 4, -ONE: -PI / 4}.get)
 Phi = Function(
     "Phi", r"\Phi", lambda x: (-x / arb(2).sqrt()).erfc() / 2, "scipy.special:ndtr",
     lambda s, x: s.erfc(-x / s.sqrt(2)) / 2,
-    slope=_normal_density, image=UNIT, exact=_table({ZERO: HALF}), inverse="Phi_inv")
+    slope=_normal_density, image=UNIT, exact={ZERO: HALF}.get, inverse="Phi_inv")
 Phi_inv: Function = Function(
     "Phi_inv", r"\Phi^{-1}", _normal_quantile, "scipy.special:ndtri",
     lambda s, x: -s.sqrt(2) * s.erfcinv(2 * x),
     slope=lambda x: 1 / _normal_density(Phi_inv(x)), domain=(UNIT,),
-    exact=_table({HALF: ZERO}), inverse="Phi")
+    exact={HALF: ZERO}.get, inverse="Phi")
 Beta = Function(
     "Beta", r"\mathrm{B}", lambda a, b: a.gamma() * b.gamma() / (a + b).gamma(),
     "scipy.special:beta", lambda s, a, b: s.beta(a, b),

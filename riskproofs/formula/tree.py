@@ -140,7 +140,7 @@ def node(op: str, *args: Expr) -> Expr:
 
 
 ZERO, ONE, MINUS_ONE, HALF = num(0), num(1), num(-1), num(1, 2)
-P, PI, TRUE = sym("p"), node("pi"), node("true")
+PI, TRUE = node("pi"), node("true")
 
 
 def lift(value: Operand) -> Expr:

@@ -64,12 +64,11 @@ class Heading:
         ensure(all(map(is_name, names)), "a parameter has a bad name")
         ensure(self.axis.name not in self.ranges, "the variable is a parameter too")
         ensure(self.axis.span.value is None, "the interval is one point")
-        formula, definition = parse(self.formula, names), None
-        where = parse_condition(self.where, names) if self.where else TRUE
-        ensure(formula.free | where.free <= set(names), "a variable is not declared")
+        formula, definition = parse(self.formula, names, variable=self.axis.name), None
+        where = parse_condition(self.where, names, variable=self.axis.name) if self.where else TRUE
         if self.definition:
             ensure(REWARD not in names, f"{REWARD} is the reward, and no parameter")
-            definition = parse(self.definition, [*names, REWARD], MOMENTS)
+            definition = parse(self.definition, [*names, REWARD], MOMENTS, variable=self.axis.name)
         if self.blend:
             ensure(formula.op == "add" and not definition, "a blend is a sum, with no definition")
             formula = node("blend", *formula.args)

@@ -9,9 +9,10 @@ import numpy as np
 from flint import fmpq
 from numpy.polynomial.polynomial import polyval, polyvander
 
+from riskproofs.catalog.variable import ENDS, P
 from riskproofs.formula.evaluate.floats import Floats, nearest_float, vectorised
 from riskproofs.formula.precision import exclusive_property
-from riskproofs.formula.tree import Expr, P, num, substitute
+from riskproofs.formula.tree import Expr, num, substitute
 from riskproofs.verdicts import Piece, Verified
 
 EPSILON = 2.0**-52
@@ -32,7 +33,7 @@ class Curve:
     """A formula on (0, 1). Where floats cancel or overflow, it is evaluated in balls."""
 
     def __init__(self, expr: Expr, slack: float = 0.0) -> None:
-        self.expr, self._slack, self._floats = expr, slack, vectorised(expr)
+        self.expr, self._slack, self._floats = expr, slack, vectorised(expr, ENDS)
 
     def __call__(self, p: Floats) -> Floats:
         if p.size > 2 * BLOCK:

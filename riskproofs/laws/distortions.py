@@ -8,12 +8,13 @@ from functools import cached_property, partial, reduce
 import numpy as np
 from flint import arb, fmpq
 
+from riskproofs.catalog.variable import ENDS, P
 from riskproofs.errors import UndecidedError
 from riskproofs.formula.calculus import derivative
 from riskproofs.formula.evaluate.balls import Program
 from riskproofs.formula.evaluate.floats import Floats, nearest_float, vectorised
 from riskproofs.formula.precision import working_precision
-from riskproofs.formula.tree import Expr, P, substitute
+from riskproofs.formula.tree import Expr, substitute
 from riskproofs.laws.curves import BLOCK, rho_values
 from riskproofs.laws.integration.growth import LOGARITHM, Growth, Outcome, outcome
 from riskproofs.laws.integration.laws import FLOOR, Atoms, Law
@@ -113,7 +114,7 @@ class Distortion:
         slopes, piece = np.zeros(u.size), np.searchsorted(self.inner_knots, u, "right")
         for i, part in enumerate(self.verified.pieces):
             here = (piece == i) & (u > 0) & (u < 1)
-            slopes[here] = vectorised(derivative(part.branch))(u[here])
+            slopes[here] = vectorised(derivative(part.branch), ENDS)(u[here])
         return slopes
 
     def drop(self, v: float) -> float:

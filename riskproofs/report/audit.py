@@ -18,7 +18,7 @@ from riskproofs.bandits.experiments.results import Result
 from riskproofs.bandits.experiments.simulation import simulate
 from riskproofs.bandits.policies.base import Policy
 from riskproofs.catalog import from_formula
-from riskproofs.formula.syntax.parser import parse_condition
+from riskproofs.catalog.variable import parse_condition_in_p
 from riskproofs.laws.arms import Finite
 from riskproofs.verdicts import Checked, check
 
@@ -105,7 +105,7 @@ def sums() -> Recomputed:
 
 def quadratics() -> Recomputed:
     family = from_formula("a*p**2 + b*p + c", {"a": "(-oo, 0)", "b": _REALS, "c": _REALS})
-    exactly = parse_condition("(b <= 0) | (b >= -2*a)", family.parameters)
+    exactly = parse_condition_in_p("(b <= 0) | (b >= -2*a)", family.parameters)
     region = check(replace(family, expect={"dominant": exactly})).expectations["dominant"]
     gini = family.fixed(a=-1, b=1, c=0)
     refuted = check(gini).dominant.verdict == "refuted"
@@ -179,5 +179,5 @@ def example(formula: str, parameters: dict[str, str], where: str | None) -> Chec
     """One of the post's Examples 2 and 3, over the whole range of its parameters."""
     family = from_formula(formula, parameters)
     if where:
-        family = replace(family, where=where, where_tree=parse_condition(where, parameters))
+        family = replace(family, where=where, where_tree=parse_condition_in_p(where, parameters))
     return check(family)

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from riskproofs.catalog import Functional
+from riskproofs.catalog.variable import P
 from riskproofs.errors import InputError
 from riskproofs.formula.print.printer import declaring
 from riskproofs.report import phrases
@@ -43,7 +44,7 @@ def functional_part(functional: Functional, effort: float, compact: bool, menu: 
         checked = check(functional, effort=effort, parameters={})
     except InputError as error:
         return ReportPart({}, {"id": functional.id, "error": str(error)})
-    with declaring(functional.parameters):
+    with declaring([P.name, *functional.parameters]):
         return _checked_part(Findings(checked, effort), compact, menu)
 
 

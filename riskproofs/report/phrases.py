@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from flint import fmpq
 
 from riskproofs.catalog import Functional
+from riskproofs.catalog.variable import P
 from riskproofs.formula.print.latex import to_latex
 from riskproofs.formula.print.printer import declaring
 from riskproofs.formula.ranges import Range
@@ -42,7 +43,7 @@ def formula_of(functional: Functional) -> Math:
 
 
 def scope_of(functional: Functional) -> Words:
-    with declaring(functional.parameters):
+    with declaring([P.name, *functional.parameters]):
         ranges = listed(in_range(name, x.range) for name, x in functional.parameters.items())
         return (*ranges, " with ", maths(functional.where_tree)) if functional.where else ranges
 

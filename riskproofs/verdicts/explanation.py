@@ -81,7 +81,7 @@ class Paragraph(NamedTuple):
 def explain(subject: Subject, proofs: Iterable[Established]) -> list[Paragraph]:
     """A paragraph for each statement. Later ones refer to what earlier ones have shown."""
     teller = _Teller()
-    with working_conditions(), declaring(subject.ranges):
+    with working_conditions(), declaring([subject.axis.name, *subject.ranges]):
         return [teller.proof(subject, established) for established in proofs]
 
 

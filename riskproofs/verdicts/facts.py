@@ -11,8 +11,8 @@ from flint import fmpq
 from riskproofs.catalog import Functional
 from riskproofs.catalog import functional as load
 from riskproofs.catalog.arguments import unambiguous
-from riskproofs.catalog.functional import PROBABILITY
 from riskproofs.catalog.parameters import Assigned, merged
+from riskproofs.catalog.variable import PROBABILITY
 from riskproofs.display import Displayed
 from riskproofs.errors import InputError, UndecidedError
 from riskproofs.formula.precision import exclusive, exclusive_property

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple, NoReturn
 
 from flint import arb, fmpq
 
-from riskproofs.catalog.functional import PROBABILITY
+from riskproofs.catalog.variable import PROBABILITY
 from riskproofs.display import Displayed
 from riskproofs.formula.evaluate.balls import ball
 from riskproofs.formula.precision import exclusive, exclusive_property, working_precision

@@ -11,7 +11,7 @@ from dataclasses import replace
 from typing import Any
 
 from riskproofs.catalog import Functional
-from riskproofs.catalog.functional import PROBABILITY
+from riskproofs.catalog.variable import PROBABILITY
 from riskproofs.errors import InputError
 from riskproofs.formula.ranges import Range
 from riskproofs.formula.tree import ONE, TRUE, ZERO, Expr, node, substitute

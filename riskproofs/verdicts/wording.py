@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 from math import isnan
 from typing import Any, NamedTuple
 
-from riskproofs.catalog.functional import PROBABILITY
+from riskproofs.catalog.variable import PROBABILITY
 from riskproofs.formula.functions import FUNCTIONS
 from riskproofs.formula.print.latex import range_to_latex, to_latex
 from riskproofs.formula.print.printer import DECLARED, declaring, to_text

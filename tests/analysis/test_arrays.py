@@ -8,8 +8,8 @@ from mpmath import mp, mpf
 
 import riskproofs
 from riskproofs import InputError, kinf, kinf_array, kl_array, rho_array
+from riskproofs.catalog.variable import ENDS, parse_in_p
 from riskproofs.formula.evaluate.floats import vectorised
-from riskproofs.formula.syntax.parser import parse
 
 TAILS = np.array([1e-100, 1e-20, 1e-9, 1e-3, 0.3, 0.5, 0.9, 1 - 1e-9, 1 - 2**-52])
 
@@ -45,7 +45,9 @@ def truth(function, points):
     ],
 )
 def test_floats_keep_their_digits_in_the_tails(formula, function):
-    np.testing.assert_allclose(vectorised(parse(formula))(TAILS), truth(function, TAILS), 1e-12)
+    np.testing.assert_allclose(
+        vectorised(parse_in_p(formula), ENDS)(TAILS), truth(function, TAILS), 1e-12
+    )
 
 
 def test_deeper_cancellation_goes_to_balls():

@@ -6,7 +6,7 @@ import pytest
 from flint import fmpq
 
 from riskproofs import InputError, functional
-from riskproofs.formula.syntax.parser import parse, parse_condition
+from riskproofs.catalog.variable import parse_condition_in_p, parse_in_p
 
 SCALED = 'formula = "a*p"\n'
 
@@ -40,7 +40,7 @@ def test_a_full_entry(entry):
     assert (mine.id, mine.title) == ("mine", "Mine")
     assert mine.parameters["a"].default == fmpq(1, 10)
     assert mine.values == {"c": fmpq(12345678901234567890123, 10**23)}
-    assert mine.expect == {"convex": True, "concave": parse_condition("b <= 0", "b")}
+    assert mine.expect == {"convex": True, "concave": parse_condition_in_p("b <= 0", "b")}
     assert repr(mine.definition_tree) == "add(mul(a, E(X)), mul(-1, mul(b, Var(X))), c)"
     assert pickle.loads(pickle.dumps(mine)) == mine == functional(str(path))
 
@@ -133,7 +133,7 @@ def test_a_blend_shares_fixes_and_renames_parameters(entry):
     )
     blend = functional(entry(text))
     assert blend.formula == "w*p**k + (1 - w)*p**2 + 2*p**a + 3*p**a_2"
-    assert blend.tree is parse(blend.formula, blend.parameters)
+    assert blend.tree is parse_in_p(blend.formula, blend.parameters)
     assert blend.where == "k != 1 & a != 1 & a_2 != 1"
     fixed = blend.fixed(w=0, k=3, a=4, a_2=5)
     assert [list(term.functional.values.values()) for term in fixed.terms] == [[3], [2], [4], [5]]

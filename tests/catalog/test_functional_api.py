@@ -11,7 +11,7 @@ from flint import fmpq
 
 import riskproofs
 from riskproofs import InputError, functional
-from riskproofs.formula.syntax.parser import parse
+from riskproofs.catalog.variable import parse_in_p
 
 p = sympy.Symbol("p")
 
@@ -100,7 +100,7 @@ def test_sums_keep_their_terms():
     ]
     expected = sympy.Min(2 * p, 1) / 2 - functional("gini").expr / 4 + p**2
     assert sympy.expand(blend.expr - expected) == 0
-    assert blend.tree is parse(blend.formula) and not blend.distortion
+    assert blend.tree is parse_in_p(blend.formula) and not blend.distortion
     assert pickle.loads(pickle.dumps(blend)) == blend
     assert sum(map(functional, ["cvar", "wang"])).distortion
 

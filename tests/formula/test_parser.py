@@ -3,9 +3,10 @@
 import pytest
 from flint import fmpq
 
+from riskproofs.catalog.variable import parse_condition_in_p, parse_in_p
 from riskproofs.errors import InputError
 from riskproofs.formula.ranges import Range
-from riskproofs.formula.syntax.parser import parse, parse_condition, parse_number, parse_range
+from riskproofs.formula.syntax.parser import parse_number, parse_range
 
 NAMES = ["a", "b", "alpha"]
 
@@ -37,7 +38,7 @@ NAMES = ["a", "b", "alpha"]
     ],
 )
 def test_the_tree_is_as_typed(text, tree):
-    assert repr(parse(text, NAMES)) == tree
+    assert repr(parse_in_p(text, NAMES)) == tree
 
 
 @pytest.mark.parametrize(
@@ -51,12 +52,12 @@ def test_the_tree_is_as_typed(text, tree):
     ],
 )
 def test_conditions(text, tree):
-    assert repr(parse_condition(text, NAMES)) == tree
+    assert repr(parse_condition_in_p(text, NAMES)) == tree
 
 
 @pytest.mark.parametrize("name", ["gamma", "lambda", "E", "N", "S", "pi", "exp", "γ", "µ", "α₁"])
 def test_any_declared_name_is_a_parameter(name):
-    assert repr(parse(f"{name}*exp(p)", [name])) == f"mul({name}, exp(p))"
+    assert repr(parse_in_p(f"{name}*exp(p)", [name])) == f"mul({name}, exp(p))"
 
 
 @pytest.mark.parametrize(
@@ -70,7 +71,7 @@ def test_any_declared_name_is_a_parameter(name):
     ],
 )
 def test_formulas_pasted_from_papers(pasted, plain):
-    assert parse(pasted) is parse(plain)
+    assert parse_in_p(pasted) is parse_in_p(plain)
 
 
 @pytest.mark.parametrize(
@@ -126,7 +127,7 @@ def test_formulas_pasted_from_papers(pasted, plain):
 )
 def test_errors_point_at_the_column_and_say_what_to_write(text, column, advice):
     with pytest.raises(InputError) as caught:
-        parse(text, NAMES)
+        parse_in_p(text, NAMES)
     cause, _, caret = str(caught.value).split("\n")
     assert cause.startswith(f"column {column}: ") and advice in cause
     assert caret == " " * (3 + column) + "^"
@@ -134,12 +135,12 @@ def test_errors_point_at_the_column_and_say_what_to_write(text, column, advice):
 
 @pytest.mark.parametrize("text", ["exp\u2061(1 — p)", "\ufeffexp（1－p）\u200b"])
 def test_unseen_and_wide_characters_are_read(text):
-    assert parse(text) is parse("exp(1 - p)")
+    assert parse_in_p(text) is parse_in_p("exp(1 - p)")
 
 
 def test_an_error_in_a_later_line_names_it():
     with pytest.raises(InputError, match="line 2, column 4"):
-        parse("p\n+ 2p")
+        parse_in_p("p\n+ 2p")
 
 
 @pytest.mark.parametrize(
@@ -173,13 +174,13 @@ def test_an_error_in_a_later_line_names_it():
 )
 def test_input_past_a_limit_is_refused(text):
     with pytest.raises(InputError, match="the limit"):
-        parse(text)
+        parse_in_p(text)
 
 
 def test_large_but_real_formulas_are_within_the_limits():
-    assert len(parse(" + ".join(f"0.123456789*p**{k}" for k in range(200))).args) == 200
-    assert parse("1 + p*(" * 40 + "p" + ")" * 40).depth == 81
-    assert parse("10**12*p**1000 + 1e-300*exp(-1e16*(p - 1/3)**2)").free == {"p"}
+    assert len(parse_in_p(" + ".join(f"0.123456789*p**{k}" for k in range(200))).args) == 200
+    assert parse_in_p("1 + p*(" * 40 + "p" + ")" * 40).depth == 81
+    assert parse_in_p("10**12*p**1000 + 1e-300*exp(-1e16*(p - 1/3)**2)").free == {"p"}
 
 
 @pytest.mark.parametrize(

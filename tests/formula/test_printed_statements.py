@@ -9,11 +9,11 @@ import pytest
 from click.testing import CliRunner
 
 import riskproofs
+from riskproofs.catalog.variable import P, parse_condition_in_p, parse_in_p
 from riskproofs.cli import main
 from riskproofs.formula.print.latex import to_latex
 from riskproofs.formula.print.printer import declaring
-from riskproofs.formula.syntax.parser import parse, parse_condition
-from riskproofs.formula.tree import PI, P, node, num, sym
+from riskproofs.formula.tree import PI, node, num, sym
 from riskproofs.verdicts.wording import maths
 
 NAMES = ["pi", "π", "_s1", "s_1", "E", "gamma", "γ", "exp", "Phi", "t", "a", "ap", "a1", "a_1"]
@@ -75,7 +75,7 @@ def test_formulas_and_conditions_parse_back():
         leaves, bound = [sym(name) for name in names], sym(rng.choice([*names, "p", "pi"]))
         integral = node("Integral", term(rng, [*leaves, bound], 2), bound, num(0), P)
         formula, claim = term(rng, [*leaves, P, integral], 3), condition(rng, leaves, 3)
-        for tree, read in ((formula, parse), (claim, parse_condition)):
+        for tree, read in ((formula, parse_in_p), (claim, parse_condition_in_p)):
             with declaring(names):
                 text = maths(tree).text
             with declaring(NAMES):
@@ -86,7 +86,7 @@ def test_formulas_and_conditions_parse_back():
 
 
 def test_latex_tells_names_apart():
-    with declaring(NAMES):
+    with declaring(["p", *NAMES]):
         assert len({to_latex(x) for x in [PI, *map(sym, NAMES)]}) == len(NAMES) + 1
         assert to_latex(sym("ap")) == r"\mathtt{ap}"
 
@@ -106,7 +106,7 @@ def test_verify_prints_a_true_sentence(name, ending):
 
 def test_a_pivot_and_a_witness_tell_the_constant_from_a_parameter_named_pi(tmp_path):
     valley = riskproofs.check("(p - π/4)**2 + pi", pi="(0, 1)")
-    assert parse(valley.pivot.to_json()["pivot"], ["pi"]).free == set()
+    assert parse_in_p(valley.pivot.to_json()["pivot"], ["pi"]).free == set()
     jump = riskproofs.check("Piecewise((p, p < π/4), (pi, True))", pi=2)
     assert "ρ(π/4 = 0.785" in str(jump.continuous)
     assert "π" in riskproofs.check("pi + 1/(p - π/4)", pi=2).continuous.witness.cause

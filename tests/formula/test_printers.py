@@ -11,13 +11,13 @@ import pytest
 import sympy
 
 from riskproofs.catalog import builtin_ids, functional
+from riskproofs.catalog.variable import P, parse_condition_in_p, parse_in_p
 from riskproofs.errors import InputError
 from riskproofs.formula.calculus import derivative
 from riskproofs.formula.print.latex import to_latex
 from riskproofs.formula.print.printer import to_text
-from riskproofs.formula.syntax.parser import parse, parse_condition
 from riskproofs.formula.syntax.symbolic import from_sympy, to_sympy
-from riskproofs.formula.tree import PI, P, node, num, subterms, sym
+from riskproofs.formula.tree import PI, node, num, subterms, sym
 
 NAMES = ["a", "b", "alpha_2", "γ", "risk_level", "k1"]
 
@@ -46,23 +46,23 @@ NAMES = ["a", "b", "alpha_2", "γ", "risk_level", "k1"]
     ],
 )
 def test_notation(typed, text, latex):
-    tree = parse(typed, NAMES, ["Beta", "root"])
+    tree = parse_in_p(typed, NAMES, ["Beta", "root"])
     assert (to_text(tree), to_latex(tree)) == (text, latex)
 
 
 def test_a_machine_built_tree_prints_neatly():
-    assert to_text(derivative(parse("sqrt(1 - p)/3"))) == "-1/(6*sqrt(1 - p))"
+    assert to_text(derivative(parse_in_p("sqrt(1 - p)/3"))) == "-1/(6*sqrt(1 - p))"
 
 
 @pytest.mark.parametrize("text", ["0 < a <= b", "a > 0 & (b != 1 | a == b)", "True"])
 def test_conditions_print_as_typed(text):
-    assert to_text(parse_condition(text, NAMES)) == text
+    assert to_text(parse_condition_in_p(text, NAMES)) == text
 
 
 def test_pi_stays_apart_from_a_parameter_of_that_name():
     tree = node("add", sym("pi"), PI)
-    assert parse(to_text(tree), ["pi"]) is tree
-    assert parse(to_text(PI, ["pi"]), ["pi"]) is PI
+    assert parse_in_p(to_text(tree), ["pi"]) is tree
+    assert parse_in_p(to_text(PI, ["pi"]), ["pi"]) is PI
     assert to_text(PI, ["pi", "π"]) == "(4*atan(1))"
 
 
@@ -94,7 +94,7 @@ def test_printing_keeps_values_and_domain():
     rng, undefined = random.Random(1), 0
     for _ in range(1500):
         tree = random_tree(rng, 4)
-        again = parse(to_text(tree))
+        again = parse_in_p(to_text(tree))
         for p in map(Fraction, ("0", "1", "-1/2", "3/7")):
             value = exact_value(tree, p)
             assert exact_value(again, p) == value, to_text(tree)
@@ -136,7 +136,7 @@ def functions_in(tree):
     ],
 )
 def test_sympy_round_trip(text):
-    tree = parse(text, NAMES, ["Beta", "root"])
+    tree = parse_in_p(text, NAMES, ["Beta", "root"])
     again = from_sympy(to_sympy(tree))
     assert to_sympy(again) == to_sympy(tree)
     assert functions_in(again) == functions_in(tree)

@@ -6,8 +6,8 @@ from fractions import Fraction
 import mpmath as mp
 import pytest
 
+from riskproofs.catalog.variable import parse_in_p
 from riskproofs.formula.calculus import derivative
-from riskproofs.formula.syntax.parser import parse
 from riskproofs.formula.tree import PI, fold, node, num, sym
 from riskproofs.kernel.algebra import identical, normal_form
 from riskproofs.kernel.errors import Rejected
@@ -158,7 +158,7 @@ def test_folding_and_derivatives_keep_values_and_regular_points(seed):
 
 def same(first, second):
     try:
-        return identical(parse(first, NAMES), parse(second, NAMES), POSITIVE)
+        return identical(parse_in_p(first, NAMES), parse_in_p(second, NAMES), POSITIVE)
     except Rejected:
         return False
 

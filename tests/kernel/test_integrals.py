@@ -4,10 +4,10 @@ import mpmath as mp
 import pytest
 
 from riskproofs import check
-from riskproofs.catalog.functional import PROBABILITY
+from riskproofs.catalog.variable import PROBABILITY, P, parse_in_p
 from riskproofs.formula.calculus import derivative
-from riskproofs.formula.syntax.parser import parse, parse_range
-from riskproofs.formula.tree import HALF, ONE, ZERO, P, node
+from riskproofs.formula.syntax.parser import parse_range
+from riskproofs.formula.tree import HALF, ONE, ZERO, node
 from riskproofs.kernel.enclosures import enclose
 from riskproofs.prover.algebra.antiderivatives import from_table
 from riskproofs.verdicts.results import shown
@@ -17,7 +17,7 @@ END = "p*p - p + 1/2"  # from 1/4 to 1/2, though intervals put it between -1/2 a
 
 def test_an_end_whose_enclosure_leaves_the_unit_interval():
     """Below 0, exp(log(t)) and t are different functions."""
-    integral = node("Integral", parse("atan(exp(log(p)))"), P, ZERO, parse(END))
+    integral = node("Integral", parse_in_p("atan(exp(log(p)))"), P, ZERO, parse_in_p(END))
     lo, hi, _, _ = enclose(integral, PROBABILITY.scope({"p": parse_range("(0, 1)")}))
     assert lo < float(mp.quad(mp.atan, [0, 0.25])) and hi > float(mp.quad(mp.atan, [0, 0.5]))
 
@@ -31,14 +31,14 @@ def test_the_root_of_such_an_integral_is_not_taken_to_be_real():
 @pytest.mark.parametrize("bits", [2, 5, 8, 64])
 def test_the_whole_path_at_any_precision(bits):
     lo, hi, _, _ = enclose(
-        node("Integral", parse("exp(-p**3)"), P, ZERO, ONE), PROBABILITY.scope(), bits
+        node("Integral", parse_in_p("exp(-p**3)"), P, ZERO, ONE), PROBABILITY.scope(), bits
     )
     exact = float(mp.quad(lambda t: mp.exp(-(t**3)), [0, 1]))
     assert lo < exact + 1e-15 and hi > exact - 1e-15
 
 
 def test_both_ends_may_move():
-    slope = derivative(node("Integral", parse("exp(-p**3)"), P, parse("p**2"), P))
+    slope = derivative(node("Integral", parse_in_p("exp(-p**3)"), P, parse_in_p("p**2"), P))
     lo, hi, _, _ = enclose(slope, PROBABILITY.scope({"p": parse_range("1/4")}))
     exact = mp.diff(lambda p: mp.quad(lambda t: mp.exp(-(t**3)), [p**2, p]), 0.25)
     assert float(lo) == pytest.approx(float(exact)) == float(hi)
@@ -57,11 +57,11 @@ def test_witnesses_come_from_quadrature_where_the_table_has_no_antiderivative():
 
 
 def test_integration_by_parts_does_not_raise_powers_for_ever():
-    assert from_table(parse("Phi(p)"), PROBABILITY.line.over(PROBABILITY.scope())) is None
+    assert from_table(parse_in_p("Phi(p)"), PROBABILITY.line.over(PROBABILITY.scope())) is None
     assert check("Integral(Phi(t), (t, 0, p))").convex.verdict == "proved"
     assert check("Integral(atan(t), (t, 0, p))").convex.verdict == "proved"
 
 
 def test_a_value_with_few_certain_digits_is_shown_as_an_integral():
     """Quadrature cannot follow the waves near 0, at any precision."""
-    assert shown(node("Integral", parse("sin(1/p)"), P, ZERO, HALF), 6).startswith("Integral(")
+    assert shown(node("Integral", parse_in_p("sin(1/p)"), P, ZERO, HALF), 6).startswith("Integral(")

@@ -7,12 +7,11 @@ import mpmath as mp
 import pytest
 from flint import ctx, fmpq
 
-from riskproofs.catalog.functional import PROBABILITY
+from riskproofs.catalog.variable import PROBABILITY, P, parse_in_p
 from riskproofs.formula.evaluate import intervals
 from riskproofs.formula.functions import FUNCTIONS
 from riskproofs.formula.ranges import Range
-from riskproofs.formula.syntax.parser import parse
-from riskproofs.formula.tree import ONE, ZERO, P, node, sym
+from riskproofs.formula.tree import ONE, ZERO, node, sym
 from riskproofs.kernel.enclosures import enclose
 from riskproofs.kernel.signs import NEGATIVE, NULL, POSITIVE, of_interval
 
@@ -140,7 +139,7 @@ def test_signs_and_intersections():
 
 def test_an_open_end_gives_a_strict_sign():
     scope = PROBABILITY.scope({"a": Range(fmpq(0), None, True, True)})
-    assert of_interval(enclose(parse("1 - exp(-a)", ["a"]), scope)) == POSITIVE
+    assert of_interval(enclose(parse_in_p("1 - exp(-a)", ["a"]), scope)) == POSITIVE
 
 
 INTEGRANDS = {
@@ -154,7 +153,10 @@ INTEGRANDS = {
 
 @pytest.mark.parametrize("text", INTEGRANDS)
 def test_integrals_with_uncertain_ends_and_parameters(text):
-    rng, integral = random.Random(text), node("Integral", parse(text, ["a"]), P, ZERO, sym("u"))
+    rng, integral = (
+        random.Random(text),
+        node("Integral", parse_in_p(text, ["a"]), P, ZERO, sym("u")),
+    )
     for width in (fmpq(0), fmpq(0), fmpq(1, 1000), fmpq(1, 4)):
         a, u = (fmpq(rng.randrange(1, 19), 20) for _ in range(2))
         scope = PROBABILITY.scope(
@@ -170,7 +172,7 @@ def test_integrals_with_uncertain_ends_and_parameters(text):
 
 @pytest.mark.parametrize("bits", PRECISIONS)
 def test_roots(bits):
-    root = node("root", parse("p*exp(p) - a", ["a"]), P, ZERO, ONE)
+    root = node("root", parse_in_p("p*exp(p) - a", ["a"]), P, ZERO, ONE)
     for lo, hi in (("1/2", "1/2"), ("1/3", "2/5"), ("-1", "3")):
         found = enclose(root, PROBABILITY.scope({"a": Range(fmpq(lo), fmpq(hi))}), bits)
         for a in map(Fraction, (lo, hi, "1/100", "5/2")):

@@ -7,7 +7,8 @@ from operator import or_
 import pytest
 from flint import fmpq
 
-from riskproofs.formula.tree import P, node, num
+from riskproofs.catalog.variable import P
+from riskproofs.formula.tree import node, num
 from riskproofs.kernel.signs import ANY, of_number, of_operation
 
 SETS = range(1, ANY + 1)

@@ -14,8 +14,9 @@ import pytest
 from flint import fmpq
 
 from riskproofs import check
+from riskproofs.catalog.variable import parse_condition_in_p, parse_in_p
 from riskproofs.formula.functions import betainc
-from riskproofs.formula.syntax.parser import parse, parse_condition, parse_range
+from riskproofs.formula.syntax.parser import parse_range
 from riskproofs.formula.tree import ONE, ZERO, fold, node, num
 from riskproofs.kernel.answers import Undefined
 from riskproofs.kernel.claims import (
@@ -48,7 +49,7 @@ POINT, P = AXIS.scope(), AXIS.symbol
 
 
 def typed(text):
-    return parse(text, ["a", "u"])
+    return parse_in_p(text, ["a", "u"])
 
 
 def term(text):
@@ -79,7 +80,7 @@ def at_zero(text):
 
 
 def holds(name, text, *data, where="True", **ranges):
-    condition = parse_condition(where, ["a"])
+    condition = parse_condition_in_p(where, ["a"])
     return Shape(name, True, typed(text), over(**ranges), condition, tuple(map(typed, data)))
 
 

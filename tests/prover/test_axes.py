@@ -7,7 +7,8 @@ import mpmath as mp
 import pytest
 
 from riskproofs import verify
-from riskproofs.formula.syntax.parser import parse, parse_range
+from riskproofs.catalog.variable import parse_in_p
+from riskproofs.formula.syntax.parser import parse_range
 from riskproofs.formula.tree import num, substitute, sym
 from riskproofs.kernel.claims import Trends
 from riskproofs.kernel.replay import Checker
@@ -67,7 +68,7 @@ CASES = [
 
 
 def subject_of(text, interval, a=None, name="x"):
-    formula = substitute(parse(text, ["x", "a"]), {"x": sym(name)})
+    formula = substitute(parse_in_p(text, ["x", "a"]), {"x": sym(name)})
     return Subject(formula, Axis(name, parse_range(interval)), {"a": parse_range(a)} if a else {})
 
 
@@ -97,7 +98,7 @@ def test_the_certificate_replays(text, interval, expected, a):
 
 
 def test_a_parameter_may_be_called_p():
-    formula = parse("x + p/x", ["x"])
+    formula = parse_in_p("x + p/x", ["x"])
     subject = Subject(formula, Axis("x", parse_range(HALF_LINE)), {"p": parse_range(HALF_LINE)})
     assert verdicts(theorems(subject)) == "+--+-++"
 

@@ -9,8 +9,8 @@ import pytest
 from flint import fmpq
 
 from riskproofs import InputError, UndecidedError, verified, verify
+from riskproofs.catalog.variable import parse_in_p
 from riskproofs.formula.evaluate.balls import ball
-from riskproofs.formula.syntax.parser import parse
 from riskproofs.verdicts import sign
 
 
@@ -97,4 +97,4 @@ def test_an_undefined_formula_is_refused():
     ],
 )
 def test_signs_of_constants(constant, expected):
-    assert sign(parse(constant)) == expected
+    assert sign(parse_in_p(constant)) == expected

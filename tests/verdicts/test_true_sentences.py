@@ -4,9 +4,10 @@ import pytest
 from flint import fmpq
 
 from riskproofs import check, functional, regions, verify
+from riskproofs.catalog.variable import P
 from riskproofs.formula.ranges import Range
 from riskproofs.formula.syntax.parser import parse_range
-from riskproofs.formula.tree import ONE, ZERO, P, node, num, sym
+from riskproofs.formula.tree import ONE, ZERO, node, num, sym
 from riskproofs.kernel.errors import Rejected
 from riskproofs.kernel.replay import Step
 from riskproofs.kernel.scopes import Axis

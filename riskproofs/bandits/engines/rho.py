@@ -18,10 +18,11 @@ from numba import types
 from numba.extending import get_cython_function_address, intrinsic
 
 from riskproofs.bandits.engines.jit import jit
+from riskproofs.catalog.variable import P
 from riskproofs.errors import InputError
 from riskproofs.formula.evaluate.floats import as_typed, nearest_float
 from riskproofs.formula.functions import FUNCTIONS
-from riskproofs.formula.tree import BINDERS, MINUS_ONE, ZERO, Expr, P, node, subterms, sym
+from riskproofs.formula.tree import BINDERS, MINUS_ONE, ZERO, Expr, node, subterms, sym
 from riskproofs.laws.curves import curve
 from riskproofs.laws.moments import UNDERFLOW
 

@@ -19,6 +19,7 @@ from riskproofs.formula.tree import Expr, fold, substitute
 Values = Mapping[str, arb | fmpq]
 Truth = bool | None  # None: the balls do not decide
 NAN = arb.nan()
+DOUBLE_RANGE_BITS, PROGRESS = 1100, 0.75  # a root's search: its further steps, and when it stops
 
 
 class Program:
@@ -35,7 +36,7 @@ compiled = lru_cache(maxsize=4096)(Program)
 
 
 def ball(expr: Expr, values: Values | None = None) -> arb:
-    """Rational values go in exactly, so a condition such as p <= 1/3 is decided at 1/3."""
+    """Rational values go in exactly, so a condition such as x <= 1/3 is decided at 1/3."""
     values = values or {}
     exact = {name: x for name, x in values.items() if isinstance(x, fmpq)}
     return compiled(substitute(expr, exact, fold))(values)
@@ -81,7 +82,7 @@ def _piecewise(*args: Any) -> arb:
 
 
 def _decide(holds: bool, fails: bool) -> Truth:
-    return True if holds else False if fails else None
+    return holds if holds or fails else None
 
 
 def _root(term: Expr, values: Values, lower: arb, upper: arb) -> arb:
@@ -92,7 +93,7 @@ def _root(term: Expr, values: Values, lower: arb, upper: arb) -> arb:
     except NoDerivativeError:
         return NAN
     lo, hi = intervals.below(lower), intervals.above(upper)
-    for _ in range(ctx.prec + 1100):
+    for _ in range(ctx.prec + DOUBLE_RANGE_BITS):
         middle = ((lo + hi) / 2).mid()
         if not (lower < middle < upper and lo < middle < hi):
             break
@@ -106,7 +107,7 @@ def _root(term: Expr, values: Values, lower: arb, upper: arb) -> arb:
             hi = min(hi, middle)
         if side < 0 or height.is_zero():
             lo = max(lo, middle)
-        if not hi - lo < before * 0.75:
+        if not hi - lo < before * PROGRESS:
             break
     return lo.union(hi)
 

@@ -1,7 +1,7 @@
 """Evaluation over NumPy arrays. Nothing here is certified.
 
-A formula such as 1 - (1-p)**g or log(1 + b*p) loses every digit near an end of [0, 1] if it is
-evaluated as typed. So each term has, beside its value, its *change* since p = 0 or p = 1, which
+A formula such as 1 - (1-x)**g or log(1 + b*x) loses every digit near an end of its interval if it
+is evaluated as typed. So each term has, beside its value, its *change* since that end, which
 expm1 and log1p give to full relative accuracy. A sum that cancels at an end adds changes there.
 """
 
@@ -9,7 +9,7 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable
-from functools import cache, lru_cache, reduce
+from functools import cache, lru_cache, partial, reduce
 from pkgutil import resolve_name
 from typing import Any
 
@@ -20,12 +20,14 @@ from numpy.typing import ArrayLike, NDArray
 
 from riskproofs.formula.calculus import NoDerivativeError, derivative
 from riskproofs.formula.evaluate.balls import compiled
+from riskproofs.formula.evaluate.quadrature import PATH
 from riskproofs.formula.functions import FUNCTIONS
 from riskproofs.formula.precision import working_precision
-from riskproofs.formula.tree import ONE, Expr, P, node, substitute
+from riskproofs.formula.tree import ONE, Expr, node, sym
 
 Floats = NDArray[np.float64]
-ENDS = (0.0, 1.0)
+PRECISIONS, ENOUGH_BITS = (128, 512, 2048, 8192), 64
+GAUSS_POINTS, PANEL_TOLERANCE = 5, 1e-14
 CANCELLING = 1e-3  # a sum this much smaller than its terms has lost three digits
 SHORT_STEP = 2.0**-6  # within it, a five-point Gauss rule integrates a slope to rounding error
 MAX_PANELS = 200_000  # beyond those that an integral starts with
@@ -45,58 +47,55 @@ _FOLDS: dict[str, Callable[[Any, Any], Any]] = {
 }
 
 
-def vectorised(expr: Expr) -> Callable[[ArrayLike], Floats]:
-    """`expr` as a function of an array p. It returns a new array of the same shape.
+def vectorised(expr: Expr, ends: tuple[float, ...]) -> Callable[[ArrayLike], Floats]:
+    """`expr` as a function of its one variable, an array between the `ends`. It gives a new array.
 
     It gives NaN or an infinity, and no warning, where the formula is undefined.
     """
 
-    def function(p: ArrayLike) -> Floats:
-        p = np.asarray(p, dtype=np.float64)
+    def function(x: ArrayLike) -> Floats:
+        x = np.asarray(x, dtype=np.float64)
         with np.errstate(all="ignore"):
-            value = _Walk({"p": p}).value(expr)
-        fresh = isinstance(value, np.ndarray) and value.shape == p.shape and value is not p
-        return value if fresh else np.full(p.shape, value)
+            value = _Walk(dict.fromkeys(expr.free, x), ends).value(expr)
+        fresh = isinstance(value, np.ndarray) and value.shape == x.shape and value is not x
+        return value if fresh else np.full(x.shape, value)
 
     return function
 
 
 def as_typed(expr: Expr, variables: dict[str, Any]) -> Any:
     """`expr` at arrays of any variables, with no care for what cancels."""
-    return _Walk(variables, stabilise=False).value(expr)
+    return _Walk(variables).value(expr)
 
 
 @lru_cache(maxsize=10_000)
-def nearest_float(term: Expr, p: float = 0.0) -> np.float64:
-    """The value of a constant term, or of a term in p at one point, whatever cancels in it."""
-    values = {"p": arb(p)}
-    for bits in (128, 512, 2048, 8192):
+def nearest_float(term: Expr, x: float = 0.0, is_end: bool = False) -> np.float64:
+    """The value of a constant term, or of a term in one variable at x, whatever cancels in it."""
+    assert len(term.free) <= 1
+    for bits in PRECISIONS:
         with working_precision(bits):
-            value = compiled(term)(values)
-        if not isinstance(value, arb):  # a condition
-            break
-        if value.rel_accuracy_bits() > 64 or (value.is_finite() and float(value.rad()) == 0):
+            value = compiled(term)(dict.fromkeys(term.free, arb(x)))
+        if not isinstance(value, arb) or (is_end and term.free and not value.is_finite()):
+            break  # a condition, or a limit
+        if value.rel_accuracy_bits() > ENOUGH_BITS or (
+            value.is_finite() and not float(value.rad())
+        ):
             return np.float64(float(value)) + 0.0
-        if not value.is_finite() and (p in ENDS and term.free):
-            break
     with np.errstate(all="ignore"):  # floats know the limits log(0) and Phi(-inf)
-        return np.float64(_Walk({"p": np.float64(p)}, stabilise=False).compute(term))
+        return np.float64(_Walk(dict.fromkeys(term.free, np.float64(x))).compute(term))
+
+
+_at = partial(nearest_float, is_end=True)
 
 
 @lru_cache(maxsize=10_000)
-def _delicate_ends(term: Expr) -> tuple[float, ...]:
-    """The ends of [0, 1] at which this sum cancels, or this logarithm vanishes."""
-    if term.free != {"p"} or all(arg is P or not arg.free for arg in term.args):
-        return ()  # one rounding of exact operands
-    if term.op == "add" and term.args in ((ONE, -P), (-P, ONE)):
-        return ()
-
-    def scale(end: float) -> float:
-        return 1 if term.op == "log" else sum(abs(nearest_float(arg, end)) for arg in term.args)
-
-    return tuple(
-        end for end in ENDS if abs(nearest_float(term, end)) < CANCELLING * scale(end) < np.inf
-    )
+def _is_delicate(term: Expr, end: float) -> bool:
+    """Whether this sum cancels at the end, or this logarithm vanishes there."""
+    x = sym(*term.free)
+    if all(arg is x or not arg.free for arg in term.args) or term.args in ((ONE, -x), (-x, ONE)):
+        return False  # one rounding of exact operands
+    scale = 1 if term.op == "log" else sum(abs(_at(arg, end)) for arg in term.args)
+    return bool(abs(_at(term, end)) < CANCELLING * scale < np.inf)
 
 
 @cache
@@ -107,8 +106,8 @@ def _ufunc(op: str) -> Callable[..., Any]:
 class _Walk:
     """One evaluation, in which a repeated subterm is computed once."""
 
-    def __init__(self, variables: dict[str, Any], stabilise: bool = True) -> None:
-        self.variables, self.stabilise = variables, stabilise
+    def __init__(self, variables: dict[str, Any], ends: tuple[float, ...] = ()) -> None:
+        self.variables, self.ends = variables, ends
         self.values: dict[Expr, Any] = {}
         self.changes: dict[tuple[Expr, float], Any] = {}
 
@@ -132,19 +131,17 @@ class _Walk:
                 value = np.where(condition, branch, value)
             return value
         value = reduce(_FOLDS[op], args) if op in _FOLDS else _ufunc(op)(*args)
-        if self.stabilise and op in ("add", "log"):
-            for end in _delicate_ends(term):
-                if self._nearer(end).any():
-                    value = self._from_end(term, end, value)
-        if self.stabilise and op == "Phi_inv" and term.free == {"p"} and term.args[0] is not P:
-            for end in ENDS:
-                if nearest_float(term.args[0], end) == 1:  # the upper tail, by symmetry
-                    upper = self._nearer(end) & (args[0] > 0.5)
-                    value = np.where(upper, -_ufunc(op)(-self.change(term.args[0], end)), value)
+        for end in self.ends:
+            if op in ("add", "log") and _is_delicate(term, end) and self._nearer(end).any():
+                value = self._from_end(term, end, value)
+            elif op == "Phi_inv" and (inner := term.args[0]).args and _at(inner, end) == 1:
+                upper = self._nearer(end) & (self.value(inner) > 1 / 2)  # that tail, by symmetry
+                value = np.where(upper, -_ufunc(op)(-self.change(inner, end)), value)
         return value
 
     def _nearer(self, end: float) -> Any:
-        return abs(self.variables["p"] - end) <= 0.5
+        (x,), (lo, hi) = self.variables.values(), self.ends
+        return abs(x - end) <= (hi - lo) / 2
 
     def _from_end(self, term: Expr, end: float, plain: Any) -> Any:
         """The value as its change since an end, wherever that cancels less than `plain` did."""
@@ -153,10 +150,10 @@ class _Walk:
         if term.op == "add":
             changes = sum(abs(self.change(arg, end)) for arg in term.args)
             better &= changes < sum(abs(self.value(arg)) for arg in term.args)
-        return np.where(better, nearest_float(term, end) + change, plain)
+        return np.where(better, _at(term, end) + change, plain)
 
     def change(self, term: Expr, end: float) -> Any:
-        """The term's value less its value at p = end."""
+        """The term's value less its value at the end."""
         if not term.free:
             return 0.0
         if (term, end) not in self.changes:
@@ -164,14 +161,14 @@ class _Walk:
         return self.changes[term, end]
 
     def _compute_change(self, term: Expr, end: float) -> Any:
-        op, args, start = term.op, term.args, nearest_float(term, end)
+        op, args, start = term.op, term.args, _at(term, end)
         if op == "add":
             return sum(self.change(arg, end) for arg in args)
         if op == "mul" and start != 0:
-            product, change = nearest_float(args[0], end), self.change(args[0], end)
+            product, change = _at(args[0], end), self.change(args[0], end)
             for arg in args[1:]:
                 change = change * self.value(arg) + product * self.change(arg, end)
-                product = product * nearest_float(arg, end)
+                product = product * _at(arg, end)
             return change
         if op == "log":
             return self._log_change(args[0], end)
@@ -181,7 +178,7 @@ class _Walk:
             base, exponent = args
             growth = self.value(exponent) * self._log_change(base, end)
             if exponent.free:
-                growth = growth + self.change(exponent, end) * np.log(nearest_float(base, end))
+                growth = growth + self.change(exponent, end) * np.log(_at(base, end))
             return start * np.expm1(growth)
         plain = self.value(term) - start
         if op in FUNCTIONS and not any(arg.free for arg in args[:-1]):
@@ -189,14 +186,14 @@ class _Walk:
         return plain
 
     def _log_change(self, term: Expr, end: float) -> Any:
-        start = nearest_float(term, end)
+        start = _at(term, end)
         relative = self.change(term, end) / start
         return np.where(relative > -0.5, np.log1p(relative), np.log(self.value(term) / start))
 
     def _function_change(self, term: Expr, end: float, plain: Any) -> Any:
         """Upper tails by symmetry; else, over a short step, the integral of the slope."""
         *constants, inner = term.args
-        start = nearest_float(inner, end)
+        start = _at(inner, end)
         if term.op == "Phi" and start == np.inf:
             return -_ufunc("Phi")(-self.value(inner))
         if term.op == "betainc_regularized" and start == 1:
@@ -209,21 +206,23 @@ class _Walk:
         if not short.any():
             return plain
         try:
-            slope = derivative(node(term.op, *constants, P))
+            slope = derivative(node(term.op, *constants, sym("x")), "x")
         except NoDerivativeError:
             return plain
-        nodes, weights = leggauss(5)
+        nodes, weights = leggauss(GAUSS_POINTS)
         points = start + np.outer(step[short], (nodes + 1) / 2)
-        slopes = _Walk({"p": points}).value(slope)
+        slopes = _Walk({"x": points}, self.ends).value(slope)
         change = np.array(plain)
         change[short] = step[short] * (slopes @ weights) / 2
         return change
 
-    def _integral(self, body: Expr, variable: Expr, lower: Expr, upper: Expr) -> Any:
+    def _integral(self, body: Expr, _: Expr, lower: Expr, upper: Expr) -> Any:
         """Each gap between bounds is crossed once, and so is each kink of the body."""
         lo, hi = np.broadcast_arrays(self.value(lower), self.value(upper))
         edges, where = np.unique(np.r_[lo.ravel(), hi.ravel()], return_inverse=True)
-        gaps = _quadrature(vectorised(substitute(body, {variable.name: P})), edges[:-1], edges[1:])
+        gaps = _quadrature(
+            vectorised(body, (float(PATH.lo), float(PATH.hi))), edges[:-1], edges[1:]
+        )
         primitive = np.r_[0.0, np.cumsum(gaps)][where]
         return (primitive[lo.size :] - primitive[: lo.size]).reshape(lo.shape)
 
@@ -252,7 +251,8 @@ def _quadrature(integrand: Callable[[Floats], Floats], lo: Floats, hi: Floats) -
         middle = (lo + hi) / 2
         left, right = estimate(lo, middle), estimate(middle, hi)
         scale = abs(total) + np.bincount(rows, abs(left) + abs(right), total.size)
-        rough = (abs(left + right - whole) > 1e-14 * scale[rows]) & (middle != lo) & (middle != hi)
+        rough = abs(left + right - whole) > PANEL_TOLERANCE * scale[rows]
+        rough &= (middle != lo) & (middle != hi)
         budget -= 2 * int(rough.sum())
         rough &= budget > 0
         np.add.at(total, rows[~rough], (left + right)[~rough])

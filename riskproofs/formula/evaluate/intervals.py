@@ -11,15 +11,17 @@ from collections.abc import Callable
 from functools import partial, reduce
 from math import inf
 
-from flint import arb, fmpq
+from flint import arb
 
 from riskproofs.formula.functions import FUNCTIONS, Ends, Function, exp, log
 from riskproofs.formula.ranges import Range
 from riskproofs.formula.tree import ONE, Expr
 
-Interval = tuple[arb, arb, bool, bool]  # exact ends, and whether each is left out
+Interval = tuple[arb, arb, bool, bool]  # lo, hi, lo_open, hi_open; a record costs too much
 INF, MINUS_INF, NOUGHT, UNITY = arb.pos_inf(), arb.neg_inf(), arb(0), arb(1)
 WHOLE: Interval = (MINUS_INF, INF, True, True)
+LESS_THAN_PI = 3
+_SLOPES: dict[str, Callable[[arb], arb]] = {"sin": lambda x: x.cos(), "cos": lambda x: -x.sin()}
 
 
 def below(x: arb) -> arb:
@@ -35,7 +37,8 @@ def of_ball(x: arb) -> Interval:
 
 
 def to_ball(x: Interval) -> arb:
-    return x[0].union(x[1]) if bounded(x) else arb.nan()
+    lo, hi, _, _ = x
+    return lo.union(hi) if bounded(x) else arb.nan()
 
 
 def of_range(r: Range) -> Interval:
@@ -44,22 +47,27 @@ def of_range(r: Range) -> Interval:
 
 
 def bounded(x: Interval) -> bool:
-    return x[0].is_finite() and x[1].is_finite()
+    lo, hi, _, _ = x
+    return lo.is_finite() and hi.is_finite()
 
 
 def meet(x: Interval, y: Interval) -> Interval | None:
-    lo, lo_open = max((x[0], x[2]), (y[0], y[2]))
-    hi, hi_closed = min((x[1], not x[3]), (y[1], not y[3]))
+    (a, b, a_open, b_open), (c, d, c_open, d_open) = x, y
+    lo, lo_open = max((a, a_open), (c, c_open))
+    hi, hi_closed = min((b, not b_open), (d, not d_open))
     empty = lo > hi or (lo == hi and (lo_open or not hi_closed))
     return None if empty else (lo, hi, lo_open, not hi_closed)
 
 
 def negate(x: Interval) -> Interval:
-    return x[1].neg(exact=True), x[0].neg(exact=True), x[3], x[2]
+    lo, hi, lo_open, hi_open = x
+    return hi.neg(exact=True), lo.neg(exact=True), hi_open, lo_open
 
 
 def add(x: Interval, y: Interval) -> Interval:
-    return below(x[0] + y[0]), above(x[1] + y[1]), x[2] or y[2], x[3] or y[3]
+    a, b, a_open, b_open = x
+    c, d, c_open, d_open = y
+    return below(a + c), above(b + d), a_open or c_open, b_open or d_open
 
 
 def multiply(x: Interval, y: Interval) -> Interval:
@@ -113,62 +121,53 @@ _DOMAINS = {name: [_open(ends) for ends in f.domain] for name, f in FUNCTIONS.it
 _IMAGES = {name: _open(f.image) for name, f in FUNCTIONS.items()}
 
 
-def _image(function: Function) -> Interval:
+def apply(function: Function, *args: Interval) -> Interval:
+    """A function with no definition, at the points inside its open domain."""
     image = _IMAGES[function.name]
     if function.unit is not ONE:
         lo, hi, _, _ = multiply(image, enclose(function.unit))
-        return lo, hi, True, True
-    return image
-
-
-def apply(function: Function, *args: Interval) -> Interval:
-    """A function with no definition, at the points inside its open domain."""
-    image = _image(function)
+        image = lo, hi, True, True
     if function.directions == (0,):
-        closed = (image[0], image[1], False, False)
-        return _wave(function, args[0], closed)
-    corners: list[list[arb]] = [[], []]  # where the function is least and greatest
-    inside, left_out = [True, True], [False, False]
-    for x, domain, direction in zip(
-        args, _DOMAINS[function.name], function.directions, strict=True
-    ):
-        for end in (0, 1):
-            corner = end if direction > 0 else 1 - end
-            corners[corner].append(x[end])  # type: ignore[arg-type]
-            inside[corner] &= bool(domain[0] < x[end] < domain[1])
-            left_out[corner] |= bool(x[2 + end])
-    lo = below(function.ball(*corners[0])) if inside[0] else MINUS_INF
-    hi = above(function.ball(*corners[1])) if inside[1] else INF
-    return meet((lo, hi, left_out[0], left_out[1]), image) or image
+        return _wave(function, *args)
+    least, greatest = [], []  # the corners at which the function is so
+    lo_inside = hi_inside = True
+    lo_open = hi_open = False
+    ways = zip(args, _DOMAINS[function.name], function.directions, strict=True)
+    for (a, b, a_open, b_open), (start, end, _, _), direction in ways:
+        if direction < 0:
+            a, b, a_open, b_open = b, a, b_open, a_open
+        least.append(a)
+        greatest.append(b)
+        lo_inside, hi_inside = lo_inside and start < a < end, hi_inside and start < b < end
+        lo_open, hi_open = lo_open or a_open, hi_open or b_open
+    lo = below(function.ball(*least)) if lo_inside else MINUS_INF
+    hi = above(function.ball(*greatest)) if hi_inside else INF
+    return meet((lo, hi, lo_open, hi_open), image) or image
 
 
-def _wave(function: Function, x: Interval, image: Interval) -> Interval:
+def _wave(function: Function, x: Interval) -> Interval:
     """Sine or cosine: the zeros of the slope are simple and π apart."""
-    lo, hi, lo_open, hi_open = x
-    if not hi - lo < 3:
+    (lo, hi, lo_open, hi_open), (trough, crest, _, _) = x, _IMAGES[function.name]
+    image = trough, crest, False, False
+    if not hi - lo < LESS_THAN_PI:
         return image
-    slope = _SLOPES[function.name]
     at_lo, at_hi = function.ball(lo), function.ball(hi)
-    start, end = slope(lo), slope(hi)
+    start, end = map(_SLOPES[function.name], (lo, hi))
     if start >= 0 and end >= 0:
         found = below(at_lo), above(at_hi), lo_open, hi_open
     elif start <= 0 and end <= 0:
         found = below(at_hi), above(at_lo), hi_open, lo_open
     else:  # one turning point at most: a peak unless the slope starts below 0 or ends above it
-        least = min(below(at_lo), below(at_hi)) if start > 0 or end < 0 else image[0]
-        most = max(above(at_lo), above(at_hi)) if start < 0 or end > 0 else image[1]
+        least = min(below(at_lo), below(at_hi)) if start > 0 or end < 0 else trough
+        most = max(above(at_lo), above(at_hi)) if start < 0 or end > 0 else crest
         found = least, most, False, False
     return meet(found, image) or image
-
-
-_SLOPES: dict[str, Callable[[arb], arb]] = {"sin": lambda x: x.cos(), "cos": lambda x: -x.sin()}
 
 
 def operation(term: Expr) -> Callable[..., Interval]:
     """The interval form of a smooth node, as a function of its operands' intervals."""
     if term.op == "num":
-        number: fmpq = term.number
-        return lambda: of_ball(arb(number))
+        return lambda: of_ball(arb(term.number))
     if term.op == "pi":
         return lambda: of_ball(arb.pi())
     if term.op in ("add", "mul"):

@@ -18,6 +18,7 @@ from riskproofs.formula.tree import Expr, fold
 
 NAN = acb(arb.nan(), arb.nan())
 EDGE, FAR_EDGE, SINGULAR_BITS = arb(1 / 256), arb(255 / 256), 320  # exact at any precision
+SLIVER, CALLS_PER_BIT, ROUGH_CALLS = 2.0**-40, 60, 200  # they bear on width and time alone
 PATH = Range(fmpq(0), fmpq(1))  # the bounds of every integral lie in it
 _PATH = intervals.of_range(PATH)
 # Where each function's own formula is holomorphic. Outside this table there is no complex bound.
@@ -42,7 +43,8 @@ def integrate(
     except ArithmeticError:
         return WHOLE
     ends = intervals.add(integrand.slack(upper), intervals.negate(integrand.slack(lower)))
-    return intervals.add(intervals.of_ball(integrand.over(lower[0], upper[0])), ends)
+    (a, *_), (b, *_) = lower, upper
+    return intervals.add(intervals.of_ball(integrand.over(a, b)), ends)
 
 
 class _Integrand:
@@ -56,8 +58,8 @@ class _Integrand:
 
     def slack(self, end: Interval) -> Interval:
         """The integral from the bottom of an uncertain end to the end itself."""
-        width = (intervals.NOUGHT, (end[1] - end[0]).upper(), False, False)
-        return intervals.multiply(width, self.on(end[0], end[1]))
+        lo, hi, _, _ = end
+        return intervals.multiply((arb(0), (hi - lo).upper(), False, False), self.on(lo, hi))
 
     def over(self, a: arb, b: arb) -> arb:
         if a > b:
@@ -70,7 +72,7 @@ class _Integrand:
         return self.adaptively(a, b)
 
     def adaptively(self, a: arb, b: arb) -> arb:
-        sliver = (b - a) * 2.0**-40
+        sliver = (b - a) * SLIVER
         slivers = self.on(a, (a + sliver).upper()), self.on((b - sliver).lower(), b)
         if not all(map(intervals.bounded, slivers)):
             return arb.nan()  # no subdivision would help
@@ -83,9 +85,8 @@ class _Integrand:
                 found = self.holomorphic({**self.balls, self.name: z})[0]
                 if analytic or found.is_finite():
                     return found
-                return acb(
-                    intervals.to_ball(self.on(max(a, z.real.lower()), min(b, z.real.upper())))
-                )
+                lo, hi = max(a, z.real.lower()), min(b, z.real.upper())
+                return acb(intervals.to_ball(self.on(lo, hi)))
             except BaseException as error:
                 raised.append(error)
                 return acb(0)
@@ -94,7 +95,8 @@ class _Integrand:
         singular = not all(value(acb(end), True).is_finite() for end in (a, b))
         smooth = value(acb((a + b) / 2), True).is_finite()  # else only bisection is left
         with working_precision(min(ctx.prec, SINGULAR_BITS) if singular else ctx.prec):
-            goal, limit = arb(2) ** -(ctx.prec // (1 + singular)), 60 * ctx.prec if smooth else 200
+            goal = arb(2) ** -(ctx.prec // (1 + singular))
+            limit = CALLS_PER_BIT * ctx.prec if smooth else ROUGH_CALLS
             found = acb.integral(value, a, b, rel_tol=goal, abs_tol=goal, eval_limit=limit).real
         if raised:
             raise raised[0]

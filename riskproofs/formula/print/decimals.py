@@ -13,6 +13,7 @@ from riskproofs.formula.precision import working_precision
 
 GUARD_BITS = 16  # that a ball is computed to, beyond its digits
 LEAST_GUARD_BITS = 11  # that it is printed with: within 0.501 units of the last place
+SCALING_BITS = 64  # further, for the power of ten
 LEAST_PLAIN_POWER, MOST_PLAIN_PLACES = -5, 16  # beyond these a number takes an exponent
 
 Rounding = Literal["down", "nearest", "up"]
@@ -75,7 +76,7 @@ def rounded(x: arb | fmpq, digits: int, rounding: Rounding = "nearest") -> str:
         if too_wide or not ball.is_finite():
             raise UndecidedError(f"a number is not known to {digits} digits")
         _, exponent = ball.mid().man_exp()
-    with working_precision(bits_for(digits) + 64 + 2 * int(exponent).bit_length()):
+    with working_precision(bits_for(digits) + SCALING_BITS + 2 * int(exponent).bit_length()):
         if isinstance(x, arb):
             x = ball = {"down": x.lower, "nearest": x.mid, "up": x.upper}[rounding]()
             if x.is_zero():

@@ -6,7 +6,7 @@ import re
 from itertools import pairwise
 
 from riskproofs.formula.functions import FUNCTIONS
-from riskproofs.formula.print.printer import DECLARED, Level, Printer, Shown, names_around
+from riskproofs.formula.print.printer import DECLARED, Binding, Printer, Shown, names_around
 from riskproofs.formula.ranges import Range
 from riskproofs.formula.tree import Expr, num, sym
 
@@ -53,14 +53,9 @@ def _typeset(name: str) -> str:
 
 
 def _word(word: str) -> str:
-    def letter(char: str) -> str:
-        if char in _GREEK:
-            return f"{{\\{_GREEK[char]}}}"
-        return _escaped(char)
-
     if (spelled := _GREEK.get(word, word)) in _GREEK.values():
         return f"\\{spelled}"
-    text = "".join(map(letter, word))
+    text = "".join(f"{{\\{_GREEK[c]}}}" if c in _GREEK else _escaped(c) for c in word)
     return text if len(text) == 1 or text.isdigit() else rf"\mathit{{{text}}}"
 
 
@@ -69,7 +64,7 @@ class _LatexPrinter(Printer):
     SIGNS |= {"and": r"\text{ and }", "or": r"\text{ or }", "true": r"\text{always}"}
 
     def __init__(self, expr: Expr) -> None:
-        self.names = {"p", *names_around(expr)}
+        self.names = names_around(expr)
         pi = r"(4 \arctan(1))" if "π" in self.names else r"\pi"
         super().__init__(pi, DECLARED.get() | expr.free)
         self.typeset = {name: _typeset(name) for name in self.names}
@@ -90,8 +85,8 @@ class _LatexPrinter(Printer):
             return Shown(text)
         ten = f"10^{{{exponent}}}"
         if mantissa == "1":
-            return Shown(ten, Level.POWER)
-        return Shown(rf"{mantissa} \cdot {ten}", Level.PRODUCT)
+            return Shown(ten, Binding.POWER)
+        return Shown(rf"{mantissa} \cdot {ten}", Binding.PRODUCT)
 
     def bracket(self, text: str) -> str:
         return _delimited("(", text, ")")
@@ -104,14 +99,14 @@ class _LatexPrinter(Printer):
         return factors[0] + "".join(gap(a, b) + b for a, b in pairwise(factors))
 
     def fraction(self, top: Shown, bottom: Shown) -> Shown:
-        return Shown(rf"\frac{{{top.text}}}{{{bottom.text}}}", Level.PRODUCT)
+        return Shown(rf"\frac{{{top.text}}}{{{bottom.text}}}", Binding.PRODUCT)
 
     def sqrt(self, base: Shown) -> Shown:
-        return Shown(rf"\sqrt{{{base.text}}}", Level.POWER)
+        return Shown(rf"\sqrt{{{base.text}}}", Binding.POWER)
 
     def power(self, base: Shown, exponent: Shown) -> Shown:
         small = re.sub(r"^(-?)\\frac\{(\d+)\}\{(\d+|\w|\\\w+)\}$", r"\1\2/\3", exponent.text)
-        return Shown(f"{self.within(base, Level.ATOM)}^{{{small}}}", Level.POWER)
+        return Shown(f"{self.within(base, Binding.ATOM)}^{{{small}}}", Binding.POWER)
 
     def call(self, op: str, args: list[Shown]) -> Shown:
         texts = [arg.text for arg in args]
@@ -127,10 +122,12 @@ class _LatexPrinter(Printer):
                     for value, condition in zip(texts[::2], texts[1::2], strict=True)
                 ]
                 cases = r"\begin{cases} " + r" \\ ".join(rows) + r" \end{cases}"
-                return Shown(cases, Level.SUM)
+                return Shown(cases, Binding.SUM)
             case "Integral":
-                body, (variable, lower, upper) = self.within(args[0], Level.PRODUCT), texts[1:]
-                return Shown(rf"\int_{{{lower}}}^{{{upper}}} {body} \, d{variable}", Level.PRODUCT)
+                body, (variable, lower, upper) = self.within(args[0], Binding.PRODUCT), texts[1:]
+                return Shown(
+                    rf"\int_{{{lower}}}^{{{upper}}} {body} \, d{variable}", Binding.PRODUCT
+                )
             case "root":
                 body, variable, lower, upper = texts
                 place = rf"{variable} \in {_delimited('[', f'{lower}, {upper}', ']')}"

@@ -27,6 +27,7 @@ from riskproofs.formula.tree import (
 )
 
 DECLARED: ContextVar[frozenset[str]] = ContextVar("DECLARED", default=frozenset())
+SMALL_NUMERATOR, SMALL_DENOMINATOR, MOST_ZEROS = 10**6, 100, 3  # what is easy to read
 _CHAINS = ("Min", "Max", "and", "or")
 
 
@@ -54,7 +55,7 @@ def to_text(expr: Expr, names: Iterable[str] = ()) -> str:
     return Printer(pi, declared).show(expr).text
 
 
-class Level(IntEnum):
+class Binding(IntEnum):
     """How tightly a printed term holds together."""
 
     LOGIC = 0
@@ -66,7 +67,7 @@ class Level(IntEnum):
 
 class Shown(NamedTuple):
     text: str
-    level: Level = Level.ATOM
+    level: Binding = Binding.ATOM
 
 
 def _flattened(expr: Expr, op: str) -> list[Expr]:
@@ -97,10 +98,10 @@ def _as_fraction(expr: Expr) -> tuple[fmpq, list[Expr], list[Expr]]:
 def _decimal(x: fmpq) -> str | None:
     """x > 0 as an exact decimal, where that is the easier to read: 0.61 and 1e-9, not 0.5."""
     figures = exact_figures(x)
-    if figures is None or (x.q < 100 and x.p < 10**6):
+    if figures is None or (x.q < SMALL_DENOMINATOR and x.p < SMALL_NUMERATOR):
         return None
     padding = max(-figures.power - 1, figures.power - len(figures.digits) - 1)  # in zeros
-    text = figures.scientific() if padding > 3 else figures.plain()
+    text = figures.scientific() if padding > MOST_ZEROS else figures.plain()
     return text if len(text) < len(str(x)) else None
 
 
@@ -111,7 +112,7 @@ class Printer:
     SIGNS |= {"and": "&", "or": "|", "true": "True"}
 
     def __init__(self, pi: str, declared: Iterable[str]) -> None:
-        self.pi, self.declared = pi, {"p", *declared}
+        self.pi, self.declared = pi, set(declared)
 
     def show(self, expr: Expr) -> Shown:
         if expr.op in BINDERS:
@@ -147,21 +148,20 @@ class Printer:
         new = sym(fresh_name(variable.name, {*others, *self.declared, *names_around(body)}))
         return node(binder.op, substitute(body, {variable.name: new}), new, lower, upper)
 
-    def within(self, shown: Shown, level: Level) -> str:
+    def within(self, shown: Shown, level: Binding) -> str:
         return shown.text if shown.level >= level else self.bracket(shown.text)
 
     def _sum(self, expr: Expr) -> Shown:
         terms = [self._term(term) for term in _flattened(expr, "add")]
-        if len(terms) == 1 and not terms[0][0]:
-            return terms[0][1]
-        # p - 1 reads better than -1 + p.
+        # x - 1 reads better than -1 + x.
         first = next((i for i, (negative, _) in enumerate(terms) if not negative), 0)
-        terms.insert(0, terms.pop(first))
-        text = "".join(
-            f" - {self.within(size, Level.PRODUCT)}" if negative else f" + {size.text}"
-            for negative, size in terms
-        )
-        return Shown(("-" if terms[0][0] else "") + text[3:], Level.SUM)
+        negative, size = terms.pop(first)
+        if not (negative or terms):
+            return size
+        text = f"-{self.within(size, Binding.PRODUCT)}" if negative else size.text
+        for negative, size in terms:
+            text += f" - {self.within(size, Binding.PRODUCT)}" if negative else f" + {size.text}"
+        return Shown(text, Binding.SUM)
 
     def _term(self, expr: Expr) -> tuple[bool, Shown]:
         """Whether a minus sign goes before the term, and the rest of it."""
@@ -181,22 +181,26 @@ class Printer:
     def _product(self, factors: list[Shown]) -> Shown:
         if len(factors) == 1:
             return factors[0]
-        return Shown(self.times([self.within(x, Level.PRODUCT) for x in factors]), Level.PRODUCT)
+        return Shown(
+            self.times([self.within(x, Binding.PRODUCT) for x in factors]), Binding.PRODUCT
+        )
 
     def _comparison(self, expr: Expr) -> Shown:
         op, (left, right) = expr.op, expr.args
         if right.free and not left.free:  # a > 0 reads better than 0 < a
             op, left, right = {"lt": "gt", "le": "ge"}.get(op, op), right, left
-        return Shown(f"{self.show(left).text} {self.SIGNS[op]} {self.show(right).text}", Level.SUM)
+        return Shown(
+            f"{self.show(left).text} {self.SIGNS[op]} {self.show(right).text}", Binding.SUM
+        )
 
     def _logic(self, expr: Expr) -> Shown:
         links = expr.args
         ordered = expr.op == "and" and all(link.op in ("lt", "le") for link in links)
         if ordered and all(a.args[1] is b.args[0] for a, b in pairwise(links)):
             rest = "".join(f" {self.SIGNS[x.op]} {self.show(x.args[1]).text}" for x in links)
-            return Shown(self.show(links[0].args[0]).text + rest, Level.SUM)
-        parts = [self.within(self.show(link), Level.SUM) for link in links]
-        return Shown(f" {self.SIGNS[expr.op]} ".join(parts), Level.LOGIC)
+            return Shown(self.show(links[0].args[0]).text + rest, Binding.SUM)
+        parts = [self.within(self.show(link), Binding.SUM) for link in links]
+        return Shown(f" {self.SIGNS[expr.op]} ".join(parts), Binding.LOGIC)
 
     # The notation.
 
@@ -213,15 +217,15 @@ class Printer:
         return "*".join(factors)
 
     def fraction(self, top: Shown, bottom: Shown) -> Shown:
-        text = f"{self.within(top, Level.PRODUCT)}/{self.within(bottom, Level.POWER)}"
-        return Shown(text, Level.PRODUCT)
+        text = f"{self.within(top, Binding.PRODUCT)}/{self.within(bottom, Binding.POWER)}"
+        return Shown(text, Binding.PRODUCT)
 
     def sqrt(self, base: Shown) -> Shown:
         return Shown(f"sqrt({base.text})")
 
     def power(self, base: Shown, exponent: Shown) -> Shown:
-        text = f"{self.within(base, Level.ATOM)}**{self.within(exponent, Level.ATOM)}"
-        return Shown(text, Level.POWER)
+        text = f"{self.within(base, Binding.ATOM)}**{self.within(exponent, Binding.ATOM)}"
+        return Shown(text, Binding.POWER)
 
     def call(self, op: str, args: list[Shown]) -> Shown:
         texts = [arg.text for arg in args]

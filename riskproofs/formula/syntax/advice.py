@@ -13,7 +13,6 @@ _INSTEAD = {
     **dict.fromkeys(("E", "e"), "write exp(1) for Euler's number and exp(x) for its powers"),
     **dict.fromkeys(("oo", "inf", "nan"), "only finite numbers can stand here"),
     **dict.fromkeys(("true", "otherwise"), "write True"),
-    **dict.fromkeys(("x", "u", "P"), "the variable is called p"),
 }
 # Functions that the table lacks, each with a formula that is equal to it on all of its domain.
 EQUAL_FORMULAS = {
@@ -38,18 +37,19 @@ EQUAL_FORMULAS = {
 }
 _OTHER_FUNCTIONS = {
     **EQUAL_FORMULAS,
-    "E": "p for the mean E(X), and exp(x) for a power of Euler's number",
-    "Var": "p*(1 - p) for the variance",
+    "E": "{0} for the mean E(X) of Ber({0}), and exp(x) for a power of Euler's number",
+    "Var": "{0}*(1 - {0}) for the variance of Ber({0})",
     "pow": "x**y",
     "Rational": "a/b",
     **dict.fromkeys(
         ("φ", "phi"),
         "Phi(x) for the normal distribution, and exp(-x**2/2)/sqrt(2*pi) for its density",
     ),
-    "integrate": "Integral(f, (t, 0, p))",
+    "integrate": "Integral(f, (t, 0, {0}))",
 }
 _RISK_MEASURE = re.compile(r"[A-Za-z]?Va[Rr]|VAR|[a-z]var|ES")  # none of them is the variance
 LONG_WORD = 6  # letters; a shorter word with one letter changed is often another word
+LONGEST_FACTOR = 20  # letters, of a name that may have run into the next
 USAGE = {
     "Min": "Min(a, b, ...), with two or more arguments",
     "Max": "Max(a, b, ...), with two or more arguments",
@@ -128,15 +128,16 @@ def _public_call() -> tuple[str, tuple[str, ...]]:
     return found
 
 
-def undeclared(name: str, names: Collection[str], functions: Collection[str]) -> str:
+def undeclared(name: str, variable: str, names: Collection[str], functions: Collection[str]) -> str:
     if name in ("Phi", "Φ"):
         return f"{name} is a function; write {name}(...), and Phi_inv(...) for its inverse"
     if name in functions:
         return f"{name} is a function; write {name}(...), and {name}(...)**2 for its square"
     declare = f"declare it with --param {name}=VALUE, --param '{name}=(0, 1]' or [parameters]"
-    if name in _INSTEAD:
-        return f"{name} is not declared: {_INSTEAD[name]}; if it is a parameter, {declare}"
-    for cut in range(1, min(len(name), 20)):
+    others = dict.fromkeys(("x", "u", variable.upper()), f"the variable is called {variable}")
+    if instead := _INSTEAD.get(name) or others.get(name):
+        return f"{name} is not declared: {instead}; if it is a parameter, {declare}"
+    for cut in range(1, min(len(name), LONGEST_FACTOR)):
         if name[:cut] in names and name[cut:].isdecimal():
             return f"{name} is not declared: write {name[:cut]}**{name[cut:]}, or {declare}"
         if name[:cut] in names and name[cut:] in names:
@@ -146,14 +147,14 @@ def undeclared(name: str, names: Collection[str], functions: Collection[str]) ->
     return f"{name} is not declared: {declare}"
 
 
-def unknown_function(name: str, functions: Collection[str]) -> str:
+def unknown_function(name: str, variable: str, functions: Collection[str]) -> str:
     if name not in _OTHER_FUNCTIONS and _RISK_MEASURE.fullmatch(name):
         return (
             f"{name} is not a known function: a risk measure is an entry, which "
             "`riskproofs list` shows, and a blend of [[terms]] adds entries up"
         )
     if near := _OTHER_FUNCTIONS.get(name) or closest(name, functions, LONG_WORD):
-        return f"{name} is not a known function: write {near}"
+        return f"{name} is not a known function: write {near.format(variable)}"
     known = ", ".join(sorted(name for name in functions if name.isascii()))
     return f"{name} is not a known function. For a product write {name}*(...). Functions: {known}"
 

@@ -10,7 +10,6 @@ from flint import fmpq
 from riskproofs.errors import InputError
 from riskproofs.formula.ranges import Range
 
-INSIDE_UNIT = Range(fmpq(0), fmpq(1), True, True)
 # The facts that users state, before those that sympy derives from them.
 _STATED = (
     *("prime", "even", "odd", "integer", "rational", "irrational", "imaginary", "zero"),
@@ -49,6 +48,15 @@ def check_assumptions(symbol: Any, span: Range) -> None:
         raise InputError(
             f"{span} contradicts the symbol's assumption {fact}; "
             "give one value that meets it, or make the symbol without it"
+        )
+
+
+def check_variable(symbol: Any, span: Range) -> None:
+    """The ends are let off: a positive symbol may run from 0."""
+    if fact := unmet(symbol, span._replace(lo_open=True, hi_open=True)):
+        raise InputError(
+            f"{symbol.name} runs over an interval in {span}, which contradicts the symbol's "
+            f"assumption {fact}; make the symbol without it"
         )
 
 

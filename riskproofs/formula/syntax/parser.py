@@ -27,26 +27,28 @@ from riskproofs.formula.syntax.sizes import MAX_LITERAL_DIGITS, MAX_NESTING, Gau
 from riskproofs.formula.syntax.tokens import Token, error_at, plain_name, tokenise
 from riskproofs.formula.tree import HALF, MINUS_ONE, PI, TRUE, ZERO, Expr, fold, node, num, sym
 
+Names = Iterable[str]
 CONDITIONS = ("lt", "le", "eq", "ne", "and", "or", "true")
 _COMPARISONS = {"<": "lt", "<=": "le", ">": "lt", ">=": "le", "==": "eq", "!=": "ne"}
 _CONSTANTS = {"pi": PI, "π": PI, "True": TRUE}
 _SPELLINGS = {"ln": "log", "abs": "Abs", "min": "Min", "max": "Max", "Φ": "Phi"}
 _CALLS = {"sqrt", "Abs", "Min", "Max", "Piecewise", "Eq", "Ne", "Integral", *_SPELLINGS}
 _CALLS |= {name for name, function in FUNCTIONS.items() if function.public}
-_ARITIES = {"Eq": 2, "Ne": 2, "Beta": 2, "betainc_regularized": 4}  # of the others, 1
+_ARITIES = {name: len(function.domain) for name, function in FUNCTIONS.items()}
+_ARITIES |= {"Eq": 2, "Ne": 2, "betainc_regularized": 4}  # of the others, 1
 
 
-def parse(text: str, names: Iterable[str] = (), extra_functions: Iterable[str] = ()) -> Expr:
-    """A formula in p and the parameters `names`.
+def parse(text: str, names: Names = (), extra_functions: Names = (), *, variable: str) -> Expr:
+    """A formula in `variable` and the parameters `names`.
 
     Each of `extra_functions` takes one argument, except the internal `Beta` and `root`.
     """
-    parser = _Parser(text, ["p", *names], extra_functions)
+    parser = _Parser(text, variable, names, extra_functions)
     return parser.finish(parser.value())
 
 
-def parse_condition(text: str, names: Iterable[str] = ()) -> Expr:
-    parser = _Parser(text, ["p", *names])
+def parse_condition(text: str, names: Names = (), *, variable: str) -> Expr:
+    parser = _Parser(text, variable, names, ())
     return parser.finish(parser.condition())
 
 
@@ -59,7 +61,8 @@ def parse_number(text: str) -> fmpq:
     def plain(expr: Expr) -> bool:  # each step is rational, so folding hides no fault
         return folded(expr).op == "num" and all(map(plain, expr.args))
 
-    if all(token.kind != "name" for token in tokenise(text)) and plain(expr := parse(text)):
+    nameless = all(token.kind != "name" for token in tokenise(text))
+    if nameless and text.strip() and plain(expr := parse(text, variable="")):
         return folded(expr).number
     raise InputError(f"{text[:60]!r} is not an exact rational; write one like 1/3, 0.25 or 1e-9")
 
@@ -88,7 +91,8 @@ def parse_range(text: str) -> Range:
 class _Parser:
     """Recursive descent, one method for each line of the grammar."""
 
-    def __init__(self, text: str, names: list[str], extra_functions: Iterable[str] = ()) -> None:
+    def __init__(self, text: str, variable: str, names: Names, extra_functions: Names) -> None:
+        self.variable, names = variable, [variable, *names]
         self.text, self.tokens, self.at = text, tokenise(text), 0
         self.names = {plain_name(name): name for name in names}
         self.functions = _CALLS.union(extra_functions)
@@ -96,7 +100,9 @@ class _Parser:
         if len(self.names) < len(set(names)):
             raise InputError("two names differ only in their typeface; rename one")
         if self.next.kind == "end":
-            raise InputError("nothing is written here; a formula looks like p*(1 - p)")
+            raise InputError(
+                f"nothing is written here; a formula looks like {variable}*(1 - {variable})"
+            )
 
     @property
     def next(self) -> Token:
@@ -249,8 +255,8 @@ class _Parser:
         if name in _CONSTANTS:
             return _CONSTANTS[name]
         if self.next.text == "(":
-            raise self.error(token, advice.unknown_function(name, self.functions))
-        raise self.error(token, advice.undeclared(name, self.names, self.functions))
+            raise self.error(token, advice.unknown_function(name, self.variable, self.functions))
+        raise self.error(token, advice.undeclared(name, self.variable, self.names, self.functions))
 
     def call(self, token: Token, name: str) -> Expr:
         if name == "Piecewise":
@@ -263,9 +269,11 @@ class _Parser:
             usage = advice.USAGE.get(name, f"{name}(x), with one argument")
             raise self.error(token, f"write {usage}")
         if name == "betainc_regularized":
-            del args[2]
-            if "p" in args[0].free | args[1].free:
-                raise self.error(token, f"p may stand only in the last argument of {name}")
+            a, b, _, x = args
+            if self.variable in a.free | b.free:
+                cause = f"{self.variable} may stand only in the last argument of {name}"
+                raise self.error(token, cause)
+            return self.build(token, name, a, b, x)
         if name == "sqrt":
             return self.build(token, "pow", args[0], HALF)
         return self.build(token, name.lower() if name in ("Eq", "Ne") else name, *args)
@@ -292,8 +300,9 @@ class _Parser:
         self.names = {**outer_names, variable.text: variable.text}
         body = self.value()
         self.names = outer_names
-        if op == "Integral" and "p" in body.free:
-            raise self.error(token, "p may stand in the bounds of an integral, not in its body")
+        if op == "Integral" and self.variable in body.free:
+            cause = f"{self.variable} may stand in the bounds of an integral, not in its body"
+            raise self.error(token, cause)
         self.expect(",", "Integral")
         self.at += 2  # the bracket and the variable, found by `bound_variable`
         self.expect(",", "Integral")

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from functools import reduce
-from math import prod
+from math import log10
 from typing import NamedTuple
 
 from flint import arb
 
+from riskproofs.formula.evaluate.balls import operation
 from riskproofs.formula.functions import FUNCTIONS
 from riskproofs.formula.precision import exclusive
 from riskproofs.formula.tree import Expr
@@ -21,7 +21,8 @@ MAX_DEGREE = 10_000  # once constant powers are multiplied out
 MAX_DIGITS = 100_000  # of the exact numbers that multiplying out would give
 MAX_EXPONENTIAL = 10**100  # a constant argument of exp, sinh or cosh
 
-_UNKNOWN = arb("nan")
+_UNKNOWN, _FAR = arb("nan"), 1e200
+_ARITHMETIC = ("add", "mul", "pow", "Abs", "Min", "Max")
 
 
 class Size(NamedTuple):
@@ -54,9 +55,9 @@ class Gauge:
         return None
 
     def _reach(self, expr: Expr) -> float:
-        """The absolute value of a constant, kept between 1 and 10^200; 1 for anything else."""
+        """The absolute value of a constant, kept between 1 and `_FAR`; 1 for anything else."""
         value = abs(self._size(expr).value)
-        return 1.0 if value.is_nan() else min(max(float(value.mid()), 1.0), 1e200)
+        return 1.0 if value.is_nan() else min(max(float(value.mid()), 1.0), _FAR)
 
     def _size(self, expr: Expr) -> Size:
         if expr not in self._sizes:
@@ -65,33 +66,18 @@ class Gauge:
 
     def _measure(self, expr: Expr) -> Size:
         if expr.op == "num":
-            return Size(1, 0, 0.30103 * expr.number.height_bits(), arb(expr.number))
+            return Size(1, 0, log10(2) * expr.number.height_bits(), arb(expr.number))
         if not expr.args:
             return Size(1, 1, 0, arb.pi() if expr.op == "pi" else _UNKNOWN)
         counts, degrees, digits, values = zip(*map(self._size, expr.args), strict=True)
         nodes = 1 + sum(counts)
-        value = _UNKNOWN if expr.free else _rough_value(expr.op, values)
+        cheap = expr.op in _ARITHMETIC or (expr.op in FUNCTIONS and len(values) == 1)
+        value = operation(expr)(*values) if cheap and not expr.free else _UNKNOWN
         if expr.op == "pow":
             times = self._reach(expr.args[1])
-            return Size(nodes, degrees[0] * times, digits[0] * times, value)
+            base = self._size(expr.args[0])
+            return Size(nodes, base.degree * times, base.digits * times, value)
         if expr.op in ("add", "mul"):
             degree = sum(degrees) if expr.op == "mul" else max(degrees)
             return Size(nodes, degree, sum(digits), value)
         return Size(nodes, max(1, *degrees), max(digits), value)
-
-
-def _rough_value(op: str, args: tuple[arb, ...]) -> arb:
-    if op in FUNCTIONS and len(args) == 1:
-        return FUNCTIONS[op].ball(args[0])
-    match op:
-        case "add":
-            return sum(args, arb(0))
-        case "mul":
-            return prod(args, start=arb(1))
-        case "pow":
-            return args[0] ** args[1]
-        case "Abs":
-            return abs(args[0])
-        case "Min" | "Max":
-            return reduce(arb.min if op == "Min" else arb.max, args)
-    return _UNKNOWN

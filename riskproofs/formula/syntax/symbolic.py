@@ -1,4 +1,4 @@
-"""To and from sympy. Building a sympy expression can cancel a domain fault, as in p/p."""
+"""To and from sympy. Building a sympy expression can cancel a domain fault, as in x/x."""
 
 from __future__ import annotations
 
@@ -13,9 +13,10 @@ from sympy.core.function import AppliedUndef
 from sympy.logic.boolalg import Boolean, BooleanFunction
 
 from riskproofs.errors import InputError
+from riskproofs.formula.evaluate.quadrature import PATH
 from riskproofs.formula.functions import FUNCTIONS
 from riskproofs.formula.precision import exclusive
-from riskproofs.formula.syntax.assumptions import INSIDE_UNIT, unmet
+from riskproofs.formula.syntax.assumptions import check_variable
 from riskproofs.formula.syntax.rationals import read_float
 from riskproofs.formula.syntax.sizes import MAX_LITERAL_DIGITS
 from riskproofs.formula.syntax.tokens import fresh_name, is_name, plain_name
@@ -71,7 +72,7 @@ _LARGEST_FLOAT = sympy.Float(10) ** MAX_LITERAL_DIGITS
 
 @exclusive  # sympy sets mpmath's precision as it works
 def to_sympy(expr: Expr) -> Any:
-    """In plain symbols, so that `Symbol("p")` is its p. Φ and Φ⁻¹ are given by error functions."""
+    """In plain symbols, so that `Symbol("x")` is its x. Φ and Φ⁻¹ are given by error functions."""
 
     @cache
     def convert(term: Expr) -> Any:
@@ -137,17 +138,7 @@ def symbols_by_name(expression: Any) -> dict[str, Any]:
                 "assumptions, or as Dummy. Use one symbol throughout, or two names"
             )
         symbols[symbol.name] = symbol
-    if "p" in symbols:
-        _check_variable(symbols["p"])
     return symbols
-
-
-def _check_variable(symbol: Any) -> None:
-    if fact := unmet(symbol, INSIDE_UNIT):
-        raise InputError(
-            f"{symbol.name} runs over an interval in [0, 1], which contradicts the symbol's "
-            f"assumption {fact}; make the symbol without it"
-        )
 
 
 @exclusive
@@ -200,10 +191,10 @@ def _plainer(e: Any) -> Any:
 def _rebound(op: str, args: Any, whole: Any) -> list[Any]:
     """A binder's arguments, with a name for its variable that no other symbol has."""
     body, variable, *bounds = args
-    _check_variable(variable)
+    check_variable(variable, PATH)
     others = whole.atoms(sympy.Symbol) - {variable}
     if op == "Integral":
-        others |= {sympy.Symbol("p"), *whole.free_symbols}
+        others |= whole.free_symbols
     wanted = variable.name if is_name(variable.name) else "t"
     name = fresh_name(wanted, [str(getattr(x, "name", x)) for x in others])
     if name == variable.name:

@@ -13,8 +13,9 @@ from matplotlib.axes import Axes
 from riskproofs.bandits.experiments import plots
 from riskproofs.bandits.experiments.results import Result, Results, Summary
 from riskproofs.catalog import builtin_ids, functional
+from riskproofs.catalog.variable import parse_in_p
 from riskproofs.formula.print.latex import to_latex
-from riskproofs.formula.syntax.parser import parse, parse_number
+from riskproofs.formula.syntax.parser import parse_number
 from riskproofs.report.document import (
     Block,
     Commands,
@@ -119,7 +120,7 @@ def design(results: Results) -> str:
 def setting(results: Results) -> Iterator[Block]:
     first = results.results[0]
     rho = first.functional
-    yield Equation(rf"\rho(p) = {to_latex(parse(rho.formula, rho.parameters))}")
+    yield Equation(rf"\rho(p) = {to_latex(parse_in_p(rho.formula, rho.parameters))}")
     fixed = {x: parse_number(v) for x, v in rho.parameters.items() if x not in results.swept}
     items: list[tuple[str, Words]] = [("Parameters", assigned(fixed))] if fixed else []
     arms = ", ".join(results.arms[:MOST_ARMS]) + ", …" * (len(results.arms) > MOST_ARMS)

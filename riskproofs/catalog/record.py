@@ -1,0 +1,68 @@
+"""What is known of a functional. Blends are built from such records, and `Functional` is one."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, Generic, NamedTuple, Self, TypeVar
+
+from flint import fmpq
+
+from riskproofs.catalog.parameters import Parameter, fixed_values, is_excluded, listed
+from riskproofs.errors import InputError
+from riskproofs.formula.tree import TRUE, Expr
+
+USUALLY_EXPECTED = ("continuous", "dominant")
+MAX_PARAMETERS, MAX_RANGED = 1_000, 100
+F = TypeVar("F", bound="FunctionalRecord")
+
+
+class Term(NamedTuple, Generic[F]):
+    """One summand of a blend. Its functional is never a blend itself.
+
+    A parameter that has the name of one of the blend's is that parameter; any other is fixed.
+    """
+
+    weight: Expr
+    functional: F
+
+
+@dataclass(frozen=True, repr=False)
+class FunctionalRecord:
+    id: str
+    formula: str  # as typed; it parses to `tree`
+    tree: Expr
+    parameters: Mapping[str, Parameter] = field(default_factory=dict)
+    where: str | None = None
+    where_tree: Expr = TRUE
+    expect: Mapping[str, bool | Expr] = field(
+        default_factory=lambda: dict.fromkeys(USUALLY_EXPECTED, True)
+    )
+    title: str | None = None
+    source: str | None = None
+    convention: str | None = None
+    notes: str | None = None
+    distortion: bool = False
+    definition: str | None = None  # the meaning on general arms, in the reward X
+    definition_tree: Expr | None = None
+    terms: tuple[Term[Self], ...] = ()
+    given: Any = field(default=None, compare=False)  # the sympy expression it was made from
+    # The parameters that a caller has given a range, for which no default may stand in.
+    given_ranges: frozenset[str] = field(default=frozenset(), compare=False)
+
+    def __post_init__(self) -> None:
+        count = len(self.parameters)
+        if count > MAX_PARAMETERS or count - len(self.values) > MAX_RANGED:
+            raise InputError(
+                f"{count:,} parameters are too many; the limit is {MAX_PARAMETERS:,}, "
+                f"of which {MAX_RANGED} may have a range"
+            )
+        if is_excluded(self.where_tree, self.parameters):
+            used = {name: x for name, x in self.parameters.items() if name in self.where_tree.free}
+            raise InputError(f"where = {self.where!r} rules out {listed(used) or 'everything'}")
+
+    def __hash__(self) -> int:
+        return hash((self.id, self.tree, self.where_tree, frozenset(self.parameters.items())))
+
+    @property
+    def values(self) -> dict[str, fmpq]:
+        """The parameters that are fixed."""
+        return fixed_values(self.parameters)
