@@ -17,6 +17,7 @@ from flint import arb, ctx, fmpq
 from riskproofs.analysis.lowering import ball_operation, lowered
 from riskproofs.analysis.numbers import FIRST_EXTRA_BITS, agreement, brief, compare, enclose, rough
 from riskproofs.analysis.solver import SLOPE_BITS, Solver
+from riskproofs.catalog.variable import P
 from riskproofs.errors import UndecidedError
 from riskproofs.formula.calculus import NoDerivativeError, derivative
 from riskproofs.formula.evaluate.balls import NAN, compiled
@@ -54,7 +55,7 @@ class MonotoneBranch:
         self.value = compiled(formula)
         self._ends, self._samples = (rough(lo), rough(hi)), _Samples(self)
         try:
-            self.derivative: Expr | None = derivative(formula)
+            self.derivative: Expr | None = derivative(formula, P.name)
         except NoDerivativeError:
             self.derivative = None
 

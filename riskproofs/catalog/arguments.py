@@ -12,7 +12,8 @@ from typing import Any, ParamSpec, TypeVar
 from riskproofs.catalog import ready_made, stored
 from riskproofs.errors import InputError
 
-Arguments, Returned = ParamSpec("Arguments"), TypeVar("Returned")
+Arguments = ParamSpec("Arguments")
+Returned = TypeVar("Returned")
 _NAME = re.compile(r"\b\w+\b(?!\s*\()")  # before a bracket it would be a function's
 _INTEGRATED = re.compile(r",\s*\(\s*(\w+)\s*,")
 

@@ -32,7 +32,7 @@ PROPERTIES = (
 )
 
 
-class Functional(FunctionalRecord):
+class Functional(FunctionalRecord["Functional"]):
     """Make one with `riskproofs.functional`. Functionals add, subtract and scale."""
 
     def __repr__(self) -> str:

@@ -96,7 +96,7 @@ def as_text(value: object) -> str:
     return str(fmpz(value) if type(value) is int else value)  # str refuses a very long int
 
 
-def as_number(value: object) -> fmpq:
+def as_number(value: Any) -> fmpq:
     """An exact rational from any kind of number or its text.
 
     A float is the simple rational behind it: 0.1 is 1/10, and 1 - 0.95 is 1/20. One with none,
@@ -110,15 +110,18 @@ def as_number(value: object) -> fmpq:
         return _decimal(text) if is_decimal else _behind(text, Fraction(value), DOUBLE_BITS)
     if isinstance(exact := getattr(value, "exact", None), fmpq):  # a certified result
         return exact
-    if isinstance(value, Collection) and not isinstance(value, str) and getattr(value, "ndim", 1):
+    if (
+        isinstance(value, Collection)
+        and not isinstance(value, str)
+        and getattr(value, "ndim", True)
+    ):
         raise InputError(f"give one number here, not this {type(value).__name__}")
     if hasattr(value, "man_exp") and not hasattr(value, "digits"):  # mpmath prints too few digits
         if value.bc <= DOUBLE_BITS and (value == float(value) or not value.man):
             return as_number(float(value))
-        text = value.context.nstr(value, max(value.bc, DOUBLE_BITS) // BITS_TO_A_DIGIT)
-        _decimal(text)  # it refuses a huge exponent
-        exact = Fraction(int(value.man)) * Fraction(2) ** value.exp * (-1 if value < 0 else 1)
-        return _behind(text, exact, max(value.bc, DOUBLE_BITS))
+        bits = max(value.bc, DOUBLE_BITS)
+        _decimal(text := value.context.nstr(value, bits // BITS_TO_A_DIGIT))  # refused if huge
+        return _behind(text, int(value.man) * Fraction(2) ** value.exp * (-1) ** (value < 0), bits)
     printed = _decimal(text := as_text(value))
     binary = len(text) > _SHORT_FLOAT and _binary(value)
     return _behind(text, *binary) if binary else printed

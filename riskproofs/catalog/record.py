@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any, Generic, NamedTuple, Self, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from flint import fmpq
 
@@ -12,7 +12,7 @@ from riskproofs.formula.tree import TRUE, Expr
 
 USUALLY_EXPECTED = ("continuous", "dominant")
 MAX_PARAMETERS, MAX_RANGED = 1_000, 100
-F = TypeVar("F", bound="FunctionalRecord")
+F = TypeVar("F", bound="FunctionalRecord[Any]")
 
 
 class Term(NamedTuple, Generic[F]):
@@ -26,7 +26,7 @@ class Term(NamedTuple, Generic[F]):
 
 
 @dataclass(frozen=True, repr=False)
-class FunctionalRecord:
+class FunctionalRecord(Generic[F]):
     id: str
     formula: str  # as typed; it parses to `tree`
     tree: Expr
@@ -43,7 +43,7 @@ class FunctionalRecord:
     distortion: bool = False
     definition: str | None = None  # the meaning on general arms, in the reward X
     definition_tree: Expr | None = None
-    terms: tuple[Term[Self], ...] = ()
+    terms: tuple[Term[F], ...] = ()
     given: Any = field(default=None, compare=False)  # the sympy expression it was made from
     # The parameters that a caller has given a range, for which no default may stand in.
     given_ranges: frozenset[str] = field(default=frozenset(), compare=False)

@@ -114,7 +114,7 @@ class Distortion:
         slopes, piece = np.zeros(u.size), np.searchsorted(self.inner_knots, u, "right")
         for i, part in enumerate(self.verified.pieces):
             here = (piece == i) & (u > 0) & (u < 1)
-            slopes[here] = vectorised(derivative(part.branch), ENDS)(u[here])
+            slopes[here] = vectorised(derivative(part.branch, P.name), ENDS)(u[here])
         return slopes
 
     def drop(self, v: float) -> float:

@@ -245,7 +245,8 @@ class _Teller:
         layouts = [t.answer for t in theorem.premises if isinstance(t.claim, Profile)]
         found = []
         for line, term in layouts[0].cells[:MAX_CELLS] if order else ():
-            slope = derivative(term) if order == 1 else derivative(derivative(term))
+            slope = derivative(term, line.name)
+            slope = slope if order == 1 else derivative(slope, line.name)
             if slope.op == "num":
                 word = "derivative" if order == 1 else "second derivative"
                 found.append(

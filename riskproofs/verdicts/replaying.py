@@ -17,7 +17,6 @@ from riskproofs.kernel.statements import Established, Heading, establish
 from riskproofs.verdicts.migration import GuidedSearch, in_current_format
 from riskproofs.verdicts.reading import FORMAT, read
 from riskproofs.verdicts.results import witness_of
-from riskproofs.verdicts.steps import Listing
 from riskproofs.verdicts.wording import plain, statement_of
 from riskproofs.verdicts.writing import about
 
@@ -50,6 +49,8 @@ class Replay(NamedTuple):
     @property
     def steps(self) -> dict[str, Any]:
         """Each step with its claim in full; `proofs` has the steps that prove each statement."""
+        from riskproofs.verdicts.steps import Listing  # `check` starts faster without it
+
         return Listing(self.established).to_json()
 
     def to_json(self) -> dict[str, Any]:

@@ -51,7 +51,7 @@ def test_notation(typed, text, latex):
 
 
 def test_a_machine_built_tree_prints_neatly():
-    assert to_text(derivative(parse_in_p("sqrt(1 - p)/3"))) == "-1/(6*sqrt(1 - p))"
+    assert to_text(derivative(parse_in_p("sqrt(1 - p)/3"), "p")) == "-1/(6*sqrt(1 - p))"
 
 
 @pytest.mark.parametrize("text", ["0 < a <= b", "a > 0 & (b != 1 | a == b)", "True"])

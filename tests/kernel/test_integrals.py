@@ -38,7 +38,7 @@ def test_the_whole_path_at_any_precision(bits):
 
 
 def test_both_ends_may_move():
-    slope = derivative(node("Integral", parse_in_p("exp(-p**3)"), P, parse_in_p("p**2"), P))
+    slope = derivative(node("Integral", parse_in_p("exp(-p**3)"), P, parse_in_p("p**2"), P), "p")
     lo, hi, _, _ = enclose(slope, PROBABILITY.scope({"p": parse_range("1/4")}))
     exact = mp.diff(lambda p: mp.quad(lambda t: mp.exp(-(t**3)), [p**2, p]), 0.25)
     assert float(lo) == pytest.approx(float(exact)) == float(hi)

@@ -31,6 +31,7 @@ GAUSS_POINTS, PANEL_TOLERANCE = 5, 1e-14
 CANCELLING = 1e-3  # a sum this much smaller than its terms has lost three digits
 SHORT_STEP = 2.0**-6  # within it, a five-point Gauss rule integrates a slope to rounding error
 MAX_PANELS = 200_000  # beyond those that an integral starts with
+_PATH_ENDS = tuple(float(end) for end in (PATH.lo, PATH.hi) if end is not None)
 
 _FOLDS: dict[str, Callable[[Any, Any], Any]] = {
     "add": operator.add,
@@ -220,9 +221,7 @@ class _Walk:
         """Each gap between bounds is crossed once, and so is each kink of the body."""
         lo, hi = np.broadcast_arrays(self.value(lower), self.value(upper))
         edges, where = np.unique(np.r_[lo.ravel(), hi.ravel()], return_inverse=True)
-        gaps = _quadrature(
-            vectorised(body, (float(PATH.lo), float(PATH.hi))), edges[:-1], edges[1:]
-        )
+        gaps = _quadrature(vectorised(body, _PATH_ENDS), edges[:-1], edges[1:])
         primitive = np.r_[0.0, np.cumsum(gaps)][where]
         return (primitive[lo.size :] - primitive[: lo.size]).reshape(lo.shape)
 

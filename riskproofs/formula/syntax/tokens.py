@@ -36,7 +36,7 @@ _ADVICE = {
     "∞": "only finite numbers can stand here",
     "∫": "write Integral(f, (t, lower, upper))",
     "∛": "write x**(1/3)",
-    ".": "write a function by its bare name, as in sqrt(p), and a product with *",
+    ".": "write a function by its bare name, as in sqrt(x), and a product with *",
     "\u2062": "write * for this unseen product",
     **dict.fromkeys("₊⁺", "write Max(x, 0) for the positive part of x"),
     **dict.fromkeys("𝟙𝟏", "write Piecewise((1, condition), (0, True)) for an indicator"),
