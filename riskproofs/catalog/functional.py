@@ -76,7 +76,7 @@ class Functional(FunctionalRecord["Functional"]):
             if parameters == self.parameters:
                 same = given_ranges == self.given_ranges
                 return self if same else replace(self, given_ranges=given_ranges)
-            terms = tuple(Term(weight, term._following(changes)) for weight, term in self.terms)
+            terms: Any = tuple(Term(w, term._following(changes)) for w, term in self.terms)
             expect = self._still_expected(parameters)
             return replace(
                 self, parameters=parameters, terms=terms, expect=expect, given_ranges=given_ranges
