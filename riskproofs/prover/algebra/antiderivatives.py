@@ -10,15 +10,7 @@ from riskproofs.kernel.enclosures import enclose
 from riskproofs.kernel.regularity import at
 from riskproofs.kernel.scopes import Scope
 from riskproofs.kernel.signs import POSITIVE, of_interval
-from riskproofs.prover.algebra.forms import (
-    E,
-    base_and_exponent,
-    by_powers,
-    expanded,
-    factored,
-    groups,
-    simplified,
-)
+from riskproofs.prover.algebra import forms
 from riskproofs.prover.algebra.solving import as_linear
 
 Z = sym("_z")
@@ -27,21 +19,21 @@ MAX_MOMENT, MAX_DEPTH = 8, 12  # of the normal law; of integration by parts
 
 def from_table(term: Expr, scope: Scope) -> Expr | None:
     try:
-        parts = [part.expr for part in groups(term, scope.axis.name, scope)]
+        parts = [part.expr for part in forms.groups(term, scope.axis.name, scope)]
         return _of_sum(parts, scope, MAX_DEPTH) or _elementary(term, scope, MAX_DEPTH)
     except NoDerivativeError:
         return None
 
 
 def _elementary(term: Expr, scope: Scope, depth: int) -> Expr | None:
-    product = factored(term, scope)
+    product = forms.factored(term, scope)
     varying = product.keeping(lambda factor: scope.axis.name in factor.free)
     constant, factors = (product / varying).expr, varying.factors
     found = _of_product(factors, scope, depth) if depth else None
     x, name = scope.axis.symbol, scope.axis.name
     if not found and depth and any(part is x**HALF or part is x**-HALF for part in subterms(term)):
         found = _elementary(
-            simplified(2 * x * at(varying.expr, name, x**2), scope), scope, depth - 1
+            forms.simplified(2 * x * at(varying.expr, name, x**2), scope), scope, depth - 1
         )
         found = found and at(found, name, x**HALF)  # by the substitution x = u**2
     return found and constant * found
@@ -54,13 +46,13 @@ def _of_product(factors: list[Expr], scope: Scope, depth: int) -> Expr | None:
     for i, factor in enumerate(factors):  # f(u) u', by substitution
         rest = mul(*factors[:i], *factors[i + 1 :])
         for inner, outer in _outer_primitives(factor, scope):
-            scale = factored(rest / derivative(inner, name), scope).expr
+            scale = forms.factored(rest / derivative(inner, name), scope).expr
             if name not in scale.free:
                 return scale * outer
             # By parts; but raising the power of a function such as atan would never end.
             if inner.op not in FUNCTIONS and _is_polynomial(scale, scope):
                 form = normal_form(derivative(scale, name) * outer, scope.positive)
-                parts = [expanded(part, name) for part in by_powers(form, name, name)]
+                parts = [forms.expanded(part, name) for part in forms.by_powers(form, name, name)]
                 if remainder := _of_sum(parts, scope, depth - 1):
                     return scale * outer - remainder
     return _density(factors, scope)
@@ -73,7 +65,7 @@ def _of_sum(summands: Iterable[Expr], scope: Scope, depth: int) -> Expr | None:
 
 def _is_polynomial(term: Expr, scope: Scope) -> bool:
     for _ in range(MAX_DEPTH):
-        term = simplified(derivative(term, scope.axis.name), scope)
+        term = forms.simplified(derivative(term, scope.axis.name), scope)
         if term is ZERO:
             return True
     return False
@@ -104,12 +96,12 @@ def _density(factors: list[Expr], scope: Scope) -> Expr | None:
         if factors == [z**n]:
             return moments[n]
         moments.append(z**n * moments[1] + n * moments[n - 1])
-    powers = dict(map(base_and_exponent, factors))
+    powers = dict(map(forms.base_and_exponent, factors))
     if powers.keys() == {x, 1 - x}:
         a, b = powers[x] + 1, powers[1 - x] + 1
         return Beta(a, b) * betainc(a, b, x)
     if len(factors) == 1 and (slope := as_linear(1 / factors[0], name, order=2)):
-        least = simplified(at(1 / factors[0], name, slope.zero), scope)
+        least = forms.simplified(at(1 / factors[0], name, slope.zero), scope)
         scale = (slope.slope / (2 * least)) ** HALF
         return atan(scale * (x - slope.zero)) / (scale * least)
     return None
@@ -119,13 +111,18 @@ def _normal(exponent: Expr, scope: Scope) -> Expr | None:
     """Of exp(exponent): the normal density, or Wang's tilt of the uniform."""
     x, name = scope.axis.symbol, scope.axis.name
     slope = derivative(exponent, name)
-    curve = simplified(derivative(slope, name), scope)
+    curve = forms.simplified(derivative(slope, name), scope)
     if name not in curve.free and curve is not ZERO:
         centre, scale = -at(slope, name, ZERO) / curve, (-curve) ** HALF
         return (
-            E ** at(exponent, name, centre) * (2 * PI) ** HALF / scale * Phi(scale * (x - centre))
+            forms.E ** at(exponent, name, centre)
+            * (2 * PI) ** HALF
+            / scale
+            * Phi(scale * (x - centre))
         )
     tilt = as_linear(replaced(exponent, Phi_inv(x), Z), Z.name)
     if tilt and name not in tilt.slope.free | tilt.zero.free:
-        return E ** (tilt.slope**2 / 2 - tilt.slope * tilt.zero) * Phi(Phi_inv(x) - tilt.slope)
+        return forms.E ** (tilt.slope**2 / 2 - tilt.slope * tilt.zero) * Phi(
+            Phi_inv(x) - tilt.slope
+        )
     return None

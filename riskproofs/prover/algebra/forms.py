@@ -275,10 +275,16 @@ def _factored_term(term: Expr, positive: frozenset[str], main: str) -> Product:
     return _factored(normal_form(term, positive), main)
 
 
-@lru_cache(maxsize=10_000)
 def groups(term: Expr, name: str, scope: Scope) -> tuple[Product, ...]:
     """Summands with unlike transcendental parts; for a polynomial, its powers of the variable."""
-    poly, main = normal_form(term, scope.positive), scope.axis.name
+    return _grouped_term(term, name, scope.positive & term.free, scope.axis.name)
+
+
+@lru_cache(maxsize=10_000)
+def _grouped_term(
+    term: Expr, name: str, positive: frozenset[str], main: str
+) -> tuple[Product, ...]:
+    poly = normal_form(term, positive)
     parts = _groups(poly, name, main) or [_factored(c, main) for c in by_powers(poly, name, main)]
     return tuple(parts)
 

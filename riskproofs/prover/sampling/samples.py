@@ -29,6 +29,7 @@ _SCATTERED_SHARES, _PARAMETER_SHARES = SHARES[1:-1], SHARES[2:-2]
 _FARTHEST = 0.01  # a share of an unbounded range; beyond it, values overflow
 SCATTERED, MAX_CORNERS = 44, 8  # points, if they need not lie in rows
 ROWS = (12, 18, 24, 30)  # by the number of other variables
+KEPT_DRAWINGS = 256
 TRIES_PER_ROW, STRIDE = 12, 7  # the stride is coprime to the number of shares
 LETTERS = {POSITIVE: "+", NEGATIVE: "-"}
 
@@ -45,26 +46,15 @@ def _compiled(*terms: Expr) -> Code:
     return Code(balls.operation, *terms)
 
 
-class Samples:
-    """Values of terms at fixed points. With `along`, the points lie in rows, rising in it."""
+@lru_cache(maxsize=KEPT_DRAWINGS)
+class _Drawing:
+    """The points of a scope. They are the same for every search, and each pays their `work`."""
 
-    def __init__(self, scope: Scope, along: str | None, spend: Callable[[int], None]) -> None:
-        self.scope, self._spend = scope, spend
-        self._columns: dict[Expr, list[Any]] = {}
-        self._signs: dict[Expr, list[Signs]] = {}
-        self.rows: list[list[Point]] = []
-        if all(signs != NULL for _, signs in scope.facts):  # an equation is never met by chance
-            with working_precision(SAMPLE_BITS):
-                self.rows = list(self._rows(along))
-        self.points = [point for row in self.rows for point in row]
-        spend(POINT_WORK * len(self.points))
-
-    def learn(self, point: Point) -> None:
-        """Add a counterexample that the samples of one variable had missed."""
-        if len(self.scope.box) == 1 and self.rows:
-            (name,) = point
-            self.rows[0] = self.points = sorted([*self.points, point], key=lambda x: x[name].mid())
-            self._columns, self._signs = {}, {}
+    def __init__(self, scope: Scope, along: str | None) -> None:
+        self.scope, self.work = scope, 0
+        possible = all(signs != NULL for _, signs in scope.facts)  # no equation is met by chance
+        with working_precision(SAMPLE_BITS):
+            self.rows = list(self._rows(along)) if possible else []
 
     def _rows(self, along: str | None) -> Iterator[list[Point]]:
         main = self.scope.axis.name
@@ -150,7 +140,7 @@ class Samples:
         for fact, signs in facts:
             line = as_linear(fact, name)
             slope, bound = _compiled(*line)(point) if line else (NOUGHT, NOUGHT)
-            self._spend(POINT_WORK)
+            self.work += POINT_WORK
             if not sign_of(slope) & NONZERO or signs == NONZERO:
                 unused.append((fact, signs))
             elif not signs & opposite(sign_of(slope)):
@@ -160,9 +150,28 @@ class Samples:
         return lo, hi, unused
 
     def _meets(self, point: Point, facts: list[Fact]) -> bool:
-        if facts:
-            self._spend(FACT_WORK * len(facts))
-        return all(sign_of(_compiled(term)(point)[0]) & signs for term, signs in facts)
+        self.work += FACT_WORK * len(facts)
+        return not facts or all(sign_of(_compiled(term)(point)[0]) & signs for term, signs in facts)
+
+
+class Samples:
+    """Values of terms at fixed points. With `along`, the points lie in rows, rising in it."""
+
+    def __init__(self, scope: Scope, along: str | None, spend: Callable[[int], None]) -> None:
+        self.scope, self._spend = scope, spend
+        self._columns: dict[Expr, list[Any]] = {}
+        self._signs: dict[Expr, list[Signs]] = {}
+        drawing = _Drawing(scope, along)
+        self.rows = list(drawing.rows)
+        self.points = [point for row in self.rows for point in row]
+        spend(drawing.work + POINT_WORK * len(self.points))
+
+    def learn(self, point: Point) -> None:
+        """Add a counterexample that the samples of one variable had missed."""
+        if len(self.scope.box) == 1 and self.rows:
+            (name,) = point
+            self.rows[0] = self.points = sorted([*self.points, point], key=lambda x: x[name].mid())
+            self._columns, self._signs = {}, {}
 
     def values(self, term: Expr) -> list[arb]:
         if term not in self._columns:

@@ -25,15 +25,7 @@ from riskproofs.kernel.signs import (
     Signs,
     opposite,
 )
-from riskproofs.prover.algebra.forms import (
-    base_and_exponent,
-    expanded,
-    factored,
-    groups,
-    rank,
-    simplified,
-    variables,
-)
+from riskproofs.prover.algebra import forms
 from riskproofs.prover.algebra.solving import zeros
 from riskproofs.prover.sampling.points import closed_ends, cut_point, natural_cut
 from riskproofs.prover.sampling.samples import sign_of
@@ -45,7 +37,7 @@ MAX_UNWRAPPINGS, MAX_LOG_MULTIPLE = 4, 6
 
 def bases(term: Expr, scope: Scope) -> list[Expr]:
     """The factors of a term that could be zero or change its sign."""
-    powers = map(base_and_exponent, factored(term, scope).factors)
+    powers = map(forms.base_and_exponent, forms.factored(term, scope).factors)
     return [base for base, exponent in powers if base.op != "exp" and exponent.is_integer]
 
 
@@ -57,8 +49,8 @@ def changing_bases(search: Search, term: Expr, scope: Scope) -> list[Expr]:
 
 def logarithms(search: Search, term: Expr, scope: Scope) -> tuple[Expr, Expr] | None:
     """For a difference of two positive products with powers in them, the logarithm of each."""
-    for name in variables(term, scope):
-        parts = groups(term, name, scope)
+    for name in forms.variables(term, scope):
+        parts = forms.groups(term, name, scope)
         if len(parts) != 2:
             continue
         factors = [f for part in parts for f in part.factors if name in f.free]
@@ -68,7 +60,9 @@ def logarithms(search: Search, term: Expr, scope: Scope) -> tuple[Expr, Expr] | 
         signs = [samples.signs(part.expr) for part in parts]
         if sorted(signs) == [NEGATIVE, POSITIVE]:
             plus, minus = parts if signs[0] == POSITIVE else reversed(parts)
-            return simplified(log(plus.expr), scope), simplified(log(-minus.expr), scope)
+            return forms.simplified(log(plus.expr), scope), forms.simplified(
+                log(-minus.expr), scope
+            )
     return None
 
 
@@ -95,14 +89,17 @@ def _exponentiated(term: Expr, scope: Scope) -> Unwrapping | None:
     """For a sum of small whole multiples of logarithms."""
     constants, powers = [], []
     for monomial, c in normal_form(term, scope.positive).items():
-        summand = expanded({monomial: fmpq(1)}, scope.axis.name)
+        summand = forms.expanded({monomial: fmpq(1)}, scope.axis.name)
         if not summand.free:
             constants.append(c * summand)
         elif summand.op == "log" and c.q == 1 and abs(c) <= MAX_LOG_MULTIPLE:
             powers.append(node("pow", summand.args[0], num(c)))
         else:
             return None
-    constant, ordered = add(*sorted(constants, key=rank)), tuple(sorted(powers, key=rank))
+    constant, ordered = (
+        add(*sorted(constants, key=forms.rank)),
+        tuple(sorted(powers, key=forms.rank)),
+    )
     if not powers:
         return None
     return Unwrapping(by(exponentiation, constant, ordered), mul(exp(constant), *ordered) - 1)

@@ -9,12 +9,7 @@ from riskproofs.formula.tree import Expr, node, sym
 from riskproofs.kernel.answers import Layout, difference
 from riskproofs.kernel.claims import Branch, Limit, Profile, Regular, Trends, Value, Which
 from riskproofs.kernel.regularity import conditions
-from riskproofs.kernel.rules.formulas import (
-    continuous_extension,
-    evaluation,
-    partition,
-    substitution,
-)
+from riskproofs.kernel.rules import formulas
 from riskproofs.kernel.rules.shapes import monotone_pieces
 from riskproofs.kernel.scopes import Axis, Extended, Line, Scope, relevant
 from riskproofs.kernel.signs import (
@@ -42,17 +37,18 @@ _KNOTS = Memory[tuple[Expr, Scope], Places]()
 
 def branch(search: Search, claim: Branch) -> None:
     """Evaluate the formula; the rule asks for each sign that it meets."""
-    search.commit(claim, by(evaluation))
+    search.commit(claim, by(formulas.evaluation))
 
 
 def value(search: Search, claim: Value) -> None:
     """Substitute. At an end where that is undefined, take the limit from the nearest cell."""
-    failure, axis = search.attempt(claim, by(substitution)), claim.scope.axis
+    failure, axis = search.attempt(claim, by(formulas.substitution)), claim.scope.axis
     if claim.place not in axis.closed_ends or failure.mixed:
         raise failure
     knots = inner_knots(search, claim.formula, claim.scope)
     search.commit(
-        claim, by(continuous_extension, knots[-1:] if claim.place is axis.line.hi else knots[:1])
+        claim,
+        by(formulas.continuous_extension, knots[-1:] if claim.place is axis.line.hi else knots[:1]),
     )
 
 
@@ -61,7 +57,7 @@ def profile(search: Search, claim: Profile) -> None:
     knots = inner_knots(search, claim.formula, claim.scope)
     for place in claim.through:
         knots = inserted(search, knots, place, claim.scope)
-    search.commit(claim, by(partition, knots))
+    search.commit(claim, by(formulas.partition, knots))
 
 
 def trends(search: Search, claim: Trends) -> None:

@@ -10,18 +10,9 @@ from riskproofs.formula.tree import Expr, mul, num
 from riskproofs.kernel.claims import Pattern, Somewhere
 from riskproofs.kernel.enclosures import code
 from riskproofs.kernel.regularity import at
+from riskproofs.kernel.rules import lines
 from riskproofs.kernel.rules.cases import case_analysis
 from riskproofs.kernel.rules.inequalities import cancellation, points_of
-from riskproofs.kernel.rules.lines import (
-    LOWER,
-    UPPER,
-    concatenation,
-    constant_sign,
-    point_value,
-    rolle,
-    sign_of_limit,
-    slope_near_end,
-)
 from riskproofs.kernel.signs import (
     NEGATIVE,
     NONNEGATIVE,
@@ -110,7 +101,7 @@ def pattern(search: Search, claim: Pattern) -> None:
         raise Stuck(final=True)
     for letter in dict.fromkeys(claim.pattern):
         if all(is_part(run, letter) for run in seen):
-            failure = search.attempt(claim, by(constant_sign, letter))
+            failure = search.attempt(claim, by(lines.constant_sign, letter))
             if len(claim.pattern) == 1:
                 raise failure
     if name not in term.free:
@@ -137,14 +128,19 @@ def _by_rolle(search: Search, claim: Pattern) -> None:
                 found.append(Quotient(divisor, quotient, slopes, ends))
     for divisor, quotient, slopes, ends in simplest_first(found, name)[:MAX_TURNING]:
         _via_quotient(
-            search, claim, divisor, quotient, by(rolle, slopes, ends, inventive=inventive)
+            search, claim, divisor, quotient, by(lines.rolle, slopes, ends, inventive=inventive)
         )
 
 
 def _slopes_for(pattern: str) -> list[tuple[str, str]]:
     """The patterns of the slope, and the ends to be looked at, that give a pattern."""
     last, rest = mirrored(pattern[-1]), pattern[1:]
-    options = [(rest, ""), (pattern, LOWER), (rest + last, UPPER), (pattern + last, LOWER + UPPER)]
+    options = [
+        (rest, ""),
+        (pattern, lines.LOWER),
+        (rest + last, lines.UPPER),
+        (pattern + last, lines.LOWER + lines.UPPER),
+    ]
     return [(slopes, ends) for slopes, ends in options if slopes]
 
 
@@ -155,14 +151,14 @@ def _joined(search: Search, claim: Pattern) -> None:
         return
     place = changes[0]
     if place.op != "root":
-        search.attempt(claim, by(concatenation, place, *claim.pattern))
+        search.attempt(claim, by(lines.concatenation, place, *claim.pattern))
         return
     (_, _, lo, hi), (before, after) = place.args, list(claim.pattern)
     rest = replace(claim, line=replace(claim.line, lo=lo))
     middle = replace(claim, line=replace(rest.line, hi=hi))
-    failure = search.failure_of(middle, by(rolle, after, ""))
-    if not (failure or search.failure_of(rest, by(concatenation, hi, claim.pattern, after))):
-        search.attempt(claim, by(concatenation, lo, before, claim.pattern))
+    failure = search.failure_of(middle, by(lines.rolle, after, ""))
+    if not (failure or search.failure_of(rest, by(lines.concatenation, hi, claim.pattern, after))):
+        search.attempt(claim, by(lines.concatenation, lo, before, claim.pattern))
 
 
 def _halved(search: Search, claim: Pattern | Somewhere) -> None:
@@ -181,26 +177,26 @@ def somewhere(search: Search, claim: Somewhere) -> None:
         for x in _places(search, claim):
             value = at(term, line.name, x)
             if outer.points and outer.against(value, signs) is None and outer.signs(value):
-                failure = search.attempt(claim, by(point_value, x))
+                failure = search.attempt(claim, by(lines.point_value, x))
                 tries += 1
                 if not failure.final or tries == MAX_FALSE_PLACES:
                     break
     samples = search.samples(points, line.name)
     if samples.against(term, signs) is None:
-        search.attempt(claim, by(constant_sign, claim.pattern))
+        search.attempt(claim, by(lines.constant_sign, claim.pattern))
     _by_cancelling(search, claim)
     ends = (False, True) if claim.end is None else (claim.end,)
     for upper in sorted(ends, key=lambda upper: -_agreement(search, claim, upper)):
         for divisor, quotient in quotients(search, term, line.name, points)[:MAX_AT_ENDS]:
-            _via_quotient(search, claim, divisor, quotient, by(sign_of_limit, upper))
+            _via_quotient(search, claim, divisor, quotient, by(lines.sign_of_limit, upper))
     if search.level:
         _unwrapped(search, claim)
         for upper in ends:
             if _agreement(search, claim, upper):
-                search.attempt(claim, by(slope_near_end, upper, inventive=True))
+                search.attempt(claim, by(lines.slope_near_end, upper, inventive=True))
     if search.level and claim.end is None:
         for x in zeros(derivative(term, line.name), line.name, points):
-            search.attempt(claim, by(point_value, x))
+            search.attempt(claim, by(lines.point_value, x))
     _halved(search, claim)
 
 

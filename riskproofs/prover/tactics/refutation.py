@@ -9,16 +9,7 @@ from flint import fmpq
 from riskproofs.formula.tree import Expr
 from riskproofs.kernel.answers import Jump, Layout, difference
 from riskproofs.kernel.claims import Profile, Shape, Value
-from riskproofs.kernel.rules.refutations import (
-    FORBIDDEN,
-    counterexample,
-    derivative_of_wrong_sign,
-    discontinuity,
-    kink_of_wrong_sign,
-    margins,
-    rise_then_fall,
-    undefined_point,
-)
+from riskproofs.kernel.rules import refutations
 from riskproofs.kernel.rules.shapes import CURVED, MONOTONE, also, slope_at
 from riskproofs.kernel.rules.structure import implication
 from riskproofs.kernel.scopes import Axis
@@ -85,7 +76,7 @@ def _undefined(search: Search, claim: Shape) -> None:
     knots, axis = inner_knots(search, claim.formula, claim.scope), claim.scope.axis
     middles = [along(line, MIDDLE) for line in lines_between(knots, axis)]
     for place in (*knots, *middles, *axis.closed_ends):
-        if (failure := search.attempt(claim, by(undefined_point, place))).mixed:
+        if (failure := search.attempt(claim, by(refutations.undefined_point, place))).mixed:
             raise failure
 
 
@@ -94,7 +85,7 @@ def _ideas(search: Search, claim: Shape, layout: Layout) -> Iterator[Idea]:
     for i, move in enumerate(layout.moves):
         seen = jump_signs(search, move, claim.scope) if isinstance(move, Jump) else NULL
         if seen and not seen & NULL and claim.property != "dominant":
-            yield by(discontinuity, i)
+            yield by(refutations.discontinuity, i)
     if claim.property == "continuous":
         return
     yield from _at_places(search, claim, [knot.place for knot in layout.knots[:MAX_PLACES]])
@@ -114,9 +105,9 @@ def _at_places(search: Search, claim: Shape, places: list[Expr]) -> Iterator[Ide
     if not all(isinstance(value, Expr) for value in values.values()):
         return
     for chosen in combinations(places, 2 if claim.property in MONOTONE else 3):
-        gaps = margins(claim.property, chosen, [values[place] for place in chosen])
+        gaps = refutations.margins(claim.property, chosen, [values[place] for place in chosen])
         if all(samples.signs(gap) == POSITIVE and samples.agree(gap, POSITIVE) for gap in gaps):
-            yield by(counterexample, chosen)
+            yield by(refutations.counterexample, chosen)
             return
 
 
@@ -127,17 +118,17 @@ def _hills(runs: list[set[str]]) -> Iterator[tuple[bool, Idea]]:
         if any(rises) and any(falls):
             ends_falling = all(run.endswith("-") for run in runs[j])
             for upper in (ends_falling, not ends_falling)[: 1 + (i == j)]:
-                yield all(rises + falls), by(rise_then_fall, i, j, upper)
+                yield all(rises + falls), by(refutations.rise_then_fall, i, j, upper)
 
 
 def _slopes(property: str, runs: list[set[str]]) -> Iterator[tuple[bool, Idea]]:
-    wrong = FORBIDDEN[property]
+    wrong = refutations.FORBIDDEN[property]
     for i, seen in enumerate(runs):
         # The wrong sign may hide too close to an end for the samples.
         if any(wrong in run for run in seen) or (len(runs) == 1 and seen != {""}):
-            yield all(wrong in run for run in seen), by(derivative_of_wrong_sign, i)
+            yield all(wrong in run for run in seen), by(refutations.derivative_of_wrong_sign, i)
     for i in range(len(runs) - 1) if property in CURVED else ():
-        yield True, by(kink_of_wrong_sign, i)
+        yield True, by(refutations.kink_of_wrong_sign, i)
 
 
 def _features(search: Search, claim: Shape, layout: Layout) -> Iterator[Expr | float]:

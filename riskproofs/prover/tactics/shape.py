@@ -7,34 +7,8 @@ from riskproofs.formula.tree import ONE, TRUE, Expr, operands, replaced, subterm
 from riskproofs.kernel.answers import Cell, Jump
 from riskproofs.kernel.claims import Shape
 from riskproofs.kernel.reading import Reader
+from riskproofs.kernel.rules import shapes, structure
 from riskproofs.kernel.rules.cases import vacuous_truth, weakening
-from riskproofs.kernel.rules.shapes import (
-    CURVED,
-    MONOTONE,
-    also,
-    datum,
-    directions,
-    everywhere_defined,
-    first_derivative_test,
-    layout_of,
-    matching_slopes,
-    minimum_at_knot,
-    no_jumps,
-    pointwise_bounds,
-    second_derivative_test,
-    slope_at,
-    unimodality,
-)
-from riskproofs.kernel.rules.structure import (
-    NEGATED,
-    implication,
-    monotone_composition,
-    pivot_lemma,
-    pointwise_extremum,
-    reparametrisation,
-    scalar_multiple,
-    sum_of_functions,
-)
 from riskproofs.kernel.scopes import Axis, Extended, bounds
 from riskproofs.kernel.signs import EACH, NONNEGATIVE, NONPOSITIVE, NULL, STRICT, is_part
 from riskproofs.prover.scouting.outlines import SEEN_IN_VALUES, doubtful_values, jump_signs, looks
@@ -45,22 +19,24 @@ from riskproofs.prover.tactics.refutation import refuting
 GLANCE, DETOUR = 60_000, 500_000  # work for a first try, and for a way round that may lead nowhere
 MAX_TURNS, MAX_INNER_PARTS = 3, 59
 _DIRECT = {
-    "defined": everywhere_defined,
-    "continuous": no_jumps,
-    "differentiable": matching_slopes,
-    **dict.fromkeys(MONOTONE, first_derivative_test),
-    **dict.fromkeys(CURVED, second_derivative_test),
-    **dict.fromkeys(("zero", "self_map"), pointwise_bounds),
+    "defined": shapes.everywhere_defined,
+    "continuous": shapes.no_jumps,
+    "differentiable": shapes.matching_slopes,
+    **dict.fromkeys(shapes.MONOTONE, shapes.first_derivative_test),
+    **dict.fromkeys(shapes.CURVED, shapes.second_derivative_test),
+    **dict.fromkeys(("zero", "self_map"), shapes.pointwise_bounds),
 }
 
 
 def shape(search: Search, claim: Shape) -> None:
     """Prove or refute on the whole scope; failing that, by cases on the parameters."""
     if claim.holds and claim.property == "pivot":
-        search.commit(claim, by(pivot_lemma))
-    for stronger in (*MONOTONE, "convex") if claim.holds and claim.property == "dominant" else ():
+        search.commit(claim, by(structure.pivot_lemma))
+    for stronger in (
+        (*shapes.MONOTONE, "convex") if claim.holds and claim.property == "dominant" else ()
+    ):
         if replace(claim, property=stronger) in search.proofs:
-            search.attempt(claim, by(implication, stronger))
+            search.attempt(claim, by(structure.implication, stronger))
     tidy(search, claim)
     failure, left = Stuck(), search.ceiling - search.spent
     split = natural_split(claim.scope)  # some work is kept for that
@@ -81,14 +57,18 @@ def shape(search: Search, claim: Shape) -> None:
 def _proving(search: Search, claim: Shape) -> None:
     """Check the samples; glance at the derivatives; try the formula's structure; try again."""
     property, formula, scope = claim.property, claim.formula, claim.scope
-    if property == "defined" and search.can(also(claim, "continuous")):
-        search.attempt(claim, by(implication, "continuous"))
+    if property == "defined" and search.can(shapes.also(claim, "continuous")):
+        search.attempt(claim, by(structure.implication, "continuous"))
     if not looks(search, property, formula, scope):
         raise Stuck(final=True, point=doubtful_values(search, property, formula, scope)[0])
     if property == "dominant":
-        stronger = [name for name in (*MONOTONE, "convex") if looks(search, name, formula, scope)]
-        for name in sorted(stronger, key=lambda name: also(claim, name) not in search.proofs):
-            _briefly(search, claim, by(implication, name))
+        stronger = [
+            name for name in (*shapes.MONOTONE, "convex") if looks(search, name, formula, scope)
+        ]
+        for name in sorted(
+            stronger, key=lambda name: shapes.also(claim, name) not in search.proofs
+        ):
+            _briefly(search, claim, by(structure.implication, name))
     # Moving kinks make many cases, which the formula's structure may avoid.
     if scope.box and any(part.op in ("Min", "Max", "Abs") for part in subterms(formula)):
         _by_structure(search, claim)
@@ -112,10 +92,10 @@ def _directly(search: Search, claim: Shape) -> Stuck:
         return _valley(search, claim)
     if claim.property != "pivot_at":
         return search.attempt(claim, by(_DIRECT[claim.property]))
-    pivot = datum(claim, 0, search)
-    for i, knot in enumerate(layout_of(claim, search, (pivot,)).knots):
+    pivot = shapes.datum(claim, 0, search)
+    for i, knot in enumerate(shapes.layout_of(claim, search, (pivot,)).knots):
         if search.which(knot.place - pivot, EACH, claim.scope) == NULL:
-            return search.attempt(claim, by(minimum_at_knot, i))
+            return search.attempt(claim, by(shapes.minimum_at_knot, i))
     return Stuck(final=True)
 
 
@@ -129,18 +109,18 @@ def _runs(search: Search, move: Cell | Jump, claim: Shape) -> set[str]:
 
 def _valley(search: Search, claim: Shape) -> Stuck:
     """Find the move at which the graph turns from falling to rising."""
-    moves = layout_of(claim, search).moves
+    moves = shapes.layout_of(claim, search).moves
     runs = [_runs(search, move, claim) for move in moves]
 
     def fits(turn: int) -> bool:
-        pairs = zip(runs, directions(moves, turn), strict=True)
+        pairs = zip(runs, shapes.directions(moves, turn), strict=True)
         return all(is_part(run, wanted) for seen, wanted in pairs for run in seen)
 
     turns = list(filter(fits, range(len(moves) + 1)))
     cells = [i for i, move in enumerate(moves) if isinstance(move, Cell)]
     failure = Stuck()
     for turn in sorted(turns, key=lambda turn: turn not in cells)[:MAX_TURNS]:  # a cell, for choice
-        if (failure := search.attempt(claim, by(unimodality, turn))).mixed:
+        if (failure := search.attempt(claim, by(shapes.unimodality, turn))).mixed:
             return failure
     for move in () if turns else moves:  # the turn moves with the parameters: find the cases
         for rise in _rises_at_knots(search, move, claim):
@@ -154,7 +134,7 @@ def _rises_at_knots(search: Search, move: Cell | Jump, claim: Shape) -> list[Ext
     if isinstance(move, Jump):
         return [move.size]
     inner = [up for up in (False, True) if move.line.end(up) != claim.scope.axis.line.end(up)]
-    return [slope_at(move, upper, claim, search) for upper in inner]
+    return [shapes.slope_at(move, upper, claim, search) for upper in inner]
 
 
 def _by_structure(search: Search, claim: Shape) -> None:
@@ -165,12 +145,16 @@ def _by_structure(search: Search, claim: Shape) -> None:
     def seem(name: str | None, *parts: Expr) -> bool:
         return name is not None and all(looks(search, name, t, claim.scope) for t in parts)
 
-    if formula.op in ("add", "blend") and property in NEGATED and seem(property, *varying):
-        _briefly(search, claim, by(sum_of_functions))
-    elif formula.op == "mul" and len(varying) == 1 and property in (*NEGATED, "dominant"):
-        _briefly(search, claim, by(scalar_multiple, varying[0]))
+    if (
+        formula.op in ("add", "blend")
+        and property in structure.NEGATED
+        and seem(property, *varying)
+    ):
+        _briefly(search, claim, by(structure.sum_of_functions))
+    elif formula.op == "mul" and len(varying) == 1 and property in (*structure.NEGATED, "dominant"):
+        _briefly(search, claim, by(structure.scalar_multiple, varying[0]))
     elif formula.op in ("Min", "Max", "Abs") and seem(property, *varying):
-        _briefly(search, claim, by(pointwise_extremum))
+        _briefly(search, claim, by(structure.pointwise_extremum))
     if property not in SEEN_IN_VALUES:
         return
     samples = search.samples(axis.line.over(claim.scope), axis.name)
@@ -178,13 +162,13 @@ def _by_structure(search: Search, claim: Shape) -> None:
         if not all(samples.agree(gap, signs) for gap, signs in bounds(inner, axis.span)):
             continue
         outer = replaced(formula, inner, axis.symbol)
-        for trend in MONOTONE:
-            needed = property if trend == "nondecreasing" else NEGATED.get(property)
-            bends = property not in CURVED or seem(property, outer)
+        for trend in shapes.MONOTONE:
+            needed = property if trend == "nondecreasing" else structure.NEGATED.get(property)
+            bends = property not in shapes.CURVED or seem(property, outer)
             if seem(needed, inner) and seem(trend, outer) and bends:
-                _briefly(search, claim, by(monotone_composition, outer, inner, trend))
+                _briefly(search, claim, by(structure.monotone_composition, outer, inner, trend))
             if property == "dominant" and seem(trend, inner) and seem(property, outer):
-                _briefly(search, claim, by(reparametrisation, outer, inner, trend))
+                _briefly(search, claim, by(structure.reparametrisation, outer, inner, trend))
 
 
 def _inner_parts(formula: Expr, axis: Axis) -> list[Expr]:

@@ -19,16 +19,9 @@ from riskproofs.prover.sampling.points import is_bounded
 from riskproofs.prover.scouting.subdivision import Planner, Trouble
 from riskproofs.prover.search import Idea, Memory, Resistance, Search, Stuck, by
 from riskproofs.prover.tactics.cases import natural_split
+from riskproofs.prover.tactics.sign import slopes
 from riskproofs.prover.tactics.sign.detours import about, as_product, as_sum
 from riskproofs.prover.tactics.sign.facts import between_bounds
-from riskproofs.prover.tactics.sign.slopes import (
-    by_monotonicity,
-    divided,
-    flat_end,
-    quotients,
-    slope_patterns,
-    steady_factors,
-)
 
 BOXES = (40, 250, 1500, 6000, 30_000)  # by level, for each of the first two variables
 BOLD, FINEST = 2, 3  # the levels for unbounded boxes and blind splits; for more bits at an end
@@ -54,11 +47,11 @@ def by_calculus(search: Search, claim: Sign) -> None:
     _, trouble = _TROUBLES.of(search).get(claim, (0, None))
     ends = _touched(claim, trouble)[:MAX_ENDS] if trouble else []
     if trouble and ends:
-        flat_end(search, claim, *ends[0])
+        slopes.flat_end(search, claim, *ends[0])
         for name, _ in ends:
             _by_leading_term(search, claim, name, trouble)
     for name in variables(claim.term, scope):
-        by_monotonicity(search, claim, name)
+        slopes.by_monotonicity(search, claim, name)
     _by_regrouping(search, claim)
     if not needs_facts:
         between_bounds(search, claim)
@@ -145,10 +138,10 @@ def _by_leading_term(search: Search, claim: Sign, name: str, trouble: Trouble) -
     """Divide by what is largest at the trouble, so that the rest stays bounded there."""
     parts = groups(claim.term, name, claim.scope)
     sizes = [abs(compiled(part.expr)(trouble.point)).mid() for part in parts]
-    divisor = steady_factors(search, parts[sizes.index(max(sizes))], name, claim.scope)
+    divisor = slopes.steady_factors(search, parts[sizes.index(max(sizes))], name, claim.scope)
     side = search.samples(claim.scope).signs(divisor.expr)
     if divisor.powers and side in (POSITIVE, NEGATIVE):
-        quotient = divided(parts, divisor)
+        quotient = slopes.divided(parts, divisor)
         if how := _subdivision(search, about(claim, quotient, of_product(claim.signs, side))):
             as_product(search, claim, divisor.expr, quotient, how)
         search.stop_if_proved(claim)
@@ -179,8 +172,8 @@ def _has_steady_slope(search: Search, claim: Sign, name: str, cut: Expr, side: S
     scope = claim.scope.assuming(cut, side)
     if scope is None:
         return False
-    options = quotients(search, claim.term, name, scope)
-    return any(slope_patterns(search, q, name, scope) in ({"+"}, {"-"}) for _, q in options)
+    options = slopes.quotients(search, claim.term, name, scope)
+    return any(slopes.slope_patterns(search, q, name, scope) in ({"+"}, {"-"}) for _, q in options)
 
 
 def _by_generalising(search: Search, claim: Sign) -> None:

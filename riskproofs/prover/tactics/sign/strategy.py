@@ -7,23 +7,12 @@ from riskproofs.kernel.algebra import normal_form
 from riskproofs.kernel.claims import Regular, Sign, Which
 from riskproofs.kernel.enclosures import BITS, cost, enclose
 from riskproofs.kernel.errors import Rejected
+from riskproofs.kernel.rules import numerical
 from riskproofs.kernel.rules.cases import assumption, case_analysis, disjunct, stronger_sign
 from riskproofs.kernel.rules.inequalities import domain_conditions, identity
-from riskproofs.kernel.rules.numerical import (
-    bernstein_coefficients,
-    interval_arithmetic,
-    rule_of_signs,
-)
 from riskproofs.kernel.scopes import Scope
 from riskproofs.kernel.signs import ANY, EACH, NONZERO, NULL, Signs, of_interval, of_product, within
-from riskproofs.prover.algebra.forms import (
-    base_and_exponent,
-    by_powers,
-    expanded,
-    factored,
-    is_whole_power,
-    variables,
-)
+from riskproofs.prover.algebra import forms
 from riskproofs.prover.algebra.solving import as_linear
 from riskproofs.prover.search import INVENTIVE_WORK, Memory, Search, Stuck, by, deepened
 from riskproofs.prover.tactics.cases import ZEROS, changing_bases, tidy, unwrapped
@@ -96,13 +85,13 @@ def sign(search: Search, claim: Sign) -> None:
     if not term.free and (seen or _factored(search, claim) is not ZERO):
         _constant(search, claim)
     if seen & NONZERO and term.depth <= SHALLOW:
-        search.attempt(claim, by(bernstein_coefficients))
+        search.attempt(claim, by(numerical.bernstein_coefficients))
     if seen & NONZERO or not samples.points:
         _by_parts(search, claim)
     elif term.op == "mul" and signs & NULL:  # it looks like zero, so some factor does
         for zero in [arg for arg in term.args if not samples.signs(arg) & NONZERO]:
             parts = tuple(NULL if arg is zero else ANY for arg in term.args)
-            search.attempt(claim, by(rule_of_signs, parts))
+            search.attempt(claim, by(numerical.rule_of_signs, parts))
     _by_factoring(search, claim)
 
 
@@ -110,7 +99,7 @@ def _plainly(search: Search, claim: Sign) -> None:
     """By one enclosure, by an assumption, or by the two together."""
     enclosed = enclosed_signs(search, claim.term, claim.scope)
     if within(enclosed, claim.signs):
-        search.attempt(claim, by(interval_arithmetic, BITS))
+        search.attempt(claim, by(numerical.interval_arithmetic, BITS))
     assumed = dict(claim.scope.facts).get(claim.term)
     if assumed and within(assumed & enclosed, claim.signs):
         search.attempt(claim, by(assumption, ANY if within(assumed, claim.signs) else enclosed))
@@ -141,7 +130,7 @@ def _factored(search: Search, claim: Sign) -> Expr | None:
         return None
     search.spend(MONOMIAL_WORK * len(normal_form(claim.term, claim.scope.positive)))
     for part in (product, *(product.args if product.op == "mul" else ())):
-        base, _ = base_and_exponent(part)
+        base, _ = forms.base_and_exponent(part)
         _FACTORS.of(search).update({part: True, base: True})
     return product
 
@@ -154,7 +143,7 @@ def _constant(search: Search, claim: Sign) -> None:
         if not found & claim.signs:
             raise Stuck(final=True, point={})
         if within(found, claim.signs):
-            search.attempt(claim, by(interval_arithmetic, bits))
+            search.attempt(claim, by(numerical.interval_arithmetic, bits))
 
 
 def _guess(search: Search, part: Expr, claim: Sign) -> Signs:
@@ -171,9 +160,9 @@ def _by_parts(search: Search, claim: Sign) -> None:
         search.attempt(claim, inner.how)
     if term.op == "add":
         if parts := summand_signs(search, claim):
-            search.attempt(claim, by(rule_of_signs, parts))
+            search.attempt(claim, by(numerical.rule_of_signs, parts))
         return
-    if is_whole_power(term):
+    if forms.is_whole_power(term):
         base, exponent = term.args
         n = exponent.number.p
         parts = (_guess(search, base, claim) | NULL * (n < 0),)
@@ -185,7 +174,7 @@ def _by_parts(search: Search, claim: Sign) -> None:
             return
     else:
         return
-    failure = search.attempt(claim, by(rule_of_signs, parts))
+    failure = search.attempt(claim, by(numerical.rule_of_signs, parts))
     if failure.final and (strict or term in _FACTORS.of(search)):
         raise failure
 
@@ -196,7 +185,7 @@ def _irreducible(search: Search, claim: Sign) -> None:
     from_roots(search, claim)
     from_facts(search, claim)
     if claim.signs != NULL and term.free:
-        search.attempt(claim, by(bernstein_coefficients))
+        search.attempt(claim, by(numerical.bernstein_coefficients))
     if inner := unwrapped(search, term, scope):
         with search.allowing(INVENTIVE_WORK[1] + INVENTIVE_WORK[search.level]):
             search.attempt(claim, inner.how)
@@ -205,8 +194,8 @@ def _irreducible(search: Search, claim: Sign) -> None:
     form, main = normal_form(term, scope.positive), scope.axis.name
     if len(term.free) > 1:
         for name in sorted(term.free):
-            if 1 < len(parts := by_powers(form, name, main)) < len(form):
-                as_sum(search, claim, *[expanded(part, main) for part in parts])
+            if 1 < len(parts := forms.by_powers(form, name, main)) < len(form):
+                as_sum(search, claim, *[forms.expanded(part, main) for part in parts])
                 search.stop_if_proved(claim)
         _completed_square(search, claim)
     by_calculus(search, claim)
@@ -214,9 +203,9 @@ def _irreducible(search: Search, claim: Sign) -> None:
 
 def _completed_square(search: Search, claim: Sign) -> None:
     """A quadratic in some variable is a square, plus a rest without that variable."""
-    for name in variables(claim.term, claim.scope):
+    for name in forms.variables(claim.term, claim.scope):
         line = as_linear(claim.term, name, order=2)
         if line and search.samples(claim.scope).agree(line.slope, claim.signs & NONZERO):
             square = line.slope / 2 * (sym(name) - line.zero) ** 2
-            as_sum(search, claim, square, factored(claim.term - square, claim.scope).expr)
+            as_sum(search, claim, square, forms.factored(claim.term - square, claim.scope).expr)
             search.stop_if_proved(claim)
