@@ -20,7 +20,9 @@ from riskproofs.prover.tactics.cases import essence
 from riskproofs.prover.tactics.sign.detours import as_product, as_sum
 
 
-class Bound(NamedTuple):
+class Fence(NamedTuple):
+    """A bound on one variable."""
+
     place: Expr
     open: bool
 
@@ -81,7 +83,7 @@ def between_bounds(search: Search, claim: Sign) -> None:
     for name in variables(claim.term, scope):
         if not (sides := _bounds(search, name, scope)):
             continue
-        tightest: list[Bound | None] = []
+        tightest: list[Fence | None] = []
         for side, found in sides.items():
             best = [
                 a
@@ -102,7 +104,7 @@ def between_bounds(search: Search, claim: Sign) -> None:
         search.attempt(claim, _rescaling(sym(name), lo, hi, scope))
 
 
-def _rescaling(x: Expr, lo: Bound | None, hi: Bound | None, scope: Scope) -> Idea:
+def _rescaling(x: Expr, lo: Fence | None, hi: Fence | None, scope: Scope) -> Idea:
     """A new variable: the share of the way between two bounds, or the distance from one."""
     s = sym(fresh(scope))
     if lo and hi:
@@ -117,16 +119,16 @@ def _rescaling(x: Expr, lo: Bound | None, hi: Bound | None, scope: Scope) -> Ide
     return by(change_of_variable, s.name, meaning, span, x, old)
 
 
-def _bounds(search: Search, name: str, scope: Scope) -> dict[Signs, list[Bound]] | None:
+def _bounds(search: Search, name: str, scope: Scope) -> dict[Signs, list[Fence]] | None:
     """The bounds on a variable x, by the sign of x - bound, if some of them are facts."""
     span, samples, found = scope.ranges[name], search.samples(scope), False
     ends = ((POSITIVE, span.lo, span.lo_open), (NEGATIVE, span.hi, span.hi_open))
-    sides = {side: [] if x is None else [Bound(num(x), is_open)] for side, x, is_open in ends}
+    sides = {side: [] if x is None else [Fence(num(x), is_open)] for side, x, is_open in ends}
     for fact, signs in scope.facts:
         if name in fact.free and signs != NONZERO:
             line = as_linear(fact, name)
             for place in [line.zero] if line else zeros(fact, name, scope):
                 if (side := samples.signs(sym(name) - place) & NONZERO) in sides:
-                    sides[side].append(Bound(place, not signs & NULL))
+                    sides[side].append(Fence(place, not signs & NULL))
                     found = True
     return sides if found else None
