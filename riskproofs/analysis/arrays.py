@@ -11,6 +11,7 @@ from flint import fmpq
 from numpy.polynomial.polynomial import polyval
 from numpy.typing import ArrayLike
 
+from riskproofs.analysis.kinf import kinf
 from riskproofs.catalog.arguments import unambiguous
 from riskproofs.catalog.parameters import Assigned, merged
 from riskproofs.errors import InputError
@@ -19,6 +20,8 @@ from riskproofs.laws.curves import Inverse, level, rho_values
 from riskproofs.verdicts import Knot, Verified, verified
 
 BLOCK = 2**17  # points at a time, which keeps the temporaries in cache
+FLOAT_DIGITS = 17
+SERIES_REACH = 0.01  # within this of 0, t - log(1 + t) cancels; as near to -1, so does 1 + t
 _SERIES = [(-1) ** k / (k + 2) for k in range(8)]  # of (t - log(1 + t))/t²
 
 
@@ -84,10 +87,8 @@ def _kinf(rho: Verified, p: Floats, r: Floats, strict: bool, side: int) -> Float
             rest = np.full(reached.shape, level(1 - knot.place))
             least[reached] = np.minimum(least.take(reached), _kl(start, q, rest, q - start))
     for i in np.flatnonzero(np.isnan(least)).tolist():  # the minimiser is within 1e-301 of an end
-        from riskproofs.analysis.kinf import kinf
-
         exact = [fmpq(*float(x).as_integer_ratio()) for x in (p[i], r[i])]
-        found = kinf(rho, *exact, digits=17, below=side < 0)
+        found = kinf(rho, *exact, digits=FLOAT_DIGITS, below=side < 0)
         least[i] = (found.strict if strict else found.nonstrict).value
     return least
 
@@ -114,9 +115,9 @@ def _excess(mass: Floats, moved: Floats, step: Floats) -> Floats:
     """step - mass·log(moved/mass), where moved = mass + step. It is never negative."""
     t = step / mass
     excess = step - mass * np.log1p(t)
-    small = np.flatnonzero(abs(t) < 0.01)
+    small = np.flatnonzero(abs(t) < SERIES_REACH)
     excess[small] = step[small] * t[small] * polyval(t[small], _SERIES)
-    far = np.flatnonzero(~((t > -0.99) & (t < math.inf)))
+    far = np.flatnonzero(~((t > SERIES_REACH - 1) & (t < math.inf)))
     mass, moved = mass[far], moved[far]
     excess[far] = step[far] - np.where(mass > 0, mass * (np.log(moved) - np.log(mass)), 0)
     return excess

@@ -22,7 +22,6 @@ from riskproofs.analysis.numbers import (
     rational,
     read_arms,
     read_digits,
-    subject,
     written,
 )
 from riskproofs.catalog.arguments import unambiguous
@@ -32,6 +31,8 @@ from riskproofs.errors import UndecidedError
 from riskproofs.formula.precision import exclusive
 from riskproofs.formula.tree import Expr, num
 from riskproofs.verdicts import Verified, verified
+
+MOST_NAMED = 10  # arms, in a message
 
 
 @dataclass(frozen=True)
@@ -71,7 +72,7 @@ class Bound(Displayed):
     arms: tuple[ArmBound, ...]
 
     def to_json(self) -> dict[str, Any]:
-        return subject(self.rho) | {
+        return self.rho.heading_json() | {
             "constant": str(self.constant),
             "nonstrict_constant": str(self.nonstrict_constant),
             "applies": self.applies,
@@ -101,26 +102,27 @@ def bound(
     values = values_at(rho, means)
     best = best_arms(values)
     level = LevelSets(rho, values[best[0]], known=[num(means[i]) for i in best])
-    sets = level.closure(1, strict=True), level.closure(1, strict=False)
+    above, at_least = level.closure(1, strict=True), level.closure(1, strict=False)
 
     rows, tied = [], set(best)
     differing: list[int] = []
     open_ties: list[int] = []
-    terms: tuple[list[_Term], list[_Term]] = [], []
+    strict_terms: list[_Share] = []
+    nonstrict_terms: list[_Share] = []
     for i, (mean, value) in enumerate(zip(means, values, strict=True)):
         shown = certify_constant(value, digits, f"the value of arm {i + 1}")
         if i in tied:
             rows.append(ArmBound(mean, shown, rational(fmpq(0), digits), None, None))
             continue
         p, gap = num(mean), values[best[0]] - value
-        strict = nonstrict = _Term(p, gap, reachable(p, nearest(sets[0], p)), digits)
-        if sets[0] != sets[1]:
-            nonstrict = _Term(p, gap, reachable(p, nearest(sets[1], p)), digits)
+        strict = nonstrict = _Share(p, gap, reachable(p, nearest(above, p)), digits)
+        if above != at_least:
+            nonstrict = _Share(p, gap, reachable(p, nearest(at_least, p)), digits)
             if not nonstrict.is_attained_in(strict):
                 apart = nonstrict.kinf.upper < strict.kinf.lower
                 (differing if apart else open_ties).append(i + 1)
-        terms[0].append(strict)
-        terms[1].append(nonstrict)
+        strict_terms.append(strict)
+        nonstrict_terms.append(nonstrict)
         shown_gap = certify_constant(gap, digits, f"the gap of arm {i + 1}")
         rows.append(ArmBound(mean, shown, shown_gap, strict.kinf, nonstrict.kinf))
 
@@ -130,26 +132,26 @@ def bound(
     if open_ties:
         failures.append(f"the two K_inf are not proved equal on {_listed(open_ties)}")
     reason = "; ".join(filter(None, failures)) or None
-    constant = _total(terms[0], digits)
-    nonstrict_constant = _total(terms[1], digits) if differing or open_ties else constant
+    constant = _total(strict_terms, digits)
+    nonstrict_constant = _total(nonstrict_terms, digits) if differing or open_ties else constant
     return Bound(rho, constant, nonstrict_constant, reason is None, reason, tuple(rows))
 
 
-class _Term:
+class _Share:
     """A suboptimal arm's share of the constant."""
 
     def __init__(self, p: Expr, gap: Expr, candidates: list[Point], digits: int) -> None:
         self.p, self.gap, self.candidates = p, gap, candidates
         self.kinf = certify(lambda: least_divergence(p, candidates), digits, "K_inf")
 
-    def is_attained_in(self, other: _Term) -> bool:
+    def is_attained_in(self, other: _Share) -> bool:
         """Whether the other's smaller set has the same infimum, at the very same point."""
         ours_alone = [point for point in self.candidates if point not in other.candidates]
         rest = certify(lambda: least_divergence(self.p, ours_alone), self.kinf.digits, "K_inf")
         return not ours_alone or rest.lower > other.kinf.upper
 
 
-def _total(terms: list[_Term], digits: int) -> Certified:
+def _total(terms: list[_Share], digits: int) -> Certified:
     if any(term.kinf == 0 for term in terms):
         return infinity(digits)
     finite = [term for term in terms if term.candidates]
@@ -184,5 +186,5 @@ def unproved(rho: Verified, *properties: str) -> str | None:
 
 
 def _listed(arms: list[int]) -> str:
-    more = f" and {len(arms) - 10} more" if len(arms) > 10 else ""
-    return f"arm{'s' * (len(arms) > 1)} {', '.join(map(str, arms[:10]))}{more}"
+    more = f" and {len(arms) - MOST_NAMED} more" if len(arms) > MOST_NAMED else ""
+    return f"arm{'s' * (len(arms) > 1)} {', '.join(map(str, arms[:MOST_NAMED]))}{more}"

@@ -34,6 +34,10 @@ OWN_VALUES_BITS = 400
 SETTLED = 2.0**-28  # a correction this small, relative to the nearer end, leaves some 60 bits
 MAX_CORRECTIONS = 12  # of a guess; nearly always one is enough
 MAX_BISECTIONS = 600  # at each precision
+NEAR_BITS, MARGIN_BITS = 32, 8  # spare, for a slope and for the proving step
+LOWEST_RUNG = 6  # bisection starts with about 2**6 bits
+OFF_CENTRE = 0.382  # the golden section, on which no simple crossing falls
+PLAIN_DENOMINATOR = 10**5  # the largest, in a crossing that is guessed to be rational
 
 
 class Sample(NamedTuple):
@@ -74,24 +78,21 @@ class MonotoneBranch:
         return arb.nan() if self.derivative is None else compiled(self.derivative)({"p": x})
 
     @exclusive_property
-    def _lowered(self) -> tuple[Expr, Expr]:
-        return lowered(self.formula), lowered(self.derivative or ZERO)
-
-    @exclusive_property
     def solver(self) -> Solver:
-        return Solver(*self._lowered)
+        return Solver(lowered(self.formula), lowered(self.derivative or ZERO))
 
     @exclusive_property
     def lowered_value(self) -> Code:
-        return Code(ball_operation, self._lowered[0])
+        return Code(ball_operation, lowered(self.formula))
 
     def near(self, x: arb, bits: int) -> tuple[arb, arb]:
         """A ball with this many bits of x, and the slope on it: NaN if it leaves the piece."""
-        with working_precision(bits + 32):
+        with working_precision(bits + NEAR_BITS):
             around = arb(x, min(x, 1 - x) * _power_of_two(-bits))
             if not self.holds(around):
                 return around, arb.nan()
-            return around, self.solver.slope({"p": around})[0]
+            (slope,) = self.solver.slope({"p": around})
+            return around, slope
 
     def holds(self, x: arb) -> bool:
         """Whether all of the ball is inside the open piece."""
@@ -212,7 +213,7 @@ class Crossing:
         branch, level = self.branch, enclose(self.level)
         if branch.derivative is None:
             return None
-        start, half = branch.guess(level, self._cell), bits // 2 + 8
+        start, half = branch.guess(level, self._cell), bits // 2 + MARGIN_BITS
         if not (level.is_finite() and 0 < float(start) < 1):
             return None
         around = slope = NAN
@@ -226,7 +227,7 @@ class Crossing:
         if middle is None:
             return None
         if not (slope.is_finite() and around.contains(middle)):
-            around, slope = branch.near(middle, half - 8)
+            around, slope = branch.near(middle, half - MARGIN_BITS)
         # By the mean value theorem, a step that stays inside the ball proves a crossing in it.
         (value,) = branch.lowered_value({"p": middle})
         step = middle - (value - level) / slope
@@ -237,12 +238,13 @@ class Crossing:
 
     def _bisect(self, bits: int) -> arb:
         """Narrow the bracket as far as each precision on the way to `bits` can."""
-        ladder = [bits >> k for k in range(bits.bit_length() - 6, 0, -1) if bits >> k > self._bits]
-        for precision in [*ladder, bits]:
+        ladder = [bits >> k for k in range(bits.bit_length() - LOWEST_RUNG, 0, -1)]
+        for precision in [*(rung for rung in ladder if rung > self._bits), bits]:
             with working_precision(precision):
                 lo, hi = enclose(self.branch.lo).lower(), enclose(self.branch.hi).upper()
                 if self._bracket:
-                    lo, hi = max(lo, self._bracket[0]), min(hi, self._bracket[1])
+                    least, most = self._bracket
+                    lo, hi = max(lo, least), min(hi, most)
                 self._bracket = lo, hi = self._narrow(max(lo, arb(0)), min(hi, arb(1)))
                 if self._is_plain_rational(lo, hi):
                     break
@@ -253,7 +255,7 @@ class Crossing:
         for _ in range(MAX_BISECTIONS):
             width = hi - lo
             # The second point is for when the first falls on the crossing itself.
-            for x in (_split(lo, hi), (lo + width * 0.382).mid()):
+            for x in (_split(lo, hi), (lo + width * OFF_CENTRE).mid()):
                 if not (lo < x < hi and branch.holds(x)):
                     continue
                 height = self._height(x)
@@ -274,7 +276,7 @@ class Crossing:
 
     def _is_plain_rational(self, lo: arb, hi: arb) -> bool:
         """Catches a crossing with zero slope, such as that of (3p - 1)³, where Newton crawls."""
-        guess = fmpq(*Fraction(float(lo)).limit_denominator(10**5).as_integer_ratio())
+        guess = fmpq(*Fraction(float(lo)).limit_denominator(PLAIN_DENOMINATOR).as_integer_ratio())
         place = arb(guess)
         plausible = lo <= place <= hi and self.branch.holds(place)
         if plausible and compare(self.branch.at(num(guess)), self.level) == 0:

@@ -23,7 +23,6 @@ from riskproofs.analysis.numbers import (
     read_number,
     read_probability,
     rough,
-    subject,
     written,
 )
 from riskproofs.catalog.arguments import unambiguous
@@ -77,7 +76,7 @@ class Kinf(Displayed):
     nonstrict: Infimum
 
     def to_json(self) -> dict[str, Any]:
-        return subject(self.rho) | {
+        return self.rho.heading_json() | {
             "p": written(self.p),
             "r": written(self.r),
             "below": self.below,

@@ -23,7 +23,6 @@ from riskproofs.analysis.numbers import (
     infinity,
     read_arms,
     read_digits,
-    subject,
     written,
 )
 from riskproofs.catalog.arguments import unambiguous
@@ -56,7 +55,7 @@ class Mixture(Displayed):
     rivals: tuple[Certified, ...]
 
     def to_json(self) -> dict[str, Any]:
-        return subject(self.rho) | {
+        return self.rho.heading_json() | {
             "arms": [written(mean) for mean in self.arms],
             "weights": [str(weight) for weight in self.weights],
             "mean": str(self.mean),

@@ -20,7 +20,7 @@ from riskproofs.formula.precision import exclusive, working_precision
 from riskproofs.formula.print.decimals import Rounding, bits_for, exact_figures, is_narrow, rounded
 from riskproofs.formula.print.printer import to_text
 from riskproofs.formula.tree import ONE, ZERO, Expr, subterms
-from riskproofs.verdicts import Verified, sign
+from riskproofs.verdicts import sign
 
 Raw = tuple[int, int, int, int]  # as mpmath holds a number: sign, mantissa, exponent, length
 
@@ -29,6 +29,8 @@ MAX_DIGITS = 10_000
 MAX_ARMS = 100_000
 FIRST_EXTRA_BITS = 24  # for what cancels, at the first try
 MAX_EXTRA_BITS = 2**17  # how much may cancel before a result is given up
+SPARE_BITS, ROUGH_BITS, GROWTH = 8, 96, 4  # GROWTH multiplies the extra bits at each try
+LONGEST_FORMULA, LONGEST_NUMBER = 200, 60  # characters, in a message
 LOOKS = (320, 4096)  # the precisions at which a comparison without a proof is tried
 
 
@@ -119,7 +121,7 @@ def infinity(digits: int, side: int = 1) -> Certified:
 
 
 def rational(value: fmpq, digits: int) -> Certified:
-    with working_precision(bits_for(digits) + 8):
+    with working_precision(bits_for(digits) + SPARE_BITS):
         return Certified(arb(value), digits, value)
 
 
@@ -128,10 +130,10 @@ def precisions(digits: int, what: str) -> Iterator[int]:
     extra = FIRST_EXTRA_BITS
     while extra <= MAX_EXTRA_BITS:
         yield bits_for(digits) + extra
-        extra *= 4
+        extra *= GROWTH
     raise UndecidedError(
         f"{what} cannot be certified to {digits} digits: "
-        f"{(bits_for(digits) + extra // 4):,} bits of working precision are not enough"
+        f"{(bits_for(digits) + extra // GROWTH):,} bits of working precision are not enough"
     )
 
 
@@ -152,7 +154,7 @@ def enclose(constant: Expr) -> arb:
 @lru_cache(maxsize=4096)
 def rough(constant: Expr) -> arb:
     """A ball that settles nearly every comparison."""
-    with working_precision(96):
+    with working_precision(ROUGH_BITS):
         return enclose(constant)
 
 
@@ -212,7 +214,7 @@ def agreement(x: Expr, y: Expr) -> str:
 
 
 def brief(constant: Expr) -> str:
-    return to_text(constant)[:200]
+    return to_text(constant)[:LONGEST_FORMULA]
 
 
 def greatest(values: Sequence[Expr]) -> tuple[list[int], list[int]]:
@@ -241,7 +243,9 @@ def read_number(name: str, given: object) -> fmpq:
 def read_probability(name: str, given: object) -> fmpq:
     value = read_number(name, given)
     if not ZERO.number <= value <= ONE.number:
-        raise InputError(f"{name}: {written(value)[:60]} is outside [0, 1]; write a probability")
+        raise InputError(
+            f"{name}: {written(value)[:LONGEST_NUMBER]} is outside [0, 1]; write a probability"
+        )
     return value
 
 
@@ -268,10 +272,3 @@ def read_arms(given: object) -> list[fmpq]:
 def written(value: fmpq) -> str:
     """An exact rational: a decimal where that ends, else a fraction."""
     return str(exact_figures(value) or value)
-
-
-def subject(rho: Verified) -> dict[str, Any]:
-    """The JSON keys that say which functional was used, with which values."""
-    functional = rho.functional
-    parameters = {name: str(value) for name, value in functional.values.items()}
-    return {"id": functional.id, "formula": functional.formula, "parameters": parameters}

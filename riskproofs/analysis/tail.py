@@ -21,11 +21,11 @@ from riskproofs.analysis.kinf import least_divergence
 from riskproofs.analysis.levels import LevelSets, Point, ball_of, nearest
 from riskproofs.analysis.numbers import (
     DIGITS,
+    LONGEST_NUMBER,
     Certified,
     certify,
     read_digits,
     read_number,
-    subject,
     written,
 )
 from riskproofs.catalog.arguments import unambiguous
@@ -72,7 +72,7 @@ class Tail(Event, Displayed):
 
     def to_json(self) -> dict[str, Any]:
         given = {"alpha": written(self.alpha), "beta": written(self.beta), "r": written(self.r)}
-        return subject(self.rho) | given | super().to_json() | {"below": self.below.to_json()}
+        return self.rho.heading_json() | given | super().to_json() | {"below": self.below.to_json()}
 
 
 @exclusive
@@ -146,5 +146,5 @@ def _read_shape(name: str, given: object) -> fmpq:
     value = read_number(name, given)
     if value < MIN_SHAPE:
         fault = "is not positive" if value <= 0 else "is too small; the limit is 1e-100"
-        raise InputError(f"{name}: {written(value)[:60]} {fault}")
+        raise InputError(f"{name}: {written(value)[:LONGEST_NUMBER]} {fault}")
     return value

@@ -38,6 +38,7 @@ COMMANDS = {
 # What a command is asked about. A later setting, such as --runs, overrides an earlier one.
 _SUBJECTS = ("--expr", "--arms", "--data", "--p", "--r")
 
+GC_THRESHOLD = 20_000  # proofs make many small objects and few cycles
 FAILED, BAD_INPUT, UNKNOWN = 1, 2, 3
 INTERRUPTED, PIPE_CLOSED = 130, 141  # 128 + the signal, as shells report them
 
@@ -144,4 +145,4 @@ def main() -> None:
     Exit status: 0, all as expected; 1, an expectation or a certificate fails; 2, bad input;
     3, an expected property is unknown.
     """
-    gc.set_threshold(20_000)  # proofs make many small objects and few cycles
+    gc.set_threshold(GC_THRESHOLD)

@@ -10,7 +10,6 @@ from typing import Any, NamedTuple
 import click
 
 from riskproofs.catalog import Functional
-from riskproofs.cli import BAD_INPUT, FAILED, UNKNOWN
 from riskproofs.cli.common import (
     Unreadable,
     functionals_options,
@@ -19,10 +18,20 @@ from riskproofs.cli.common import (
     print_json,
     progress,
 )
-from riskproofs.cli.proofs import MARKS, certificates_option, effort_option, heading, marked, save
+from riskproofs.cli.proofs import (
+    MARKS,
+    certificates_option,
+    effort_option,
+    exit_status,
+    heading,
+    marked,
+    save,
+    verdict_line,
+)
 from riskproofs.errors import InputError
 from riskproofs.parallel import ordered_map
 from riskproofs.verdicts import Checked, check
+from riskproofs.verdicts.results import LEMMAS
 
 _HEADINGS = {
     "continuous": "cont.",
@@ -33,7 +42,6 @@ _HEADINGS = {
     "concave": "concave",
     "dominant": "dominant",
 }
-_LEMMAS = {"lemma2": "Lemma 2", "lemma3": "Lemma 3", "remark7": "Remark 7"}
 
 
 class _Outcome(NamedTuple):
@@ -88,9 +96,7 @@ def command(
         if "error" in row:
             click.echo(f"error: {row['error']}", err=True)
     found = {x["outcome"] for row in rows for x in row.get("expectations", {}).values()}
-    if any("error" in row for row in rows):
-        sys.exit(BAD_INPUT)
-    sys.exit(FAILED if "failed" in found else UNKNOWN if "unknown" in found else 0)
+    sys.exit(exit_status(any("error" in row for row in rows), found))
 
 
 def _outcome(
@@ -121,16 +127,11 @@ def _details(checked: Checked) -> str:
         note = str(result.reason or result.witness or "")
         if result.verdict == "proved" and name == "pivot":
             found = result.to_json()
-            note = (
-                f"at {found['pivot']}"
-                if found["pivot"]
-                else "in [{}, {}]".format(*found["enclosure"])
-            )
+            place = found["pivot"]
+            note = f"at {place}" if place else "in [{}, {}]".format(*found["enclosure"])
         elif result.by:
-            note = "by " + ", ".join(_LEMMAS[lemma] for lemma in result.by)
-        lines.append(
-            f"  {name:<14}{marked(result.verdict, result.verdict.ljust(9 * bool(note)))}{note}"
-        )
+            note = "by " + ", ".join(LEMMAS[lemma] for lemma in result.by)
+        lines.append(verdict_line(name, result.verdict, note))
     exact = {
         name: f"  {name} exactly when {x.expected}"
         for name, x in checked.expectations.items()
@@ -178,12 +179,8 @@ def _print(outcomes: list[_Outcome], alone: bool) -> None:
 
 
 def _surprise(name: str, expected: str, outcome: str, detail: str) -> str:
-    wishes = {"true": name, "false": f"not {name}"}
-    wish = (
-        expected
-        if name == "definition"
-        else wishes.get(expected, f"{name} exactly when {expected}")
-    )
+    wish = {"true": name, "false": f"not {name}"}.get(expected, f"{name} exactly when {expected}")
+    wish = expected if name == "definition" else wish
     return f"expected {wish}, but " + ("" if outcome == "failed" else "that is unknown: ") + detail
 
 

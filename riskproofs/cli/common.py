@@ -5,7 +5,6 @@ from __future__ import annotations
 import json
 import os
 import sys
-import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import wraps
@@ -33,6 +32,7 @@ def _assignments(_ctx: click.Context, _option: click.Parameter, texts: Sequence[
 
 
 _QUOTES = "A formula or a list with spaces in it needs 'quotes'"
+_ERASE_LAST_LINE = "\x1b[A\r\x1b[K"
 
 expr_option = click.option("--expr", metavar="FORMULA", help="A formula in p, such as 'p*(1 - p)'.")
 param_option = click.option(
@@ -182,19 +182,11 @@ def print_json(document: object) -> None:
 @contextmanager
 def progress(label: str, total: int) -> Iterator[Callable[..., None]]:
     """A line on standard error, if that is a terminal. Call the result as each step is done."""
-    shown, done, last = sys.stderr.isatty(), 0, 0.0
-
-    def advance(steps: int = 1) -> None:
-        nonlocal done, last
-        done += steps
-        if shown and time.monotonic() - last > 0.1:
-            last = time.monotonic()
-            bar = "#" * (20 * done // max(total, 1))
-            click.echo(f"\r\x1b[K{label} [{bar:-<20}] {done:,}/{total:,}", nl=False, err=True)
-
-    advance(0)
+    if not sys.stderr.isatty():
+        yield lambda steps=1: None
+        return
     try:
-        yield advance
+        with click.progressbar(length=total, label=label, show_pos=True, file=sys.stderr) as bar:
+            yield lambda steps=1: bar.update(steps)
     finally:
-        if shown:
-            click.echo("\r\x1b[K", nl=False, err=True)
+        click.echo(_ERASE_LAST_LINE, nl=False, err=True)

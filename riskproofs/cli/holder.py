@@ -41,11 +41,11 @@ def command(
     except UndecidedError as error:
         failure = error
     if certificates:
-        save(rho.checked.session.certificate(), certificates / f"{functional.id}.holder.json")
+        save(rho.checked.certificate_of(), certificates / f"{functional.id}.holder.json")
     if as_json:
-        values = {name: str(x) for name, x in rho.functional.values.items()}
-        about = {"id": functional.id, "formula": functional.formula, "parameters": values}
-        print_json(about | {"exponent": exponent, "constant": constant, "pieces": pieces})
+        print_json(
+            rho.heading_json() | {"exponent": exponent, "constant": constant, "pieces": pieces}
+        )
     else:
         click.echo(heading(rho.functional))
         if not failure:

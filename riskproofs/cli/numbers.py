@@ -7,21 +7,15 @@ from typing import TYPE_CHECKING
 
 import click
 
-from riskproofs.cli.common import Command
 from riskproofs.display import legible, width
 
 if TYPE_CHECKING:
     from riskproofs.verdicts import Verified
 
 
-def digits_option(command: Command) -> Command:
-    return click.option(
-        "--digits",
-        type=int,
-        default=30,
-        show_default=True,
-        help="Significant digits, up to 10000.",
-    )(command)
+digits_option = click.option(
+    "--digits", type=int, default=30, show_default=True, help="Significant digits, up to 10000."
+)
 
 
 def print_lines(rho: Verified, lines: Iterable[str]) -> None:

@@ -11,10 +11,19 @@ from flint import fmpq
 from riskproofs.catalog import Functional
 from riskproofs.catalog.functional import PROPERTIES
 from riskproofs.cli.common import functional_options, json_option, print_json, progress
-from riskproofs.cli.proofs import certificates_option, effort_option, heading, marked, save
+from riskproofs.cli.proofs import (
+    LABEL_WIDTH,
+    VERDICT_WIDTH,
+    certificates_option,
+    effort_option,
+    heading,
+    marked,
+    save,
+)
 from riskproofs.verdicts.parameter_regions import MAX_DEPTH, MAX_DIGITS, Region, regions, window
 
 MAX_LISTED = 12  # more boxes than this are drawn
+MAP_COLUMNS, MAP_ROWS, MAP_MARGIN = 48, 16, 16
 _PIXELS = {"proved": "#", "refuted": ".", "unknown": "?"}
 
 
@@ -74,20 +83,19 @@ def command(
         print_json(found.to_json())
         return
     click.echo(heading(functional))
+    is_map = len(found.names) > 1
     for property, boxes in found.properties.items():
-        lines = [f"{marked(box.verdict, box.verdict.ljust(9))}{box}" for box in boxes]
-        if len(boxes) > MAX_LISTED and len(found.names) == 2:
+        lines = [f"{marked(box.verdict, box.verdict.ljust(VERDICT_WIDTH))}{box}" for box in boxes]
+        if len(boxes) > MAX_LISTED and is_map:
             lines = _drawn(boxes, *found.names)
         for i, line in enumerate(lines):
-            click.echo(f"  {'' if i else property:<14}{line}")
-    if len(found.names) == 2 and any(
-        r.verdict == "unknown" for x in found.properties.values() for r in x
-    ):
+            click.echo(f"  {'' if i else property:<{LABEL_WIDTH}}{line}")
+    if is_map and any(box.verdict == "unknown" for x in found.properties.values() for box in x):
         click.echo("For an exact boundary, state it under [expect] in an entry, and check that.")
 
 
 def _drawn(boxes: list[Region], across: str, up: str) -> list[str]:
-    xs, ys = _ticks(boxes, across, 48), _ticks(boxes, up, 16)
+    xs, ys = _ticks(boxes, across, MAP_COLUMNS), _ticks(boxes, up, MAP_ROWS)
 
     def pixel(x: fmpq, y: fmpq) -> str:
         inside = [box for box in boxes if box.ranges[across].holds(x) and box.ranges[up].holds(y)]
@@ -95,14 +103,10 @@ def _drawn(boxes: list[Region], across: str, up: str) -> list[str]:
 
     counts = Counter(box.verdict.value for box in boxes)
     legend = ", ".join(f"{_PIXELS[verdict]} {n} {verdict}" for verdict, n in sorted(counts.items()))
-    return [
-        f"boxes: {legend}; --json lists them",
-        *[
-            f"{f'{up} = {float(y):.3g}':>16} {''.join(pixel(x, y) for x in xs)}"
-            for y in reversed(ys)
-        ],
-        f"{'':>16} {f'{across} = {float(xs[0]):.3g}':<24}{f'{float(xs[-1]):.3g}':>24}",
-    ]
+    rows = [(f"{up} = {float(y):.3g}", "".join(pixel(x, y) for x in xs)) for y in reversed(ys)]
+    left, right, half = f"{across} = {float(xs[0]):.3g}", f"{float(xs[-1]):.3g}", MAP_COLUMNS // 2
+    rows.append(("", left.ljust(half) + right.rjust(half)))
+    return [f"boxes: {legend}; --json lists them", *(f"{y:>{MAP_MARGIN}} {row}" for y, row in rows)]
 
 
 def _ticks(boxes: list[Region], name: str, count: int) -> list[fmpq]:

@@ -8,7 +8,7 @@ from pathlib import Path
 import click
 
 from riskproofs.catalog import Functional
-from riskproofs.cli import BAD_INPUT, FAILED, UNKNOWN
+from riskproofs.cli import BAD_INPUT, FAILED
 from riskproofs.cli.common import (
     Unreadable,
     functionals_options,
@@ -17,7 +17,7 @@ from riskproofs.cli.common import (
     print_json,
     progress,
 )
-from riskproofs.cli.proofs import effort_option
+from riskproofs.cli.proofs import effort_option, exit_status
 
 
 @click.command("report")
@@ -92,10 +92,7 @@ def command(
         counts = {"functional": len(rows), "experiment": len(experiments)}
         contents = " and ".join(f"{n} {noun}{'s' * (n > 1)}" for noun, n in counts.items() if n)
         click.echo(f"Wrote {report.path}, on {contents}.")
-    found = {outcome for outcome, _ in surprises}
-    if unread or report.errors:
-        sys.exit(BAD_INPUT)
-    sys.exit(FAILED if "failed" in found else UNKNOWN if found else 0)
+    sys.exit(exit_status(bool(unread or report.errors), [outcome for outcome, _ in surprises]))
 
 
 def _check(

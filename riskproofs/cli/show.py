@@ -9,13 +9,13 @@ from typing import Any
 
 import click
 
-from riskproofs.catalog import Functional
+from riskproofs.catalog import Functional, Parameter, Term
 from riskproofs.cli.common import functional_options, json_option, print_json
 from riskproofs.display import legible
 from riskproofs.formula.print.latex import to_latex
 from riskproofs.formula.print.printer import to_text
 
-_INDENT = " " * 14
+_INDENT, _NARROWEST, _WIDEST = " " * 14, 40, 100
 
 
 @click.command("show")
@@ -30,7 +30,7 @@ def command(functional: Functional, as_json: bool) -> None:
         print_json(described(functional))
         return
     click.secho(legible(": ".join(filter(None, (functional.id, functional.title)))), bold=True)
-    width = min(max(shutil.get_terminal_size().columns, 40), 100) - len(_INDENT)
+    width = min(max(shutil.get_terminal_size().columns, _NARROWEST), _WIDEST) - len(_INDENT)
     for label, lines in _rows(functional):
         wrapped = [
             part
@@ -43,43 +43,30 @@ def command(functional: Functional, as_json: bool) -> None:
 
 def _rows(entry: Functional) -> Iterator[tuple[str, list[str | None]]]:
     yield "formula", [entry.formula]
-    yield (
-        "terms",
-        [
-            f"{term.functional.id}, with weight {to_text(term.weight, entry.parameters)}"
-            + (f" and {term.functional.scope}" if term.functional.scope else "")
-            for term in entry.terms
-        ],
-    )
-    yield (
-        "parameters",
-        [
-            f"{name} = {x.range}"
-            if x.range.value is not None
-            else f"{name} in {x.range}" + ("" if x.default is None else f", default {x.default}")
-            for name, x in entry.parameters.items()
-        ],
-    )
+    yield "terms", [*map(_term, entry.terms)]
+    yield "parameters", [_parameter(name, x) for name, x in entry.parameters.items()]
     yield "where", [entry.where]
     yield "general arms", [_general_meaning(entry)]
     yield "convention", [entry.convention]
     claims = entry.expect.items()
     holds, fails = ([name for name, claim in claims if claim is truth] for truth in (True, False))
     scope = "" if len(entry.values) == len(entry.parameters) else " for some values"
-    yield (
-        "expected",
-        [
-            ", ".join(holds),
-            *[
-                f"{name} exactly when {to_text(x, entry.parameters)}"
-                for name, x in claims
-                if not isinstance(x, bool)
-            ],
-            f"to fail{scope}: {', '.join(fails)}" if fails else None,
-        ],
-    )
+    exact = [f"{name} exactly when {to_text(x)}" for name, x in claims if not isinstance(x, bool)]
+    failing = f"to fail{scope}: {', '.join(fails)}" if fails else None
+    yield "expected", [", ".join(holds), *exact, failing]
     yield "notes", [entry.notes]
     yield "source", [entry.source]
+
+
+def _term(term: Term) -> str:
+    scope = f" and {term.functional.scope}" if term.functional.scope else ""
+    return f"{term.functional.id}, with weight {to_text(term.weight)}{scope}"
+
+
+def _parameter(name: str, x: Parameter) -> str:
+    if x.range.value is not None:
+        return f"{name} = {x.range}"
+    return f"{name} in {x.range}" + ("" if x.default is None else f", default {x.default}")
 
 
 def _general_meaning(entry: Functional) -> str | None:

@@ -39,6 +39,8 @@ class Badge(NamedTuple):
 Inline = str | Math | Link | Verbatim | Badge
 Words = Sequence[Inline]
 
+LARGEST_SPELLED = 1e7  # a smaller whole number needs no power of ten
+LONGEST_SLUG, SLUG_DIGEST = 60, 8
 SYMBOLS = {"proved": "✓", "partly": "◐", "refuted": "✗", "unknown": "?"}
 KINDS = {
     "single": "single arm",
@@ -177,7 +179,7 @@ def said(template: str, /, **values: Inline) -> tuple[Inline, ...]:
 
 def number(value: float, digits: int = 4) -> Math:
     text = f"{float(value) + 0.0:.{digits}g}"
-    if "e+" in text and abs(value) < 1e7:
+    if "e+" in text and abs(value) < LARGEST_SPELLED:
         text = f"{float(text):.0f}"
     latex = re.sub(r"e\+?(-?)0*(\d+)", r" \\times 10^{\1\2}", text).replace("inf", r"\infty")
     return Math(text, latex.removeprefix(r"1 \times "))
@@ -189,10 +191,10 @@ def command(*words: object) -> str:
 
 def slug(name: str) -> str:
     """A file name that suits every file system, URLs and TeX. Distinct names stay distinct."""
-    safe = re.sub(r"[^a-z0-9_-]+", "-", name.lower()).strip("-")[:60]
+    safe = re.sub(r"[^a-z0-9_-]+", "-", name.lower()).strip("-")[:LONGEST_SLUG]
     if safe == name:
         return safe
-    return f"{safe or 'entry'}-{hashlib.sha256(ascii(name).encode()).hexdigest()[:8]}"
+    return f"{safe or 'entry'}-{hashlib.sha256(ascii(name).encode()).hexdigest()[:SLUG_DIGEST]}"
 
 
 def address(target: str, page: str, extension: str) -> str:

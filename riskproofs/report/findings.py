@@ -17,7 +17,11 @@ from riskproofs.verdicts import Checked, Regions, Verified, regions, verified
 
 MAP_DEPTH, MAP_DIGITS = 3, 6
 MAP_EFFORT = 0.4  # a map asks many questions, and the hard ones belong to `riskproofs regions`
-OTHER_CURVES = 4
+MAP_AXES, OTHER_CURVES = 2, 4
+# A parameter's values on the other curves: across a range, in from its one end, or with no end.
+_SHARES = fmpq(1, 4), fmpq(3, 4), fmpq(1, 2), fmpq(9, 10)
+_STEPS = fmpq(4), fmpq(1, 4), fmpq(2), fmpq(1)
+_ON_THE_LINE = fmpq(-2), fmpq(2), fmpq(-1, 2), fmpq(1, 2)
 
 Values = dict[str, fmpq]
 
@@ -31,14 +35,12 @@ def kind_of(checked: Checked) -> str:
 
 
 def _samples(span: Range) -> list[fmpq]:
-    lo, hi = span[:2]
+    lo, hi = span.lo, span.hi
     if lo is not None and hi is not None:
-        return [lo + (hi - lo) * fmpq(k, 20) for k in (5, 15, 10, 18)]
+        return [lo + (hi - lo) * share for share in _SHARES]
     if lo is not None:
-        return [lo + fmpq(k, 4) for k in (16, 1, 8, 4)]
-    if hi is not None:
-        return [hi - fmpq(k, 4) for k in (16, 1, 8, 4)]
-    return [fmpq(k, 2) for k in (-4, 4, -1, 1, 0)]
+        return [lo + step for step in _STEPS]
+    return [*_ON_THE_LINE] if hi is None else [hi - step for step in _STEPS]
 
 
 class Findings:
@@ -48,6 +50,7 @@ class Findings:
         self.checked, self.functional, self.effort = checked, checked.functional, effort
         parameters = self.functional.parameters
         self.varying = [name for name, x in parameters.items() if x.range.value is None]
+        self.held = self.varying[MAP_AXES:]  # at their usual values, in a map
 
     def at(self, values: Values) -> Verified | None:
         """None where `where` excludes the values, or the formula is not shown to be defined."""
@@ -61,7 +64,7 @@ class Findings:
         given = {name: self.functional.parameters[name].default for name in self.varying}
         if None not in given.values():
             return {name: x for name, x in given.items() if x is not None}
-        admitted = next(self.checked.session.members(), {})
+        admitted = next(self.checked.members(), {})
         return {name: admitted[name] for name in self.varying if name in admitted}
 
     @cached_property
@@ -107,7 +110,7 @@ class Findings:
         ]
         if not (wanted and self.varying):
             return None
-        held = {name: x for name, x in self.usual.items() if name in self.varying[2:]}
+        held = {name: x for name, x in self.usual.items() if name in self.held}
         with suppress(InputError):
             part = replace(self.functional, expect={}).with_parameters(**held)
             effort = self.effort * MAP_EFFORT
@@ -122,7 +125,7 @@ class Findings:
         if verdict != "refuted" or not self.varying:
             return verdict
         if (condition := self.condition(property)) is not None:
-            somewhere = next(self.checked.session.members(condition), None) is not None
+            somewhere = next(self.checked.members(condition), None) is not None
         else:
             somewhere = self.mapped is not None and self.mapped.holds_somewhere(property)
         return "partly" if somewhere else verdict
@@ -131,8 +134,8 @@ class Findings:
     def certificates(self) -> dict[str, dict[str, Any]]:
         """By the suffix of the file's name."""
         found = {"": self.checked.certificate}
-        if self.mapped and self.mapped.session.established:
+        if self.mapped and self.mapped.established:
             found[".regions"] = self.mapped.certificate
         if self.rho and self.holder:
-            found[".holder"] = self.rho.checked.session.certificate(only="holder")
+            found[".holder"] = self.rho.checked.certificate_of("holder")
         return found

@@ -20,12 +20,13 @@ from riskproofs.io.files import read_text
 
 MANIFEST = ".riskproofs-report.json"
 FORMAT = "riskproofs report manifest 1"
+DIGEST_LENGTH = 24
 _OUR_NAME = re.compile(r"([\w-]+/)*\w[\w.-]*")
 
 
 def _digest(content: bytes) -> str:
     """Git may change the line ends of a committed report."""
-    return hashlib.sha256(content.replace(b"\r\n", b"\n")).hexdigest()[:24]
+    return hashlib.sha256(content.replace(b"\r\n", b"\n")).hexdigest()[:DIGEST_LENGTH]
 
 
 def _listing(digests: Mapping[str, list[str]]) -> bytes:

@@ -75,26 +75,23 @@ def _checked_part(findings: Findings, compact: bool, menu: Menu) -> ReportPart:
 
 def _record(findings: Findings, page: Page, line: IndexRow) -> dict[str, Any]:
     functional, pair, mapped = findings.functional, findings.holder, findings.mapped
-    holder = pair and {
-        "exponent": str(pair[0]),
-        "constant": str(pair[1]),
-        "parameters": {name: str(x) for name, x in findings.usual.items()},
-    }
+    holder: dict[str, Any] | None = None
+    if pair:
+        holder = dict(zip(("exponent", "constant"), map(str, pair), strict=True))
+        holder["parameters"] = {name: str(x) for name, x in findings.usual.items()}
     about = {key: getattr(functional, key) for key in ("title", "convention", "notes", "source")}
-    return (
-        findings.checked.to_json()
-        | about
-        | {
-            "latex": line.formula.latex,
-            "optimal": line.kind,
-            "holder": holder,
-            "mapped": mapped and {key: mapped.to_json()[key] for key in ("parameters", "regions")},
-            "page": f"{page.path}.html",
-            "certificates": [
-                f"certificates/{slug(functional.id)}{x}.json" for x in findings.certificates
-            ],
-        }
-    )
+    return {
+        **findings.checked.to_json(),
+        **about,
+        "latex": line.formula.latex,
+        "optimal": line.kind,
+        "holder": holder,
+        "mapped": mapped and {key: mapped.to_json()[key] for key in ("parameters", "regions")},
+        "page": f"{page.path}.html",
+        "certificates": [
+            f"certificates/{slug(functional.id)}{x}.json" for x in findings.certificates
+        ],
+    }
 
 
 def experiment_part(name: str, file: Path, menu: Menu) -> ReportPart:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from flint import fmpq
 
-from riskproofs.catalog import Functional
+from riskproofs.catalog import PROPERTIES, Functional
 from riskproofs.catalog.variable import P
 from riskproofs.formula.print.latex import to_latex
 from riskproofs.formula.print.printer import declaring
@@ -16,22 +16,14 @@ from riskproofs.kernel.statements import Established
 from riskproofs.report.document import Badge, Math, Proposition, Table, Words, said
 from riskproofs.verdicts import Checked, Region, Regions, Result, Witness
 from riskproofs.verdicts.explanation import Paragraph, explain
+from riskproofs.verdicts.results import LEMMAS
 from riskproofs.verdicts.wording import constant, evidence_of, in_range, listed, maths, statement_of
 
-NAMES = {
-    "continuous": "continuous",
-    "nondecreasing": "non-decreasing",
-    "nonincreasing": "non-increasing",
-    "pivot": "pivot",
-    "convex": "convex",
-    "concave": "concave",
-    "dominant": "dominant",
-}
+NAMES = {name: name.replace("non", "non-") for name in PROPERTIES}
 MAIN = ("dominant", "continuous")  # the hypotheses of the regret theorem
 MOST_BOXES = 6  # of a region that is spelled out
 # In a compact proposition, only the verdicts themselves are proved in full past this many steps.
 MOST_STEPS = {"main": 24, "shape": 0}
-_LEMMAS = {"lemma2": "Lemma 2", "lemma3": "Lemma 3", "remark7": "Remark 7"}
 
 
 def title_of(functional: Functional) -> str:
@@ -68,7 +60,7 @@ def evidence(result: Result) -> Words:
             place = maths(result.pivot) if result.pivot.free else constant(result.pivot)
         return said("The pivot is @place", place=place)
     if result.by:
-        return ("By ", *listed(_LEMMAS[lemma] for lemma in result.by))
+        return ("By ", *listed(LEMMAS[lemma] for lemma in result.by))
     return (result.reason or "",)
 
 
@@ -99,9 +91,9 @@ def region_cells(boxes: Sequence[Region], whole: str = "everywhere") -> list[Wor
 
 
 def region_table(rows: Mapping[str, Sequence[Words]]) -> Table:
-    columns = 3 if any(list(cells[2]) != ["–"] for cells in rows.values()) else 2
-    head = [["Property"], ["Holds"], ["Fails"], ["Unknown"]]
-    return Table(head[: columns + 1], [[[NAMES[x]], *row[:columns]] for x, row in rows.items()])
+    open_somewhere = any(list(unknown) != ["–"] for _holds, _fails, unknown in rows.values())
+    head = [["Holds"], ["Fails"], *[["Unknown"]] * open_somewhere]
+    return Table([["Property"], *head], [[[NAMES[x]], *y[: len(head)]] for x, y in rows.items()])
 
 
 def _steps(proof: Paragraph) -> int:
@@ -125,7 +117,7 @@ def propositions(
     checked: Checked, mapped: Regions | None = None, compact: bool = False
 ) -> dict[str, Proposition]:
     """Continuity and dominance as `main`, and the rest as `shape`. Each proof stands alone."""
-    functional, session = checked.functional, checked.session
+    functional = checked.functional
     scope = scope_of(functional)
     setting = said("Let @formula for $p \\in [0, 1]$", formula=formula_of(functional))
     setting += (", where ", *scope, ".") if scope else (".",)
@@ -133,15 +125,15 @@ def propositions(
         ends = listed((Math(f"p = {end}", f"p = {end}") for end in checked.limit_ends), " or ")
         before, after = checked.limit_note.split("{ends}")
         setting += (f" {before}", *ends, after)
-    everything = sorted(session.established, key=lambda x: not _is_verdict(x))
+    everything = sorted(checked.established, key=lambda x: not _is_verdict(x))
 
     def stated(
-        name: str, sessions: Iterable[tuple[Checked | Regions, list[Established]]]
+        name: str, sources: Iterable[tuple[Checked | Regions, list[Established]]]
     ) -> Proposition:
         statements: list[Words] = []
         proofs: list[Paragraph] = []
-        for found, established in sessions:
-            subject = found.session.subject
+        for found, established in sources:
+            subject = found.subject
             statements += [(*statement_of(subject, x), ".") for x in established]
             for x, proof in zip(established, explain(subject, established), strict=True):
                 spent = sum(map(_steps, proofs))
@@ -152,7 +144,7 @@ def propositions(
     main: list[tuple[Checked | Regions, list[Established]]]
     main = [(checked, [x for x in everything if x.statement.property in MAIN])]
     if mapped:
-        parts = [x for x in mapped.session.established if x.statement.property == "dominant"]
+        parts = [x for x in mapped.established if x.statement.property == "dominant"]
         main += [(mapped, parts)] * (len(parts) <= MOST_BOXES)
     rest = [x for x in everything if x.statement.property not in MAIN]
     found = {"main": stated("main", main), "shape": stated("shape", [(checked, rest)])}

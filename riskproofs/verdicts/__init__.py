@@ -5,8 +5,10 @@ from riskproofs.verdicts.facts import Knot, Piece, Verified, sign, verified
 from riskproofs.verdicts.parameter_regions import Region, Regions, regions
 from riskproofs.verdicts.replaying import Replay, verify
 from riskproofs.verdicts.results import Result, Verdict, Witness
+from riskproofs.verdicts.session import MAX_EFFORT, negation
 
 __all__ = [
+    "MAX_EFFORT",
     "Checked",
     "Knot",
     "Piece",
@@ -18,6 +20,7 @@ __all__ = [
     "Verified",
     "Witness",
     "check",
+    "negation",
     "regions",
     "sign",
     "verified",

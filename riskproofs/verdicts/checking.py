@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import islice, product
 from typing import Any, Literal, NamedTuple
@@ -11,13 +12,12 @@ from riskproofs.catalog import functional as load
 from riskproofs.catalog.arguments import unambiguous
 from riskproofs.catalog.functional import PROPERTIES
 from riskproofs.catalog.parameters import Assigned, merged
-from riskproofs.display import Displayed
 from riskproofs.formula.evaluate.balls import ball
-from riskproofs.formula.precision import exclusive, exclusive_property
+from riskproofs.formula.precision import exclusive
 from riskproofs.formula.print.decimals import rounded
 from riskproofs.formula.print.printer import to_text
 from riskproofs.formula.ranges import Range
-from riskproofs.formula.tree import ONE, ZERO, Expr, node, num, substitute
+from riskproofs.formula.tree import ONE, TRUE, ZERO, Expr, node, num, substitute
 from riskproofs.kernel.answers import Undefined
 from riskproofs.kernel.claims import Branch, Shape, Value
 from riskproofs.kernel.replay import Theorem
@@ -26,7 +26,7 @@ from riskproofs.prover.questions.pivots import pivot_candidates
 from riskproofs.prover.sampling.points import simple_places
 from riskproofs.prover.search import Resistance
 from riskproofs.verdicts.results import Result, Verdict, shown, witness_of
-from riskproofs.verdicts.session import Session, negation
+from riskproofs.verdicts.session import Session, Theorems, negation
 
 CONDITION_SHARE, POINT_SHARE = 2, 0.1  # of one question's budget
 DEFINITION_TRIES = 20  # parameter values at which to compare a definition with its formula
@@ -59,7 +59,7 @@ def _reason(resisted: Resistance | None) -> str:
 
 
 @dataclass(frozen=True, repr=False)
-class Checked(Displayed):
+class Checked(Theorems):
     """The verdicts on a functional, over the whole range of its parameters."""
 
     functional: Functional
@@ -93,10 +93,9 @@ class Checked(Displayed):
             return "Where a term of the blend is undefined at {ends}, that term takes its limit."
         return "Where the formula is undefined at {ends}, ρ takes its limit."
 
-    @exclusive_property
-    def certificate(self) -> dict[str, Any]:
-        """For `json.dump`, and then for `riskproofs verify`."""
-        return self.session.certificate()
+    def members(self, when: Expr = TRUE) -> Iterator[Values]:
+        """Simple parameter values that provably meet `where` and the condition."""
+        return self.session.members(when)
 
     def explain(self) -> str:
         """The proofs, in words."""

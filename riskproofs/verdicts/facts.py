@@ -86,6 +86,11 @@ class Verified(Displayed):
     def _undecided(self, what: str) -> UndecidedError:
         return UndecidedError(f"{self.functional.id}: could not certify {what}")
 
+    def heading_json(self) -> dict[str, Any]:
+        """The JSON keys that say which functional was used, with which values."""
+        values = {name: str(value) for name, value in self.functional.values.items()}
+        return {"id": self.functional.id, "formula": self.functional.formula, "parameters": values}
+
     def proved(self, property: str) -> bool:
         return self.checked.properties[property].verdict == "proved"
 

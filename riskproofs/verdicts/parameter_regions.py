@@ -14,16 +14,15 @@ from riskproofs.catalog import functional as load
 from riskproofs.catalog.arguments import unambiguous
 from riskproofs.catalog.functional import PROPERTIES
 from riskproofs.catalog.parameters import Assigned, merged
-from riskproofs.display import Displayed
 from riskproofs.errors import InputError
-from riskproofs.formula.precision import exclusive, exclusive_property
+from riskproofs.formula.precision import exclusive
 from riskproofs.formula.print.printer import to_text
 from riskproofs.formula.ranges import Range
 from riskproofs.formula.tree import num
 from riskproofs.kernel.statements import Kind, Statement
 from riskproofs.prover.questions.regions import Mapper, Tile
 from riskproofs.verdicts.results import Verdict
-from riskproofs.verdicts.session import Session
+from riskproofs.verdicts.session import Session, Theorems
 
 MAX_DIGITS, MAX_DEPTH = 30, 10
 Box = Mapping[str, Range]
@@ -57,7 +56,7 @@ def inequality(name: str, span: Range) -> str:
 
 
 @dataclass(frozen=True, repr=False)
-class Regions(Displayed):
+class Regions(Theorems):
     """For each property, boxes that cover the values of the parameters in `names`."""
 
     functional: Functional
@@ -78,10 +77,6 @@ class Regions(Displayed):
         for property, found in self.properties.items():
             lines += [f"  {property}: {region.verdict} for {region}" for region in found]
         return "\n".join(lines)
-
-    @exclusive_property
-    def certificate(self) -> dict[str, Any]:
-        return self.session.certificate()
 
     def to_json(self) -> dict[str, Any]:
         return {

@@ -33,6 +33,7 @@ from riskproofs.prover.algebra.forms import simplified
 ENCLOSURE_DIGITS = 20
 # The digits of a witness's values. Past the most, the differences say it better.
 TEXT_DIGITS, MOST_TEXT_DIGITS, JSON_DIGITS, MOST_JSON_DIGITS, DIGITS_STEP = 6, 18, 15, 45, 3
+LEMMAS = {"lemma2": "Lemma 2", "lemma3": "Lemma 3", "remark7": "Remark 7"}  # for `Result.by`
 
 
 class Verdict(StrEnum):

@@ -12,7 +12,9 @@ from typing import Any
 
 from riskproofs.catalog import Functional
 from riskproofs.catalog.variable import PROBABILITY
+from riskproofs.display import Displayed
 from riskproofs.errors import InputError
+from riskproofs.formula.precision import exclusive, exclusive_property
 from riskproofs.formula.ranges import Range
 from riskproofs.formula.tree import ONE, TRUE, ZERO, Expr, node, substitute
 from riskproofs.kernel.claims import Branch, Claim
@@ -151,3 +153,21 @@ class Session(Questions):
         """Of all that is established, or of one property."""
         chosen = [x for x in self.established if only in (None, x.statement.property)]
         return certificate(self.heading, chosen)
+
+
+class Theorems(Displayed):
+    """What a result shows of its session: the checked statements, and none of the search."""
+
+    session: Session
+    subject = property(lambda self: self.session.subject)
+    established = property(lambda self: tuple(self.session.established))
+
+    @exclusive_property
+    def certificate(self) -> dict[str, Any]:
+        """For `json.dump`, and then for `riskproofs verify`."""
+        return self.session.certificate()
+
+    @exclusive
+    def certificate_of(self, property: str | None = None) -> dict[str, Any]:
+        """Of one property, or of all that is established by now."""
+        return self.session.certificate(only=property)

@@ -193,4 +193,4 @@ def test_progress_shows_only_on_a_terminal(capsys, monkeypatch, terminal):
     with progress("checking", 2) as advance:
         advance()
     out, err = capsys.readouterr()
-    assert out == "" and ("checking [" in err if terminal else err == "")
+    assert out == "" and ("checking  [" in err and "1/2" in err if terminal else err == "")

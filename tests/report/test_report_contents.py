@@ -16,7 +16,7 @@ from markdown_it import MarkdownIt
 import riskproofs
 from riskproofs.cli import main
 from riskproofs.report.document import Badge, Table
-from riskproofs.report.formats.latex import FLOAT_ROWS, table
+from riskproofs.report.formats.latex import FLOAT_ROWS, table, text
 from riskproofs.report.phrases import propositions
 
 
@@ -256,3 +256,16 @@ def test_results_display_in_a_notebook(name, tab):
     tab.set_content(make()._repr_html_())
     assert text in tab.locator(".riskproofs").text_content()
     assert tab.evaluate("[...document.images].filter(x => x.naturalWidth).length") == pictures
+
+
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")
+def test_every_character_that_is_translated_compiles(tmp_path):
+    translated = {text(chr(code)) for code in range(1, 0x2800)}
+    lines = sorted(x for x in translated if "U+" not in x)
+    assert {r"\'e", r"\ensuremath{\rho}", r"\%"} <= {*lines} and "".join(lines).isascii()
+    opening = r"\documentclass{article}\usepackage{amssymb}\begin{document}"
+    (tmp_path / "all.tex").write_text("\n".join([opening, *lines, r"\end{document}"]))
+    arguments = ["pdflatex", "-interaction=nonstopmode", "all.tex"]
+    done = subprocess.run(arguments, cwd=tmp_path, capture_output=True, text=True, errors="replace")
+    assert done.returncode == 0, re.findall(r"^! .*|^l\.\d+ .*", done.stdout, re.MULTILINE)
+    assert "Missing character" not in (tmp_path / "all.log").read_text(errors="replace")

@@ -12,6 +12,7 @@ from pathlib import Path
 from string import printable
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
+from xml.etree import ElementTree
 
 import matplotlib.style
 import numpy as np
@@ -41,6 +42,9 @@ _STYLE: dict[str, Any] = {
     "legend.handlelength": 1.4,
     "legend.handletextpad": 0.5,
     "legend.labelspacing": 0.2,
+    "legend.borderaxespad": 0.3,
+    "legend.columnspacing": 1.2,
+    "legend.frameon": False,
     "axes.facecolor": "none",
     "path.simplify_threshold": 0.2,
     "svg.fonttype": "none",
@@ -48,6 +52,11 @@ _STYLE: dict[str, Any] = {
     "pdf.fonttype": 42,  # many conferences refuse Type 3 fonts
 }
 _WIDTH, _PLOT_HEIGHT, _MARGIN, _LEGEND_ROW = 4.6, 2.5, 0.47, 0.16  # inches
+_TOP, _LEFT, _SPAN = 0.18, 0.15, 0.815  # inches above the legend; the axes' share of the width
+_LEGEND_CHARACTERS, _HANDLE_CHARACTERS, _MOST_COLUMNS = 70, 5, 5
+_NARROW = 20  # a logarithmic axis that spans a smaller factor gets plain ticks
+_SVG, _XLINK = "http://www.w3.org/2000/svg", "http://www.w3.org/1999/xlink"
+_EVERY_ELEMENT = "*{stroke-linejoin:round}text{font-family:DejaVu Sans,Verdana,sans-serif}"
 _USUAL_CHARACTERS = frozenset(printable + "αβγδεζηθκλμνξρστφψω−·×≥⁻⁰¹²³⁴⁵⁶⁷⁸⁹₁₀")
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
@@ -81,22 +90,18 @@ def _figure(plot: Plot) -> Figure:
     ax.yaxis.set_label_coords(-0.135, 0.5)
     for axis, (lo, hi) in ((ax.xaxis, ax.get_xlim()), (ax.yaxis, ax.get_ylim())):
         if axis.get_scale() == "log":
-            narrow = hi < 20 * lo
+            narrow = hi < _NARROW * lo
             axis.set_major_locator(MaxNLocator(4) if narrow else LogLocator(numticks=7))
             axis.set_major_formatter("{x:g}" if narrow else FuncFormatter(power_of_ten))
             axis.set_minor_locator(NullLocator())
     handles, labels = ax.get_legend_handles_labels()
-    columns = max(1, min(5, 70 // (5 + max(map(len, labels), default=0))))
-    height = _MARGIN + _PLOT_HEIGHT + 0.18 + _LEGEND_ROW * max(1, -(-len(labels) // columns))
+    widest = _HANDLE_CHARACTERS + max(map(len, labels), default=0)
+    columns = max(1, min(_MOST_COLUMNS, _LEGEND_CHARACTERS // widest))
+    height = _MARGIN + _PLOT_HEIGHT + _TOP + _LEGEND_ROW * max(1, -(-len(labels) // columns))
     figure.set_size_inches(_WIDTH, height)
-    ax.set_position((0.15, _MARGIN / height, 0.815, _PLOT_HEIGHT / height))
+    ax.set_position((_LEFT, _MARGIN / height, _SPAN, _PLOT_HEIGHT / height))
     if labels:
-        place: dict[str, Any] = {
-            "loc": "lower center",
-            "bbox_to_anchor": (0.46, 1),
-            "borderaxespad": 0.3,
-        }
-        ax.legend(handles, labels, ncols=columns, frameon=False, columnspacing=1.2, **place)
+        ax.legend(handles, labels, ncols=columns, loc="lower center", bbox_to_anchor=(0.46, 1))
     return figure
 
 
@@ -104,29 +109,37 @@ def _svg(figure: Figure) -> bytes:
     """A third of matplotlib's size: no idle groups, shared styles, and tenths of a point."""
     metadata = dict.fromkeys(("Date", "Creator", "Format", "Type"))
     figure.savefig(buffer := io.StringIO(), format="svg", metadata=metadata)
-    groups: list[bool] = []  # whether each open one does anything
-    styles: dict[str, str] = {}
-
-    def as_class(style: re.Match[str]) -> str:
-        rules = re.sub(r"font-family: [^;]*;? ?", "", style[1]).replace(": ", ":")
-        return f'class="{styles.setdefault(rules, f"s{len(styles)}")}"'
-
-    def shorter(tag: re.Match[str]) -> str:
-        text = re.sub(r"\s+", " ", tag[0])
-        text = re.sub(r' id="\w+(\.\w+)?_\d+"| transform="rotate\(-?0 [^"]*"', "", text)
-        if text.startswith("<g") and not text.endswith("/>"):
-            groups.append(text != "<g>")
-            return text * groups[-1]
-        if text == "</g>":
-            return text * groups.pop()
-        text = re.sub(r'style="([^"]*)"', as_class, text).replace(" L ", " ")
-        return re.sub(r"\d+\.\d\d+", lambda x: f"{round(float(x[0]), 1):g}", text)
-
-    svg = buffer.getvalue()
-    svg = re.sub(r"<[^>]*>", shorter, re.sub(r">\s+<", "><", svg[svg.index("<svg") :]))
+    svg, styles = ElementTree.fromstring(buffer.getvalue()), dict[str, str]()
+    for x in svg.iter():
+        x.tag, x.tail = x.tag.removeprefix(f"{{{_SVG}}}"), None
+        x.text = None if len(x) else x.text
+        if x.tag == "g":
+            x.attrib.pop("id", None)
+        if x.get("transform", "").startswith(("rotate(0 ", "rotate(-0 ")):
+            del x.attrib["transform"]
+        if style := x.attrib.pop("style", ""):
+            rules = ";".join(rule for rule in style.split("; ") if "font-family" not in rule)
+            x.set("class", styles.setdefault(rules.replace(": ", ":"), f"s{len(styles)}"))
+        x.attrib = {
+            key.replace(f"{{{_XLINK}}}", "xlink:"): _in_tenths(value) for key, value in x.items()
+        }
     sheet = "".join(f".{name}{{{rules}}}" for rules, name in styles.items())
-    sheet += "text{font-family:DejaVu Sans,Verdana,sans-serif}"
-    return svg.replace("</style>", f"{sheet}</style>", 1).encode()
+    next(svg.iter("style")).text = sheet + _EVERY_ELEMENT
+    svg[:] = [*_ungrouped(svg)]
+    svg.attrib |= {"xmlns": _SVG, "xmlns:xlink": _XLINK}
+    return ElementTree.tostring(svg, "unicode").encode()
+
+
+def _in_tenths(value: str) -> str:
+    """In a path, a line goes on without its L."""
+    value = " ".join(word for word in value.split() if word != "L")
+    return re.sub(r"\d+\.\d\d+", lambda x: f"{round(float(x[0]), 1):g}", value)
+
+
+def _ungrouped(parent: ElementTree.Element) -> Iterator[ElementTree.Element]:
+    for x in parent:
+        x[:] = [*_ungrouped(x)]
+        yield from x if x.tag == "g" and not x.attrib else [x]
 
 
 @cache

@@ -22,7 +22,7 @@ from riskproofs.formula.ranges import Range
 from riskproofs.laws.curves import level
 from riskproofs.report.document import Words, number, said
 from riskproofs.report.figures.drawing import Plot
-from riskproofs.report.findings import Findings
+from riskproofs.report.findings import MAP_AXES, Findings
 from riskproofs.report.phrases import NAMES, assigned
 from riskproofs.verdicts import Regions, Verified, Witness
 from riskproofs.verdicts.parameter_regions import window
@@ -30,6 +30,9 @@ from riskproofs.verdicts.parameter_regions import window
 # Closer together near the ends, where slopes can be infinite.
 GRID = (1 - np.cos(np.linspace(0, np.pi, 201))) / 2
 COUNTS = (10, 20, 40, 70, 100, 150, 200)  # of α + β; each is a multiple of 10
+BESIDE = 1e-4  # how close to a jump its curve is drawn
+NOISE = 1e-9  # a smaller divergence, or relative spread of ρ, counts as none
+HIGHEST_KINF, WANTED_RATE = 3, 0.05  # the top of the plot of K; the K that suits a plot of tails
 _FILLS = {"proved": "#7cc7a8", "refuted": "#f3b9a8", "unknown": "#d5d8dd"}
 
 
@@ -69,7 +72,7 @@ def _trace(rho: Verified, close: Sequence[float]) -> _Trace:
             values.append((level(knot.place), level(knot.value)))
             limits += [(level(knot.place), level(x)) for x in others]
     places = [place for place, _ in values]
-    beside = [x + step for x in places for step in (-1e-4, 1e-4)]
+    beside = [x + step for x in places for step in (-BESIDE, BESIDE)]
     p = np.unique(np.clip([*GRID, *close, *places, *beside], 0, 1))
     heights = rho_array(rho, p)
     heights[np.isin(p, places) | ~np.isfinite(heights)] = np.nan
@@ -109,12 +112,8 @@ def rho_plot(findings: Findings) -> Plot | None:
         caption = (*caption, " A diamond marks a pivot, which is a lowest point.")
     if hill:
         given = assigned(hill.parameters, ", for ")
-        caption = (
-            *caption,
-            " The star is a mixture that beats both arms, the squares",
-            *given,
-            ".",
-        )
+        star = " The star is a mixture that beats both arms, the squares"
+        caption = (*caption, star, *given, ".")
     if not all(rho.proved("continuous") for rho in curves):
         caption = (*caption, " At a jump, the full dot is the value.")
     return Plot("rho", caption, draw)
@@ -151,7 +150,7 @@ def _levels(rho: Verified) -> list[float]:
     heights = rho_array(rho, np.linspace(0, 1, 101))
     heights = heights[np.isfinite(heights)]
     lo, spread = (heights.min(), heights.max() - heights.min()) if heights.size else (0, 0)
-    if not 1e-9 * abs(lo) < spread < np.inf:
+    if not NOISE * abs(lo) < spread < np.inf:
         return []
     places = 1 - int(np.floor(np.log10(spread / 2)))
     return [round(float(lo + spread * share), places) for share in (0.25, 0.5, 0.75)]
@@ -165,8 +164,8 @@ def kinf_plot(rho: Verified) -> Plot | None:
     def draw(ax: Axes) -> None:
         for r, row in zip(levels, divergences, strict=True):
             ax.plot(GRID, np.where(np.isfinite(row), row, np.nan), label=f"r = {r:g}", lw=1.4)
-        if (top := ax.get_ylim()[1]) > 3:
-            ax.set_ylim(-0.1, min(top, 3))
+        if max(ax.get_ylim()) > HIGHEST_KINF:
+            ax.set_ylim(-0.1, HIGHEST_KINF)
         ax.set(xlabel="p", ylabel="K(p, r)")
 
     caption = said(
@@ -180,12 +179,14 @@ def tail_plot(rho: Verified) -> Plot | None:
     """From a posterior mean, in tenths, at which the tail falls by a few powers of ten."""
     if not (levels := _levels(rho)):
         return None
-    r = levels[1]
+    _, r, _ = levels
     rates = kinf_array(rho, np.arange(1, 10) / 10, r, strict=False)
-    usable = [(abs(np.log(x / 0.05)), k) for k, x in enumerate(rates, 1) if 1e-9 < x < np.inf]
+    usable = [
+        (abs(np.log(x / WANTED_RATE)), k) for k, x in enumerate(rates, 1) if NOISE < x < np.inf
+    ]
     if not usable:
         return None
-    k = min(usable)[1]
+    _, k = min(usable)
     tails = [tail(rho, n * k // 10, n - n * k // 10, repr(r), digits=4) for n in COUNTS]
     lines: dict[str, tuple[list[Any], str]] = {
         "upper bound": ([x.upper_bound for x in tails], "--"),
@@ -213,8 +214,9 @@ def tail_plot(rho: Verified) -> Plot | None:
 
 
 def _ends(span: Range, view: tuple[fmpq, fmpq]) -> list[float]:
-    ends = (edge if end is None else end for end, edge in zip(span[:2], view, strict=True))
-    return [float(min(max(end, view[0]), view[1])) for end in ends]
+    least, most = view
+    ends = least if span.lo is None else span.lo, most if span.hi is None else span.hi
+    return [float(min(max(end, least), most)) for end in ends]
 
 
 def region_plot(mapped: Regions, property: str) -> Plot:
@@ -230,12 +232,8 @@ def region_plot(mapped: Regions, property: str) -> Plot:
             label = f"{NAMES[property]}: {box.verdict}" if box.verdict in unnamed else None
             unnamed.discard(box.verdict)
             thin = x0 == x1 or y0 == y1
-            style: dict[str, Any] = {
-                "lw": 4 if thin else 0.3,
-                "zorder": 3 if thin else 1,
-                "clip_on": False,
-            }
-            ax.add_patch(Rectangle((x0, y0), x1 - x0, y1 - y0, color=fill, label=label, **style))
+            patch = Rectangle((x0, y0), x1 - x0, y1 - y0, color=fill, label=label, clip_on=False)
+            ax.add_patch(patch).set(**{"lw": 4, "zorder": 3} if thin else {"lw": 0.3, "zorder": 1})
             if x0 == x1 and y0 == y1:
                 _dots(ax, [(x0, y0)], color=fill, ms=6, clip_on=False)
         across, up = mapped.names
@@ -249,7 +247,7 @@ def region_plot(mapped: Regions, property: str) -> Plot:
 
 def region_plots(mapped: Regions | None) -> list[Plot]:
     """Of each property that is proved on some boxes and not on others."""
-    if mapped is None or len(mapped.names) != 2:
+    if mapped is None or len(mapped.names) != MAP_AXES:
         return []
     return [
         region_plot(mapped, name)

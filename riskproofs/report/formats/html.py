@@ -5,31 +5,15 @@ from __future__ import annotations
 import html
 import re
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
 from importlib.resources import files
-
-from latex2mathml.converter import convert
 
 from riskproofs.display import legible
 from riskproofs.report import document as doc
 from riskproofs.report.document import Math, Paragraph, Words
+from riskproofs.report.formats.mathml import mathml
 
 ASSETS = ("site.css", "site.js")
 
-# Shorter markup, and TeX's spacing where the converter's differs.
-_POLISH = (
-    (r"<mrow>(<m[in]>[^<]*</m[in]>)</mrow>", r"\1"),
-    (r' stretchy="true" fence="true" form="\w+"', ""),
-    (r"<mi>([Γ-Ω])</mi>", r'<mi mathvariant="normal">\1</mi>'),
-    (r"<mo>∞</mo>", "<mi>∞</mi>"),
-    (r"<mi>±</mi>", "<mo>±</mo>"),
-    (r"<m[io]>~</m[io]>", "<mo>∼</mo>"),
-    (r"<msup>(<mi>.</mi>)<mi>([′″])</mi></msup>", r"\1<mi>\2</mi>"),
-    (r"<mo>([a-z]{2,})</mo>", r"<mi>\1</mi>"),
-    (r"(?<=</m[in]>)(?=<mi>[a-z]{2})|(?<=log</mi>)(?=<m[in]>)", '<mspace width=".17em"/>'),
-    (r"(?<=[(\[,=≤≥→;]</mo>)<mo>−", '<mo form="prefix">−'),
-    (r'<mo>(/)</mo>|<mo stretchy="false">(.)</mo>', r"<mi>\1\2</mi>"),
-)
 _SHELL = """<!doctype html>
 <html lang="en">
 <head>
@@ -69,32 +53,6 @@ def page(content: doc.Page, menu: Sequence[doc.Link]) -> str:
         menu=" ".join(map(writer.word, menu)),
         body=writer.blocks(content.blocks),
     )
-
-
-@lru_cache(maxsize=4096)
-def mathml(latex: str, display: bool = False) -> str:
-    """Inline mathematics comes in several elements, since a browser breaks no line within one."""
-    pieces = [latex] if display or len(latex) < 60 else _breakable(latex)
-    markup = "<wbr>".join(
-        convert(x).replace("<mrow>", "", 1).replace("</mrow></math>", "</math>") for x in pieces
-    )
-    markup = re.sub(r"<math [^>]*>", '<math display="block">' if display else "<math>", markup)
-    markup = re.sub(r"&#x(\w+);", lambda code: escape(chr(int(code[1], 16))), markup)
-    for pattern, replacement in _POLISH:
-        markup = re.sub(pattern, replacement, markup)
-    return markup
-
-
-def _breakable(latex: str) -> list[str]:
-    """Cut after each sign and relation that no bracket or group encloses."""
-    depth, cuts = 0, [0]
-    for token in re.finditer(r"\\left.|\\right.|\\begin|\\end|[{}()\[\]]| [-+=<] ", latex):
-        if token[0].startswith(" "):
-            cuts += [token.end()] * (depth == 0)
-        else:
-            depth += 1 if token[0].startswith((r"\left", r"\begin", "{", "(", "[")) else -1
-    ends = zip(cuts, [*cuts[1:], None], strict=True)
-    return [latex[start:end] + ("{}" if end else "") for start, end in ends]
 
 
 class Writer:

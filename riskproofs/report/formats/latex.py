@@ -5,48 +5,23 @@ from __future__ import annotations
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
+from functools import cache
+
+from pylatexenc.latexencode import unicode_to_latex
 
 from riskproofs.display import code_point
-from riskproofs.formula.print.latex import to_latex
-from riskproofs.formula.tree import sym
 from riskproofs.report import document as doc
 from riskproofs.report.document import Math, Paragraph, Words
 
 FLOAT_ROWS = 35  # a longer table runs over several pages
-DEEPEST_INDENT = 7
+FIRST_INDENT, DEEPEST_INDENT = 2.5, 7  # ems
 
-_SPECIAL = {char: rf"\{char}" for char in "#$%&_{}"} | {
-    "\\": r"\textbackslash{}",
-    "~": r"\textasciitilde{}",
-    "^": r"\textasciicircum{}",
-    "<": r"\textless{}",
-    ">": r"\textgreater{}",
-    "|": r"\textbar{}",
-    "`": "{`}",
-    "[": "{[}",  # else it may open an optional argument, or close one
-    "]": "{]}",
-    "*": "{*}",
-}
-_SPECIAL |= dict(zip('"“”‘’–—…', ("''", "``", "''", "`", "'", "--", "---", "..."), strict=True))
-_SPECIAL |= {
-    char: rf"\{name}{{}}"
-    for char, name in re.findall(r"(\S)(\w+)", "ßss øo ØO łl ŁL æae ÆAE œoe ŒOE ıi §S £pounds")
-}
-_SPECIAL |= {
-    char: f"${maths}$"
-    for char, maths in re.findall(
-        r"(\S)(\S+)",
-        r"≤\le ≥\ge ≠\ne ≈\approx ∞\infty ×\times ·\cdot ±\pm −- →\to ∈\in √\surd "
-        r"✓\checkmark ◐\circ ✗\times",
-    )
-}
-_ACCENTS = dict(
-    zip(
-        "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327",
-        "`'^~=u.\"rHvc",
-        strict=True,
-    )
-)
+_SYMBOLS = "ßøØłŁæÆœŒı§£±−≤≥≠≈∞∈–—…‘’“”"
+_OGONEK = "\N{COMBINING OGONEK}"  # the one Latin accent that the standard fonts lack
+# A bare bracket or star may be read as a command's option; pylatexenc lacks or varies the rest.
+_OWN = {char: f"{{{char}}}" for char in "[]*`"} | {"|": r"\textbar{}", "√": r"$\surd$"}
+_OWN |= {"✓": r"$\checkmark$", "◐": r"$\circ$", "·": r"$\cdot$", "→": r"$\to$"}
+_OWN |= dict.fromkeys("✗×", r"$\times$")
 
 _PREAMBLE = r"""\documentclass{article}
 \usepackage[margin=2.5cm]{geometry}
@@ -67,15 +42,15 @@ def text(raw: str) -> str:
     return "".join(map(_character, re.sub(r"\s+", " ", raw)))
 
 
+@cache
 def _character(char: str) -> str:
     """What the standard fonts lack is shown by its code point."""
-    if char in _SPECIAL or " " <= char <= "~":
-        return _SPECIAL.get(char, char)
-    if "Α" <= char <= "ω" and (greek := to_latex(sym(char)))[1:].isalpha():
-        return f"${greek}$"
+    if char in _OWN:
+        return _OWN[char]
     base, *marks = list(unicodedata.normalize("NFD", char))
-    if base.isascii() and len(marks) == 1 and marks[0] in _ACCENTS:
-        return rf"\{_ACCENTS[marks[0]]}{{{base}}}"
+    known = char in _SYMBOLS or "Α" <= char <= "ω" or (" " <= base <= "~" and _OGONEK not in marks)
+    if known and (encoded := unicode_to_latex(char, unknown_char_warning=False)).isascii():
+        return encoded
     if unicodedata.decomposition(char).startswith("<super>"):
         return rf"\textsuperscript{{{text(unicodedata.normalize('NFKC', char))}}}"
     return text(code_point(char))
@@ -128,16 +103,14 @@ def proposition(content: doc.Proposition, title: str, label: str, closing: Words
         words(closing),
         r"\begin{flushleft}\setlength{\parskip}{2pt}",
         *steps,
-        r"\end{flushleft}",
-        r"\end{proof}",
     ]
-    lines[-3] = lines[-3].removesuffix(r"\par") + r"\qedhere"
-    return "\n".join([*lines, ""])
+    last = lines.pop().removesuffix(r"\par") + r"\qedhere"
+    return "\n".join([*lines, last, r"\end{flushleft}", r"\end{proof}", ""])
 
 
 def _step(step: Paragraph, depth: int, bullet: str) -> Iterator[str]:
     """Indented paragraphs, since LaTeX's lists nest only four deep."""
-    indent = 2.5 + min(depth, DEEPEST_INDENT)
+    indent = FIRST_INDENT + min(depth, DEEPEST_INDENT)
     yield rf"\leftskip={indent}em\leavevmode\llap{{{bullet}\ }}{words(step.sentence)}\par"
     for part in step.support:
         yield from _step(part, depth + 1, "--")

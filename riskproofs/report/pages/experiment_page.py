@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Iterator, Mapping
 from functools import partial
 from typing import Any
 
 import numpy as np
+import tomli_w
 from matplotlib.axes import Axes
 
 from riskproofs.bandits.experiments import plots
@@ -37,6 +37,8 @@ from riskproofs.report.figures.drawing import Plot, power_of_ten
 from riskproofs.report.phrases import assigned
 
 MOST_ARMS = 30  # that are listed, or drawn as bars
+BARS_WIDTH = 0.8  # of all the policies' bars at one arm
+LONGEST_SPELLED = 10**5  # a longer horizon is written as a power of ten, if it is one
 
 
 def _longest(results: Results) -> list[Result]:
@@ -72,9 +74,9 @@ def plots_of(results: Results) -> list[Plot]:
 
 def _draw_shares(ax: Axes, results: Results) -> None:
     cases, arms = _longest(results), np.arange(1, len(results.arms) + 1)
-    width, optimum = 0.8 / len(cases), []
+    width, optimum = BARS_WIDTH / len(cases), []
     for i, result in enumerate(cases):
-        left, label = arms - 0.4 + i * width, plots.plain(results.name(result))
+        left, label = arms - BARS_WIDTH / 2 + i * width, plots.plain(results.name(result))
         # One outline for all of a policy's bars keeps the file small.
         heights = np.outer(np.array(result.pulls) / result.horizon, [0, 1, 1, 0]).ravel()
         outline = np.add.outer(left, [0, 0, width, width]).ravel()
@@ -113,7 +115,7 @@ def table(results: Results) -> Table:
 def design(results: Results) -> str:
     horizon, first = max(result.horizon for result in results.results), results.results[0]
     power = len(str(horizon)) - 1
-    rounds = power_of_ten(horizon) if horizon == 10**power > 10**5 else f"{horizon:,}"
+    rounds = power_of_ten(horizon) if horizon == 10**power > LONGEST_SPELLED else f"{horizon:,}"
     return f"{len(results.arms)} arms, {first.runs:,} runs of {rounds} rounds"
 
 
@@ -139,18 +141,9 @@ def _notes(results: Results) -> Iterator[Block]:
         yield Text([note if len(names) == len(cases) else f"{'; '.join(names)}: {note}"], "aside")
 
 
-def _toml(value: Any) -> str:
-    if isinstance(value, Mapping):
-        pairs = [f"{_key(key)} = {_toml(x)}" for key, x in value.items() if x is not None]
-        return f"{{ {', '.join(pairs)} }}"
-    if isinstance(value, list):
-        gap = "\n    " if any(isinstance(x, Mapping) for x in value) else ""
-        return f"[{gap}{(',' + (gap or ' ')).join(map(_toml, value))}{gap[:1]}]"
-    return json.dumps(value, ensure_ascii=False).replace("\x7f", r"\u007f")
-
-
-def _key(name: str) -> str:
-    return name if name.isascii() and name.isidentifier() else _toml(name)
+def _stated(table: Mapping[str, Any]) -> dict[str, Any]:
+    """TOML has no null."""
+    return {key: value for key, value in table.items() if value not in (None, {})}
 
 
 def recipe(results: Results) -> str | None:
@@ -183,9 +176,9 @@ def recipe(results: Results) -> str | None:
         "runs": saved["runs"],
         "seed": saved["seed"],
         "checkpoints": saved["checkpoints"],
-        "policies": [*policies.values()],
+        "policies": [*map(_stated, policies.values())],
     }
-    return "".join(f"{key} = {_toml(x)}\n" for key, x in keys.items() if x not in (None, {}))
+    return tomli_w.dumps(_stated(keys))
 
 
 def page(

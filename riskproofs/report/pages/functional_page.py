@@ -37,8 +37,7 @@ from riskproofs.report.document import (
 from riskproofs.report.figures import plots
 from riskproofs.report.figures.drawing import Plot
 from riskproofs.report.findings import Findings, kind_of
-from riskproofs.verdicts import Checked, Witness
-from riskproofs.verdicts.session import negation
+from riskproofs.verdicts import Checked, Witness, negation
 from riskproofs.verdicts.wording import constant, listed, maths, value_at
 
 _CERTIFICATES = {"": "the verdicts", ".regions": "the regions", ".holder": "the Hölder pair"}
@@ -148,7 +147,7 @@ def _surprises(checked: Checked) -> Iterator[Block]:
 
 def bandit(witness: Witness) -> Iterator[Block]:
     assert witness.bandit
-    (first, second), (x, y, z) = witness.bandit[1], range(3)
+    (_, (first, second)), (x, y, z) = witness.bandit, range(len(witness.places))
     given = phrases.assigned(witness.parameters, " Here ")
     yield Text(
         (
@@ -199,11 +198,11 @@ def _regions(findings: Findings, pictures: Mapping[str, Picture]) -> Iterator[Bl
             rows[name] = [[maths(condition)], [maths(negation(condition))], ["–"]]
         elif mapped:
             rows[name] = phrases.region_cells(
-                mapped[name], "on the slice" if findings.varying[2:] else "everywhere"
+                mapped[name], "on the slice" if findings.held else "everywhere"
             )
     yield Text(["Within the ranges above. A property fails at every value listed against it."])
     yield phrases.region_table(rows)
-    if mapped and (held := findings.varying[2:]):
+    if mapped and (held := findings.held):
         names = listed(phrases.NAMES[name] for name in mapped.properties)
         values = phrases.assigned({name: mapped.functional.values[name] for name in held})
         yield Text(("For ", *names, ", the table shows only the slice at ", *values, "."), "aside")
