@@ -191,3 +191,36 @@ def test_a_verified_functional_keeps_its_effort():
 def test_the_commands_take_such_parameters(line, name):
     done = CliRunner().invoke(main, [*line.split(), str(entry(name)), "--json"])
     assert done.exit_code == 0 and json.loads(done.stdout), done.output
+
+
+REFERENCE = (Path(__file__).parents[1] / "docs" / "python.md").read_text(encoding="utf-8")
+CALLS = dict(
+    re.findall(r"`(\w+)\(([^`]*)\)`", re.sub(r"(?m)^(\| `[A-Z]\w+` \|)[^|]*", r"\1", REFERENCE))
+)
+CALLS = {name: text for name, text in CALLS.items() if name in rp.__all__}
+MEMBERS = dict(re.findall(r"(?m)^\| `([A-Z]\w+)` \|([^|]*)\|", REFERENCE))
+
+
+def test_the_reference_has_every_export_and_no_other():
+    errors = {"InputError", "UndecidedError"}
+    assert all(f"`{name}`" in REFERENCE for name in errors)
+    assert CALLS.keys() | MEMBERS.keys() | errors == set(rp.__all__)
+    assert set(re.findall(r"(?m)^\| `(\w+)\(", REFERENCE)) <= set(rp.__all__)
+
+
+@pytest.mark.parametrize("name", CALLS)
+def test_the_reference_has_each_signature(name):
+    shown = inspect.signature(eval(f"lambda {CALLS[name]}: None")).parameters.values()
+    real = inspect.signature(getattr(rp, name)).parameters.values()
+    for x, y in zip(shown, real, strict=True):
+        assert x.kind == y.kind and (x.name == y.name or x.kind == x.POSITIONAL_ONLY)
+        assert x.default == y.default or (x.default is ... and y.default is not y.empty)
+
+
+@pytest.mark.parametrize("name", MEMBERS)
+def test_the_reference_names_real_members(name):
+    kind = getattr(rp, name)
+    fields = {x for base in kind.__mro__ for x in vars(base).get("__annotations__", ())}
+    fields |= set(re.findall(r"self\.(\w+)", inspect.getsource(kind)))
+    members = re.findall(r"`(\w+)", MEMBERS[name])
+    assert members and [x for x in members if x not in fields and not hasattr(kind, x)] == []
