@@ -1,72 +1,60 @@
-"""Numbers as spreadsheets display them: 1234.5, 1.234,5, $1,234.50, (12), 5%, −3, $ -."""
+"""Numbers as spreadsheets display them: 1234.5, 1.234,5, $1,234.50, (12), 5%, −3, $ -.
 
-from __future__ import annotations
+The patterns serve both `re`, for a few cells, and polars, for a whole column.
+"""
+
+import re
 
 import polars as pl
 
-MISSING = ["", "na", "n/a", "#n/a", "<na>", "nan", "null"]
-MARKS = {"point": ".", "comma": ","}
+MISSING = r"(?i)^\s*(na|#?n/a|<na>|nan|null)?\s*$"
 # Letters beside a number may be a code (Q1) or a scale (5k), so only known ones are a currency.
 _CODES = "USD|EUR|GBP|CHF|CAD|AUD|NZD|JPY|CNY|INR|SEK|NOK|DKK|PLN|CZK|HUF|BRL|MXN|ZAR|SGD|HKD"
-CURRENCY = rf"[A-Z]{{0,2}}\p{{Sc}}|(?:{_CODES}|[kK]r|zł|Kč|Ft|Fr|Rs|lei)\.?|^R\s"
+CURRENCY = rf"(?:[A-Z]{{0,2}}[$¢-¥֏৳฿₠-₿＄￠￡￥]|(?:{_CODES}|[kK]r|zł|Kč|Ft|Fr|Rs|lei)\.?|R\s)"
+UNIT = rf"^[(\[].*[)\]]$|^in |\b000\b|^%|^{CURRENCY}\W*(?:k|m|mn|bn|Mio\.?|000s)?$"
+DAMAGED = r"(?i)(?!\W*000)[-+$€£]*\d|#\S+[!?]|=|[+-]?(inf|infinity|∞|[-–—])$"  # still a value
+_MINUS, _GAP = "[-−–—]", "[ '’\u00a0\u2009\u202f]"
 
 
-def present(cells: pl.Series) -> pl.Series:
-    """The cells as text without padding; null where one is empty or marks a missing value."""
-    cells = cells.cast(pl.String).str.strip_chars()
-    return cells.set(cells.str.to_lowercase().is_in(MISSING).fill_null(False), None)
+def _grammar(mark: str, other: str) -> str:
+    grouped = rf"[1-9][0-9]{{0,2}}(?:(?:[{other}][0-9]{{3}})+|(?:{_GAP}[0-9]{{3}})+)"
+    grouped += r"|[1-9][0-9]?(?:,[0-9]{2})+,[0-9]{3}" if mark == "." else ""  # as in 12,34,567
+    whole = rf"0*[1-9][0-9]*|00?|0000+|{grouped}"  # $000 is a unit
+    digits = rf"(?:(?:{whole})(?:[{mark}][0-9]*)?|[{mark}][0-9]+)(?:[eE][+-]?[0-9]+)?(?:\s*%)?"
+    before, after = rf"(?:{CURRENCY}\s*)?", rf"(?:\s*{CURRENCY})?"
+    signed = rf"(?:(?:\+|{_MINUS})\s*{before})?{digits}|\(\s*{before}{digits}{after}\s*\)"
+    zero = rf"{CURRENCY}\s*{_MINUS}|{_MINUS}\s*{CURRENCY}"  # in the accounting format
+    return rf"^(?:{before}(?:{signed}|{digits}{_MINUS}){after}|{zero})$"
+
+
+OTHER = {".": ",", ",": "."}
+NUMBER = {mark: _grammar(mark, other) for mark, other in OTHER.items()}
+
+
+def is_number(cell: str, marks: str = ".,") -> bool:
+    """Whether a cell is a number with one of these decimal marks."""
+    if re.fullmatch(rf"-?[0-9]+(?:[{marks}][0-9]+)?", cell):  # spares compiling the grammar
+        return True
+    hopeful = re.search(r"[-−–—0-9]", cell) and not re.search(r"[0-9][-/:][0-9]", cell)
+    return bool(hopeful) and any(re.match(NUMBER[mark], cell) for mark in marks)
+
+
+def bare(cells: pl.Series, mark: str) -> pl.Series:
+    """The finite numbers that are written with nothing around them; null elsewhere. Quick."""
+    if mark == "," and cells.dtype == pl.String:
+        points = cells.str.contains(".", literal=True)
+        cells = (cells.set(points, None) if points.any() else cells).str.replace(
+            ",", ".", literal=True
+        )
+    values = cells.cast(pl.Float64, strict=False)
+    finite = values.is_finite()
+    return values if finite.all() else values.set(~finite.fill_null(True), None)
 
 
 def numbers(cells: pl.Series, mark: str) -> pl.Series:
-    """The finite numbers that cells show with this decimal mark; null elsewhere."""
-    return parse(cells, mark)[0]
-
-
-def parse(cells: pl.Series, mark: str) -> tuple[pl.Series, bool]:
-    """`numbers`, and whether any cell has more than a bare number."""
-    bare = cells
-    if mark == "," and cells.dtype == pl.String:
-        bare = cells.str.replace(".", "?", literal=True).str.replace(",", ".", literal=True)
-    values = bare.cast(pl.Float64, strict=False)
-    if dressed := values.count() < cells.count():  # only the other cells take the slow route
-        rows = (values.is_null() & cells.is_not_null()).arg_true()
-        values.scatter(rows, _dressed(cells[rows], mark))
-    finite = values.is_finite()
-    return values if finite.all() else values.set(~finite.fill_null(True), None), dressed
-
-
-def is_number(cells: pl.Series) -> pl.Series:
-    """Whether each cell is a number with one decimal mark or the other."""
-    point = numbers(cells, ".").is_not_null()
-    return point if point.all() else point | numbers(cells, ",").is_not_null()
-
-
-def _dressed(cells: pl.Series, mark: str) -> pl.Series:
-    other = "," if mark == "." else "."
-    # Words, dates and plain numbers with the other mark need none of the slow patterns below.
-    hopeless = rf"^[^0-9−–—-]*$|[0-9][-/:][0-9]|[{other}]([0-9]{{1,2}}|[0-9]{{4,}})$"
-    if cells.str.contains(hopeless).all():
-        return pl.Series([], dtype=pl.Float64).extend_constant(None, len(cells))
-    cells = (
-        cells.str.strip_chars()
-        .str.replace_all("[−–—]", "-")
-        .str.replace(rf"^(?:{CURRENCY})\s*-$|^-\s*(?:{CURRENCY})$", "0")  # the accounting format
-        .str.replace(rf"^([-+(]?)\s*(?:{CURRENCY})|(?:{CURRENCY})(\)?)$", "$1$2")
-        .str.strip_chars()
-        .str.replace(r"^\(\s*([^-+].*?)\s*\)$|^([^-+].*)-$", "-$1$2")
-        .str.replace_all(r"^([-+])\s+|\s+(%)$", "$1$2")
-        .str.replace_all(r"[\s'’]", "_")
-    )
-    whole = rf"[0-9]+|[1-9][0-9]{{0,2}}(?:[{other}_][0-9]{{3}})+"
-    whole += r"|[1-9][0-9]?(?:,[0-9]{2})+,[0-9]{3}" if mark == "." else ""  # as in 12,34,567
-    number = rf"^[+-]?(?:(?:{whole})(?:[{mark}][0-9]*)?|[{mark}][0-9]+)(?:[eE][+-]?[0-9]+)?%?$"
-    valid = cells.str.contains(number) & (cells != "000")  # $000 is a unit
-    bare = cells.str.replace_many([other, "_", mark, "%"], ["", "", ".", "e-2"])
-    return bare.cast(pl.Float64, strict=False).set(~valid, None)
-
-
-def written(cell: object, mark: str) -> str:
-    """A cell of a workbook or an array as text. A float leaves no doubt about its mark."""
-    if isinstance(cell, float):
-        return repr(float(cell)).replace(".", mark) + "0" * (f"{cell}"[-4:-3] == ".")
-    return "" if cell is None else str(cell)
+    """The finite numbers that cells without padding show; null elsewhere."""
+    text = cells.str.replace_all(CURRENCY, "").str.strip_chars()
+    negative = text.str.contains(rf"^\(|^{_MINUS}|{_MINUS}$")
+    digits = text.str.replace_all(rf"^[^0-9{mark}]+|[^0-9%]+$|[\s{OTHER[mark]}]|{_GAP}", "")
+    values = bare(("0" + digits).str.replace_many([mark, "%"], [".", "e-2"]), ".")
+    return (values * (1 - 2 * negative.cast(pl.Int8))).set(~cells.str.contains(NUMBER[mark]), None)

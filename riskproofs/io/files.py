@@ -36,9 +36,11 @@ def caret_under(line: str, column: int) -> str:
 
 
 def read_text(path: str | os.PathLike[str], limit: int | None = None) -> str:
-    """A file in UTF-8, UTF-16 or Windows-1252, refused unread past `limit` bytes."""
-    from charset_normalizer import from_bytes  # a twentieth of the time of `check ID`
+    return read_as_utf8(path, limit).decode()
 
+
+def read_as_utf8(path: str | os.PathLike[str], limit: int | None = None) -> bytes:
+    """A file in UTF-8, UTF-16 or Windows-1252, refused unread past `limit` bytes."""
     most, content = math.inf if limit is None else limit, b""
     try:
         with open(path, "rb") as file:
@@ -49,14 +51,31 @@ def read_text(path: str | os.PathLike[str], limit: int | None = None) -> str:
         raise InputError(f"{path}: cannot read it: {error.strerror}") from None
     if max(size, len(content)) > most:
         raise InputError(f"{path}: too large; the limit is {limit:,} bytes")
-    # A sample of one byte turns the library's statistics off: the first encoding that fits is it.
-    decoded = from_bytes(
-        content, steps=1, chunk_size=1, cp_isolation=ENCODINGS, preemptive_behaviour=False
-    ).best()
-    if decoded is None or "\0" in (text := str(decoded)):
+    text = content if content.isascii() else _recoded(content)
+    if text is None or b"\0" in text:
         fix = 'save it as UTF-8, which a spreadsheet calls "CSV UTF-8"'
         raise InputError(f"{path}: this is not text in UTF-8, UTF-16 or Windows-1252; {fix}")
-    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+    return text.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in text else text
+
+
+def _recoded(content: bytes) -> bytes | None:
+    from charset_normalizer import from_bytes  # a twentieth of the time of `check ID`
+
+    # With the library's statistics turned off, the first encoding that fits is it.
+    fits = from_bytes(
+        content,
+        steps=1,
+        chunk_size=1,
+        threshold=math.inf,
+        cp_isolation=ENCODINGS,
+        preemptive_behaviour=False,
+    )
+    match = min(fits, key=lambda x: ENCODINGS.index(x.encoding), default=None)
+    # Another code page read as Windows-1252 gives letters, which are refused where a number or a
+    # formula is due. The exception is a Mac's π, which would become the exponent ¹.
+    if match is None or (match.encoding == "cp1252" and "¹" in str(match)):
+        return None
+    return str(match).encode()
 
 
 def read_toml(

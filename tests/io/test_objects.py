@@ -27,6 +27,7 @@ TABLE = {"day": DAYS, "kind": ["x", "y", "z"], "a": [1.5, np.nan, 2.5], "b": [4,
         pd.Series([1, None, 5], dtype="Int64"),
         pd.Series([1, 5, 6], index=["a", "b", "Total"]),
         pl.Series([1, None, 5]),
+        [-0.25, "6.25"],
     ],
 )
 def test_one_column(column):
@@ -39,6 +40,10 @@ def test_dates_text_and_gaps_are_left_out(kind):
     with pytest.warns(UserWarning, match="not numeric: day, kind"):
         assert evaluate("mean", kind(TABLE)) == {"a": 2, "b": 5}
     assert best_mixture("mean", kind(TABLE)).weights == pytest.approx([0, 1])
+
+
+def test_a_lazy_frame():
+    assert read_data(pl.LazyFrame({"a": [1, 5]})).columns["a"].tolist() == [1, 5]
 
 
 def test_the_columns_of_an_array_are_the_arms():
@@ -67,6 +72,8 @@ def test_weights_and_the_other_options():
         ([1, np.inf], "row 1: inf"),
         ([1, "oops", 3], "row 1: 'oops'"),
         ([[1, 2], [3, 4]], "one column"),
+        ([10**400, 1], "row 0"),
+        (np.array([1, 5], "m8[D]"), "no column"),
         ([], "no column"),
         (DAYS, "no column"),
         (np.array([1j, 2]), "no column"),

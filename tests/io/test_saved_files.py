@@ -67,6 +67,9 @@ CLAIMS = ["Motor,1317.25", "Fire,208.4", "Marine,4410", "Home,64.35"]  # 6,000 i
         (rows("Age,Month,PolicyID,paid", "34,1,881,5", "61,7,17,9"), {"paid": 7}),
         (rows("Amount paid", "1 168", "832"), {"Amount paid": 1000}),
         (rows("a\tb", "0.25\t1.234", "0.35\t2.766"), {"a": 0.3, "b": 2}),
+        (rows("a,b", "100,200", "300,", "500,600"), {"a": 300, "b": 400}),
+        (rows("x,paid", *CLAIMS, "General liability,9000"), {"paid": 3000}),
+        (rows("x,paid", ",(000)", *BODY), {"paid": 300}),
         # Sums that chance gives
         (rows("x", "100", "200", "300"), {"x": 200}),
         (rows("x", "1", "2", "3", "6"), {"x": 3}),
@@ -129,6 +132,17 @@ def test_one_plausible_reading_is_taken(run, file, values):
         (rows("Claims", "year loss", "1 168", "2 210"), "--separator space", {"loss": 189}),
         (rows("line  loss", "A  1680", "B  210"), "--separator space", {"loss": 945}),
         (rows("paid", 100, 200, "about 300"), "--skip 4", {"paid": 150}),
+        (rows("x,paid", *CLAIMS, "Number of claims,4"), "--skip 6", {"paid": 1500}),
+        (rows("x,paid", *CLAIMS, "Records,4"), "--skip 6", {"paid": 1500}),
+        (rows("x,paid", *CLAIMS, "Exchange rate,1.1"), "--skip 6", {"paid": 1500}),
+        (rows("x,paid", *CLAIMS, "", "Limit,5000", "Excess,70"), "--skip 7,8", {"paid": 1500}),
+        (rows("x,paid", *BODY, "Limit,5000", "Excess,70"), "--skip 6,7", {"paid": 300}),
+        (rows("x,paid", *CLAIMS, "Total,6000", "Ceded,-900"), "--skip 6,7", {"paid": 1500}),
+        (rows("x,paid", *CLAIMS, "x,2024", "Ceded,-900"), "--skip 6", {"paid": 1020}),
+        (rows("paid", 100, 200, "Total", 300), "--skip 4,5", {"paid": 150}),
+        (rows("a,b", "(1),(2)", "10,30", "20,70"), "--skip 2", {"a": 15, "b": 50}),
+        (rows("a,b", "1,200", "300,", "599,"), "--separator comma", {"a": 300, "b": 200}),
+        (rows("Return period,x", "10,5", "50,9"), "--weights none", {"Return period": 30, "x": 7}),
         (rows("Report,Motor", "x,paid", *BODY), "--header 2", {"paid": 300}),
         (rows("Paid", "x,2023", "A,1", "B,5"), "--header 2", {"2023": 3}),
         (rows("x,2023,2024", ",$m,$m", "A,1,2", "B,5,8"), "--header 1", {"2023": 3, "2024": 5}),
@@ -137,6 +151,50 @@ def test_one_plausible_reading_is_taken(run, file, values):
 def test_doubt_stops_with_a_remedy_that_works(run, file, remedy, values):
     assert re.search(rf"{remedy}\s", run(file))
     assert run(file, remedy) == pytest.approx(values)
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        ["A,1,200", "B,300,", "C,600,"],
+        ["A,1,200.50,", "B,300,", "C,600,"],
+        ["A,1,200", "B,300,open", "C,600,closed"],
+        ["A,150,000", "B,300", "C,600"],
+    ],
+)
+@pytest.mark.parametrize("options", ["", "--column paid"])
+def test_a_number_that_spills_into_the_next_column_stops(run, body, options):
+    assert re.search("line 2: .* may be one number", run(rows("x,paid,note", *body), options))
+
+
+def test_a_spill_that_shifts_other_numbers_stops(run):
+    assert "line 2: '1,200'" in run(rows("x,paid,fee,note", "A,1,200,5,", "B,300,7,", "C,600,2,"))
+
+
+@pytest.mark.parametrize("name", ["exceedance probability", "OEP", "ReturnPeriod", "cdf", "q"])
+def test_a_curve_is_neither_a_sample_nor_weights(run, name):
+    file = rows(f"loss,{name}", "10,0.9", "100,0.5", "1000,0.1", "5000,0.01")
+    assert "a curve is no sample" in run(file)
+    assert "own probability" in run(file, f"--weights '{name}'")
+
+
+def test_exposures_are_scaled(run):
+    assert run(rows("x,exposure", "0,0.5", "30,1"), "--weights exposure") == {"x": 20}
+
+
+def test_a_workbook_is_read_for_what_it_stores(run, tmp_path):
+    def saved(*column):
+        book = openpyxl.Workbook()
+        for cell in ["x", *column]:
+            book.active.append([cell])
+        book.save(tmp_path / "x.xlsx")
+        return tmp_path / "x.xlsx"
+
+    assert "line 4: '=A2*3'" in run(saved(1, 5, "=A2*3"))  # never calculated
+    assert run(saved(0.95, 1, 5), "--header 2") == {"0.95": 3}
+    assert "--decimal comma" in run(saved(2.5, "1.234"))  # a stored number shows no mark
+    assert run(saved(2.5, "1.234"), "--decimal comma") == {"x": 618.25}
+    assert run(saved(-0.05, 1.5e-7, 3e20, -3e20)) == {"x": pytest.approx(-0.04999985 / 4)}
 
 
 def test_labels_never_win_a_mixture(run):
