@@ -13,6 +13,7 @@ _CODES = "USD|EUR|GBP|CHF|CAD|AUD|NZD|JPY|CNY|INR|SEK|NOK|DKK|PLN|CZK|HUF|BRL|MX
 CURRENCY = rf"(?:[A-Z]{{0,2}}[$¢-¥֏৳฿₠-₿＄￠￡￥]|(?:{_CODES}|[kK]r|zł|Kč|Ft|Fr|Rs|lei)\.?|R\s)"
 UNIT = rf"^[(\[].*[)\]]$|^in |\b000\b|^%|^{CURRENCY}\W*(?:k|m|mn|bn|Mio\.?|000s)?$"
 DAMAGED = r"(?i)(?!\W*000)[-+$€£]*\d|#\S+[!?]|=|[+-]?(inf|infinity|∞|[-–—])$"  # still a value
+_PLAIN = re.compile(r"-?[0-9]+(?:([.,])[0-9]+)?")  # spares most files the whole grammar
 _MINUS, _GAP = "[-−–—]", "[ '’\u00a0\u2009\u202f]"
 
 
@@ -33,7 +34,7 @@ NUMBER = {mark: _grammar(mark, other) for mark, other in OTHER.items()}
 
 def is_number(cell: str, marks: str = ".,") -> bool:
     """Whether a cell is a number with one of these decimal marks."""
-    if re.fullmatch(rf"-?[0-9]+(?:[{marks}][0-9]+)?", cell):  # spares compiling the grammar
+    if (plain := _PLAIN.fullmatch(cell)) and (plain[1] or "") in marks:
         return True
     hopeful = re.search(r"[-−–—0-9]", cell) and not re.search(r"[0-9][-/:][0-9]", cell)
     return bool(hopeful) and any(re.match(NUMBER[mark], cell) for mark in marks)

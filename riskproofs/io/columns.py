@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection
+from itertools import filterfalse
 
 import numpy as np
 import polars as pl
@@ -127,14 +128,15 @@ def numeric_columns(
 def sample(texts: pl.Series) -> list[str]:
     """Some of the cells that are not missing, spread over the whole column."""
     texts = texts.drop_nulls()
-    cells = [x.strip() for x in texts[:: len(texts) // SAMPLE + 1] if not re.match(MISSING, x)]
+    spread = texts.gather_every(len(texts) // SAMPLE + 1).to_list()
+    cells = [x.strip() for x in filterfalse(re.compile(MISSING).match, spread)]
     return cells or [x.strip() for x in texts.filter(~texts.str.contains(MISSING))[:SAMPLE]]
 
 
 def _is_numeric(cells: list[str], mark: str | None) -> bool:
     """Whether half the cells with a letter or a digit are numbers."""
     count = sum(is_number(x, "," if mark == "," and re.match(CODE, x) else ".,") for x in cells)
-    return count > 0 and sum(bool(re.match(r"[^#]*\w", x)) for x in cells) <= 2 * count
+    return count > 0 and len([*filter(re.compile(r"[^#]*\w").match, cells)]) <= 2 * count
 
 
 def _own_mark(texts: pl.Series, cells: list[str]) -> str | None:

@@ -38,8 +38,9 @@ def captions(grid: Grid, numeric: dict[int, NumericColumn]) -> list[int]:
         label, *_ = texts = grid.row(row)
         own = [texts[i] for i in numeric if not re.match(MISSING, texts[i])]
         if row < first:
-            units = any(re.search(UNIT, x) for x in own) or len({*own}) < len(own)
-            caption = bool(own) and (units or not label)
+            units = any(re.search(UNIT, x) for x in own)
+            own = [x for x in own if not (units and x == "-")]  # among units, a dash is none
+            caption = bool(own) and (units or not label or len({*own}) < len(own))
         else:
             caption = bool(re.match(FOOTNOTE, label)) and any(own + texts[len(grid.names) :])
         found += [row] if caption and not any(re.match(DAMAGED, x) for x in own) else []

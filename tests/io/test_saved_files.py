@@ -70,6 +70,7 @@ CLAIMS = ["Motor,1317.25", "Fire,208.4", "Marine,4410", "Home,64.35"]  # 6,000 i
         (rows("a,b", "100,200", "300,", "500,600"), {"a": 300, "b": 400}),
         (rows("x,paid", *CLAIMS, "General liability,9000"), {"paid": 3000}),
         (rows("x,paid", ",(000)", *BODY), {"paid": 300}),
+        (rows("x,a,b", ",-,$", "A,1,5", "B,4,7"), {"a": 2.5, "b": 6}),
         # Sums that chance gives
         (rows("x", "100", "200", "300"), {"x": 200}),
         (rows("x", "1", "2", "3", "6"), {"x": 3}),
