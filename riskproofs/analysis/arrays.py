@@ -12,8 +12,7 @@ from numpy.polynomial.polynomial import polyval
 from numpy.typing import ArrayLike
 
 from riskproofs.analysis.kinf import kinf
-from riskproofs.catalog.arguments import unambiguous
-from riskproofs.catalog.parameters import Assigned, merged
+from riskproofs.catalog.arguments import Assigned, merged, unambiguous
 from riskproofs.errors import InputError
 from riskproofs.formula.evaluate.floats import Floats
 from riskproofs.laws.curves import Inverse, level, rho_values

@@ -8,24 +8,18 @@ from typing import Any
 
 from flint import arb, fmpq
 
+from riskproofs.analysis import numbers
 from riskproofs.analysis.kinf import least_divergence, reachable
 from riskproofs.analysis.levels import LevelSets, Point, nearest, values_at
 from riskproofs.analysis.numbers import (
     DIGITS,
     Certified,
-    agreement,
     certify,
     certify_constant,
-    enclose,
-    greatest,
     infinity,
-    rational,
-    read_arms,
-    read_digits,
     written,
 )
-from riskproofs.catalog.arguments import unambiguous
-from riskproofs.catalog.parameters import Assigned, merged
+from riskproofs.catalog.arguments import Assigned, merged, unambiguous
 from riskproofs.display import Displayed
 from riskproofs.errors import UndecidedError
 from riskproofs.formula.precision import exclusive
@@ -97,7 +91,7 @@ def bound(
     >>> bound("mean", [k / 10 for k in range(1, 10)], digits=10).constant
     7.516515542
     """
-    means, digits = read_arms(arms), read_digits(digits)
+    means, digits = numbers.read_arms(arms), numbers.read_digits(digits)
     rho = verified(functional, parameters=merged(parameters, keywords))
     values = values_at(rho, means)
     best = best_arms(values)
@@ -112,7 +106,7 @@ def bound(
     for i, (mean, value) in enumerate(zip(means, values, strict=True)):
         shown = certify_constant(value, digits, f"the value of arm {i + 1}")
         if i in tied:
-            rows.append(ArmBound(mean, shown, rational(fmpq(0), digits), None, None))
+            rows.append(ArmBound(mean, shown, numbers.rational(fmpq(0), digits), None, None))
             continue
         p, gap = num(mean), values[best[0]] - value
         strict = nonstrict = _Share(p, gap, reachable(p, nearest(above, p)), digits)
@@ -157,19 +151,21 @@ def _total(terms: list[_Share], digits: int) -> Certified:
     finite = [term for term in terms if term.candidates]
 
     def total() -> arb:
-        return sum((enclose(x.gap) / least_divergence(x.p, x.candidates) for x in finite), arb(0))
+        return sum(
+            (numbers.enclose(x.gap) / least_divergence(x.p, x.candidates) for x in finite), arb(0)
+        )
 
     return certify(total, digits, "the constant")
 
 
 def best_arms(values: Sequence[Expr]) -> list[int]:
     """The arms that tie exactly for the greatest value."""
-    best, doubtful = greatest(values)
+    best, doubtful = numbers.greatest(values)
     if doubtful:
         first, second = best[0], doubtful[0]
         raise UndecidedError(
             f"the values of {_listed([first + 1, second + 1])} "
-            f"{agreement(values[first], values[second])}, "
+            f"{numbers.agreement(values[first], values[second])}, "
             "and no exact proof was found that they tie"
         )
     return best

@@ -10,8 +10,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from riskproofs.catalog import Functional, functional
-from riskproofs.catalog.arguments import unambiguous
-from riskproofs.catalog.parameters import Assigned, merged
+from riskproofs.catalog.arguments import Assigned, merged, unambiguous
 from riskproofs.errors import InputError
 from riskproofs.laws.arms import Arm, Column
 from riskproofs.laws.data import IN_PYTHON, WeightedColumn, one_arm, table_arms

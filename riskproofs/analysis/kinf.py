@@ -12,21 +12,10 @@ from typing import Any
 
 from flint import arb, fmpq
 
+from riskproofs.analysis import numbers
 from riskproofs.analysis.levels import LevelSets, Point, ball_of, certify_point, nearest
-from riskproofs.analysis.numbers import (
-    DIGITS,
-    Certified,
-    infinity,
-    precisions,
-    rational,
-    read_digits,
-    read_number,
-    read_probability,
-    rough,
-    written,
-)
-from riskproofs.catalog.arguments import unambiguous
-from riskproofs.catalog.parameters import Assigned, merged
+from riskproofs.analysis.numbers import DIGITS, Certified, infinity, written
+from riskproofs.catalog.arguments import Assigned, merged, unambiguous
 from riskproofs.display import Displayed
 from riskproofs.formula.precision import exclusive, working_precision
 from riskproofs.formula.print.decimals import is_narrow
@@ -104,7 +93,11 @@ def kinf(
     >>> kinf("mean", 0, 0.5, digits=10).strict.value
     0.6931471806
     """
-    p, r, digits = read_probability("p", p), read_number("r", r), read_digits(digits)
+    p, r, digits = (
+        numbers.read_probability("p", p),
+        numbers.read_number("r", r),
+        numbers.read_digits(digits),
+    )
     rho, start, side = (
         verified(functional, parameters=merged(parameters, keywords)),
         num(p),
@@ -121,13 +114,13 @@ def kinf(
 def infimum(p: Expr, candidates: list[Point], digits: int) -> Infimum:
     """The least kl from a rational p to the points that `nearest` found."""
     if p in candidates:
-        return Infimum(rational(fmpq(0), digits), rational(p.number, digits))
+        return Infimum(numbers.rational(fmpq(0), digits), numbers.rational(p.number, digits))
     candidates = reachable(p, candidates)
     if not candidates:
         return Infimum(infinity(digits), None)
     if len(candidates) > 1:
         candidates = _contenders(p, candidates)
-    for bits in precisions(digits, "K_inf"):
+    for bits in numbers.precisions(digits, "K_inf"):
         with working_precision(bits):
             balls = [_kl(p.number, ball_of(point)) for point in candidates]
             least = reduce(arb.min, balls)
@@ -144,8 +137,8 @@ def _contenders(p: Expr, candidates: list[Point]) -> list[Point]:
 
     def roughly(point: Point) -> arb:
         if isinstance(point, Expr):
-            return _kl(p.number, rough(point))
-        if not (rough(p) < point.before or rough(p) > point.after):
+            return _kl(p.number, numbers.rough(point))
+        if not (numbers.rough(p) < point.before or numbers.rough(p) > point.after):
             return arb.nan()
         return _kl(p.number, point.before).union(_kl(p.number, point.after))  # kl is monotone there
 

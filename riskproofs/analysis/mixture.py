@@ -13,20 +13,11 @@ from typing import Any, NamedTuple
 
 from flint import fmpq
 
+from riskproofs.analysis import numbers
 from riskproofs.analysis.crossing import order
 from riskproofs.analysis.levels import values_at
-from riskproofs.analysis.numbers import (
-    DIGITS,
-    Certified,
-    certify_constant,
-    greatest,
-    infinity,
-    read_arms,
-    read_digits,
-    written,
-)
-from riskproofs.catalog.arguments import unambiguous
-from riskproofs.catalog.parameters import Assigned, merged
+from riskproofs.analysis.numbers import DIGITS, Certified, certify_constant, infinity, written
+from riskproofs.catalog.arguments import Assigned, merged, unambiguous
 from riskproofs.display import Displayed
 from riskproofs.errors import UndecidedError
 from riskproofs.formula.precision import exclusive
@@ -90,7 +81,7 @@ def mixture(
     >>> mixture("gini", [0.4, 0.9]).weights
     (0.8, 0.2)
     """
-    means, digits = read_arms(arms), read_digits(digits)
+    means, digits = numbers.read_arms(arms), numbers.read_digits(digits)
     rho = verified(functional, parameters=merged(parameters, keywords))
     singles = list(map(_Candidate, map(num, means), values_at(rho, means)))
     single, single_rivals, single_value = _maximum(singles)
@@ -152,7 +143,7 @@ def _maximum(candidates: list[_Candidate]) -> tuple[_Candidate, list[_Candidate]
         if not isinstance(candidate.value, Expr):
             return candidate, [], candidate.value
         values.append(candidate.value)
-    best, doubtful = greatest(values)
+    best, doubtful = numbers.greatest(values)
     if any(candidates[i].attained != candidates[best[0]].attained for i in doubtful):
         raise UndecidedError("a limit at a jump cannot be told from the greatest value attained")
     value = reduce(lambda x, i: node("Max", x, values[i]), doubtful, values[best[0]])

@@ -16,20 +16,12 @@ from typing import Any
 
 from flint import arb, ctx, fmpq
 
+from riskproofs.analysis import numbers
 from riskproofs.analysis.bound import unproved
 from riskproofs.analysis.kinf import least_divergence
 from riskproofs.analysis.levels import LevelSets, Point, ball_of, nearest
-from riskproofs.analysis.numbers import (
-    DIGITS,
-    LONGEST_NUMBER,
-    Certified,
-    certify,
-    read_digits,
-    read_number,
-    written,
-)
-from riskproofs.catalog.arguments import unambiguous
-from riskproofs.catalog.parameters import Assigned, merged
+from riskproofs.analysis.numbers import DIGITS, Certified, certify, written
+from riskproofs.catalog.arguments import Assigned, merged, unambiguous
 from riskproofs.display import Displayed
 from riskproofs.errors import InputError
 from riskproofs.formula.beta import MAX_COUNT, beta_tails
@@ -94,7 +86,7 @@ def tail(
     as in `tail("cvar", 3, 7, 0.5, parameters={"alpha": 0.9})`.
     """
     a, b = _read_shape("alpha", alpha), _read_shape("beta", beta)
-    r, digits, n = read_number("r", r), read_digits(digits), a + b
+    r, digits, n = numbers.read_number("r", r), numbers.read_digits(digits), a + b
     if n > MAX_COUNT:
         raise InputError(f"alpha + beta is too large; the limit is {MAX_COUNT:,}")
     rho = verified(functional, parameters=merged(parameters, keywords))
@@ -143,8 +135,8 @@ def _obstacle(rho: Verified, a: fmpq, b: fmpq, side: int) -> str | None:
 
 
 def _read_shape(name: str, given: object) -> fmpq:
-    value = read_number(name, given)
+    value = numbers.read_number(name, given)
     if value < MIN_SHAPE:
         fault = "is not positive" if value <= 0 else "is too small; the limit is 1e-100"
-        raise InputError(f"{name}: {written(value)[:LONGEST_NUMBER]} {fault}")
+        raise InputError(f"{name}: {written(value)[: numbers.LONGEST_NUMBER]} {fault}")
     return value

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import inspect
 import re
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Mapping
 from contextlib import suppress
 from functools import wraps
 from typing import Any, ParamSpec, TypeVar
 
 from riskproofs.catalog import ready_made, stored
+from riskproofs.catalog.parameters import Assigned as Assigned
+from riskproofs.catalog.parameters import merged as merged
 from riskproofs.errors import InputError
 
 Arguments = ParamSpec("Arguments")
@@ -26,6 +28,12 @@ def parameter_names(thing: object) -> set[str]:
     if isinstance(thing, str):
         return set(_NAME.findall(thing)) - {"p", *_INTEGRATED.findall(thing)}
     return {str(symbol) for symbol in getattr(thing, "free_symbols", ())} - {"p"}
+
+
+def own_share(thing: object, values: Mapping[str, Any]) -> dict[str, Any]:
+    """Those that set a parameter of this functional, as `lambda_` sets lambda."""
+    names = parameter_names(thing) if values else set()
+    return {key: x for key, x in values.items() if names & {key, key.removesuffix("_")}}
 
 
 def refuse_ambiguous(function: str, options: Collection[str], thing: object) -> None:

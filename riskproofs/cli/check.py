@@ -10,24 +10,9 @@ from typing import Any, NamedTuple
 import click
 
 from riskproofs.catalog import Functional
-from riskproofs.cli.common import (
-    Unreadable,
-    functionals_options,
-    jobs_option,
-    json_option,
-    print_json,
-    progress,
-)
-from riskproofs.cli.proofs import (
-    MARKS,
-    certificates_option,
-    effort_option,
-    exit_status,
-    heading,
-    marked,
-    save,
-    verdict_line,
-)
+from riskproofs.cli import common, proofs
+from riskproofs.cli.common import Unreadable, print_json, progress
+from riskproofs.cli.proofs import MARKS, heading, marked, save
 from riskproofs.errors import InputError
 from riskproofs.parallel import ordered_map
 from riskproofs.verdicts import Checked, check
@@ -54,11 +39,11 @@ class _Outcome(NamedTuple):
 
 
 @click.command("check")
-@functionals_options
-@json_option
-@jobs_option
-@certificates_option
-@effort_option
+@common.functionals_options
+@common.json_option
+@common.jobs_option
+@proofs.certificates_option
+@proofs.effort_option
 @click.option("--explain", is_flag=True, help="Print the proofs in words.")
 def command(
     functionals: list[Functional | Unreadable],
@@ -96,15 +81,11 @@ def command(
         if "error" in row:
             click.echo(f"error: {row['error']}", err=True)
     found = {x["outcome"] for row in rows for x in row.get("expectations", {}).values()}
-    sys.exit(exit_status(any("error" in row for row in rows), found))
+    sys.exit(proofs.exit_status(any("error" in row for row in rows), found))
 
 
 def _outcome(
-    effort: float,
-    certified: bool,
-    explain: bool,
-    detailed: bool,
-    entry: Functional | Unreadable,
+    effort: float, certified: bool, explain: bool, detailed: bool, entry: Functional | Unreadable
 ) -> _Outcome:
     if isinstance(entry, Unreadable):
         return _Outcome(entry._asdict())
@@ -113,12 +94,8 @@ def _outcome(
     except InputError as error:
         return _Outcome({"id": entry.id, "error": str(error)})
     details = _details(checked) if detailed else ""
-    return _Outcome(
-        checked.to_json(),
-        details,
-        checked.explain() if explain else "",
-        checked.certificate if certified else None,
-    )
+    words = checked.explain() if explain else ""
+    return _Outcome(checked.to_json(), details, words, checked.certificate if certified else None)
 
 
 def _details(checked: Checked) -> str:
@@ -131,7 +108,7 @@ def _details(checked: Checked) -> str:
             note = f"at {place}" if place else "in [{}, {}]".format(*found["enclosure"])
         elif result.by:
             note = "by " + ", ".join(LEMMAS[lemma] for lemma in result.by)
-        lines.append(verdict_line(name, result.verdict, note))
+        lines.append(proofs.verdict_line(name, result.verdict, note))
     exact = {
         name: f"  {name} exactly when {x.expected}"
         for name, x in checked.expectations.items()

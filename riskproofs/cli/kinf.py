@@ -40,10 +40,8 @@ def command(
         print_json(found.to_json())
         return
     lines, relation = [], "<" if below else ">"
-    for name, sign, infimum in (
-        ("Strict", relation, found.strict),
-        ("Non-strict", relation + "=", found.nonstrict),
-    ):
+    kinds = ("Strict", relation, found.strict), ("Non-strict", relation + "=", found.nonstrict)
+    for name, sign, infimum in kinds:
         lines.append(f"{name}: inf kl({written(found.p)}, q) over rho(q) {sign} {written(found.r)}")
         lines += _describe(infimum)
     print_lines(found.rho, lines)

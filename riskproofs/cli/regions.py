@@ -10,16 +10,9 @@ from flint import fmpq
 
 from riskproofs.catalog import Functional
 from riskproofs.catalog.functional import PROPERTIES
+from riskproofs.cli import proofs
 from riskproofs.cli.common import functional_options, json_option, print_json, progress
-from riskproofs.cli.proofs import (
-    LABEL_WIDTH,
-    VERDICT_WIDTH,
-    certificates_option,
-    effort_option,
-    heading,
-    marked,
-    save,
-)
+from riskproofs.cli.proofs import LABEL_WIDTH, VERDICT_WIDTH, heading, marked, save
 from riskproofs.verdicts.parameter_regions import MAX_DEPTH, MAX_DIGITS, Region, regions, window
 
 MAX_LISTED = 12  # more boxes than this are drawn
@@ -51,8 +44,8 @@ _PIXELS = {"proved": "#", "refuted": ".", "unknown": "?"}
     help="How often to halve each range, in a map of two parameters.",
 )
 @json_option
-@certificates_option
-@effort_option
+@proofs.certificates_option
+@proofs.effort_option
 def command(
     functional: Functional,
     properties: tuple[str, ...],

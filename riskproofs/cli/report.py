@@ -8,20 +8,13 @@ from pathlib import Path
 import click
 
 from riskproofs.catalog import Functional
-from riskproofs.cli import BAD_INPUT, FAILED
-from riskproofs.cli.common import (
-    Unreadable,
-    functionals_options,
-    jobs_option,
-    json_option,
-    print_json,
-    progress,
-)
+from riskproofs.cli import BAD_INPUT, FAILED, common
+from riskproofs.cli.common import Unreadable, print_json, progress
 from riskproofs.cli.proofs import effort_option, exit_status
 
 
 @click.command("report")
-@functionals_options
+@common.functionals_options
 @click.option(
     "--out",
     type=click.Path(path_type=Path),
@@ -42,8 +35,8 @@ from riskproofs.cli.proofs import effort_option, exit_status
     help="Recompute the audit of the sources.  [default: audit]",
 )
 @click.option("--check", is_flag=True, help="Write nothing; exit 1 if the verdicts are stale.")
-@json_option
-@jobs_option
+@common.json_option
+@common.jobs_option
 @effort_option
 def command(
     functionals: list[Functional | Unreadable],

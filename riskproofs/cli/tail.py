@@ -8,6 +8,8 @@ from riskproofs.catalog import Functional
 from riskproofs.cli.common import functional_options, json_option, print_json
 from riskproofs.cli.numbers import columns, digits_option, print_lines
 
+_LABELS = "upper bound (Theorem 1)", "probability", "lower bound (Theorem 2)", "K_inf"
+
 
 @click.command("tail")
 @functional_options
@@ -39,12 +41,6 @@ def command(
     for relation, event in ((">=", found), ("<=", found.below)):
         floor = f"does not apply: {event.reason}" if event.reason else event.lower_bound
         lines.append(f"P(rho(X) {relation} {written(found.r)})")
-        lines += columns(
-            [
-                ("upper bound (Theorem 1)", event.upper_bound),
-                ("probability", event.probability),
-                ("lower bound (Theorem 2)", floor),
-                ("K_inf", event.kinf),
-            ]
-        )
+        numbers = event.upper_bound, event.probability, floor, event.kinf
+        lines += columns([*zip(_LABELS, numbers, strict=True)])
     print_lines(found.rho, lines)

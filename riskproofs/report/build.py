@@ -13,9 +13,9 @@ from typing import Any, NamedTuple
 
 from riskproofs.catalog import Functional
 from riskproofs.catalog import functional as load
-from riskproofs.catalog.arguments import parameter_names, unambiguous
+from riskproofs.catalog.arguments import own_share, unambiguous
 from riskproofs.catalog.entry import builtin_paths, entries_in
-from riskproofs.catalog.parameters import Assigned, merged, unescaped
+from riskproofs.catalog.parameters import Assigned, merged
 from riskproofs.errors import InputError
 from riskproofs.io.files import ensure_writable
 from riskproofs.parallel import ordered_map
@@ -70,15 +70,10 @@ def write_report(
     `results` are folders saved by `simulate`, or folders of them; the default is `out`/results.
     """
     given, values = _listed(functionals), merged(parameters, keywords)
-    if len(given) == 1:
-        entries = [load(given[0], parameters=values)]
-    else:
-        names = [parameter_names(thing) for thing in given]
-        values = unescaped(values, known := set().union(*names))
-        if unused := values.keys() - known:
-            raise InputError(f"{min(unused)}: none of these functionals has that parameter")
-        shares = [{name: x for name, x in values.items() if name in own} for own in names]
-        entries = [load(x, parameters=share) for x, share in zip(given, shares, strict=True)]
+    shares = [own_share(thing, values) for thing in given]
+    entries = [load(x, parameters=share) for x, share in zip(given, shares, strict=True)]
+    if unused := set(values).difference(*shares):
+        raise InputError(f"{min(unused)}: none of these functionals has that parameter")
     places = [results] if isinstance(results, str | os.PathLike) else results
     return Job(entries, out, places, audit, effort).run(jobs)
 

@@ -11,7 +11,6 @@ import posixpath
 import re
 import shlex
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from riskproofs.verdicts.explanation import Paragraph
@@ -50,34 +49,29 @@ KINDS = {
 }
 
 
-@dataclass(frozen=True)
-class Section:
+class Section(NamedTuple):
     text: str
     level: int = 2
 
 
-@dataclass(frozen=True)
-class Text:
+class Text(NamedTuple):
     """A paragraph. Its `role` is `lead`, `aside`, a key of `KINDS`, or nothing."""
 
     words: Words
     role: str = ""
 
 
-@dataclass(frozen=True)
-class Equation:
+class Equation(NamedTuple):
     latex: str
 
 
-@dataclass(frozen=True)
-class Facts:
+class Facts(NamedTuple):
     """Labelled paragraphs."""
 
     items: Sequence[tuple[str, Words]]
 
 
-@dataclass(frozen=True)
-class Table:
+class Table(NamedTuple):
     """A `matrix` can be filtered and sorted, in a format that allows it."""
 
     head: Sequence[Words]
@@ -85,8 +79,7 @@ class Table:
     matrix: bool = False
 
 
-@dataclass(frozen=True)
-class Picture:
+class Picture(NamedTuple):
     """`svg` is a path or a data URL; `pdf` is a path, and `page` the picture's page in it."""
 
     caption: Words
@@ -95,18 +88,15 @@ class Picture:
     page: int = 1
 
 
-@dataclass(frozen=True)
-class Gallery:
+class Gallery(NamedTuple):
     pictures: Sequence[Picture]
 
 
-@dataclass(frozen=True)
-class Commands:
+class Commands(NamedTuple):
     lines: Sequence[str]
 
 
-@dataclass(frozen=True)
-class Proposition:
+class Proposition(NamedTuple):
     """Each statement has the proof in the same position."""
 
     setting: Words
@@ -114,23 +104,20 @@ class Proposition:
     proofs: Sequence[Paragraph]
 
 
-@dataclass(frozen=True)
-class Steps:
+class Steps(NamedTuple):
     """Proofs alone. Each opens with its statement."""
 
     proofs: Sequence[Paragraph]
 
 
-@dataclass(frozen=True)
-class Fold:
+class Fold(NamedTuple):
     """Detail that is hidden until it is asked for."""
 
     summary: str
     blocks: Sequence[Block]
 
 
-@dataclass(frozen=True)
-class Groups:
+class Groups(NamedTuple):
     """Lists of links, side by side: the kind, title, explanation and members of each."""
 
     groups: Sequence[tuple[str, str, Words, Sequence[Link]]]
@@ -151,8 +138,7 @@ Block = (
 )
 
 
-@dataclass(frozen=True)
-class Page:
+class Page(NamedTuple):
     path: str  # with no extension
     title: str
     blocks: Sequence[Block]

@@ -17,7 +17,7 @@ from riskproofs import catalog
 from riskproofs.analysis.evaluate import declared
 from riskproofs.bandits.policies.base import Policy, Problem, digest, explain
 from riskproofs.bandits.policies.registry import find_policy, policy_class
-from riskproofs.catalog.arguments import parameter_names, refuse_ambiguous, unambiguous
+from riskproofs.catalog.arguments import own_share, refuse_ambiguous, unambiguous
 from riskproofs.catalog.entry import find_entry, is_path, read_entry
 from riskproofs.catalog.parameters import Assigned, as_number, located, merged
 from riskproofs.errors import InputError
@@ -270,8 +270,8 @@ def make_policy(
     kind = policy_class(name) if isinstance(name, str) else name
     if parameters is None:
         refuse_ambiguous("make_policy", keywords.keys() & kind.Settings.model_fields, functional)
-    names = parameter_names(functional) - kind.Settings.model_fields.keys()
-    values = {key: x for key, x in keywords.items() if names & {key, key.removesuffix("_")}}
+    others = {key: x for key, x in keywords.items() if key not in kind.Settings.model_fields}
+    values = own_share(functional, others)
     settings = {key: x for key, x in keywords.items() if key not in values}
     if isinstance(arms, int | np.integer):
         with located("arms"):

@@ -7,20 +7,9 @@ import tomllib
 from collections.abc import Mapping
 from typing import Any
 
+from riskproofs.report import document as doc
 from riskproofs.report.audit import Recomputed
-from riskproofs.report.document import (
-    Badge,
-    Block,
-    Commands,
-    Facts,
-    Page,
-    Section,
-    Table,
-    Text,
-    Words,
-    number,
-    said,
-)
+from riskproofs.report.document import Block, Section, Text, Words, number, said
 from riskproofs.report.formats.html import asset
 from riskproofs.report.phrases import scope_of
 from riskproofs.verdicts import Checked
@@ -42,13 +31,13 @@ _NOTATION = r"""Below, $K$ is the least $\mathrm{kl}(\alpha/n, q)$ over the $q$ 
 the level $r$. The corrected theorems are proved in the project's `docs/theorems.md`."""
 
 
-def page(outcomes: Mapping[str, Recomputed], examples: Mapping[str, Checked]) -> Page:
+def page(outcomes: Mapping[str, Recomputed], examples: Mapping[str, Checked]) -> doc.Page:
     rows: list[list[Words]] = [
         [
             [name],
             [maths(x.functional.tree)],
             scope_of(x.functional),
-            [Badge(x.pivot.verdict.value, x.pivot.verdict.value)],
+            [doc.Badge(x.pivot.verdict.value, x.pivot.verdict.value)],
         ]
         for name, x in examples.items()
     ]
@@ -59,22 +48,22 @@ def page(outcomes: Mapping[str, Recomputed], examples: Mapping[str, Checked]) ->
     )
     blocks: list[Block] = [Text(said(_OPENING), "lead"), Section("What stands")]
     blocks += [Text(said(_STANDING)), Text([count])]
-    blocks += [Table([["Example"], ["ρ(p)"], ["Range"], ["Pivot"]], rows)]
+    blocks += [doc.Table([["Example"], ["ρ(p)"], ["Range"], ["Pivot"]], rows)]
     for source, title in _SOURCES.items():
         blocks += [Section(title), *[Text(said(_NOTATION))] * (source == "post")]
         for name, claim in WORDS["claims"].items():
             blocks += _claim(claim, outcomes[name]) if claim["source"] == source else []
-    return Page("audit", "An audit of the sources", blocks)
+    return doc.Page("audit", "An audit of the sources", blocks)
 
 
 def _claim(claim: Mapping[str, Any], outcome: Recomputed) -> list[Block]:
     numbers = {name: number(x, claim.get("digits", 4)) for name, x in outcome.numbers.items()}
     labels = {"printed": "As printed", "found": "Recomputed", "right": "Corrected"}
-    facts = Facts([(label, said(claim[key], **numbers)) for key, label in labels.items()])
+    facts = doc.Facts([(label, said(claim[key], **numbers)) for key, label in labels.items()])
     blocks: list[Block] = [Section(claim["title"], 3), facts]
     if not outcome.confirmed:
         blocks.append(Text(["This run did not confirm the correction above."], "undecided"))
-    return blocks + [Commands([f"riskproofs {claim.get('command')}"])] * ("command" in claim)
+    return blocks + [doc.Commands([f"riskproofs {claim.get('command')}"])] * ("command" in claim)
 
 
 def to_json(outcomes: Mapping[str, Recomputed], examples: Mapping[str, Checked]) -> dict[str, Any]:

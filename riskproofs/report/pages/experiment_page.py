@@ -16,23 +16,8 @@ from riskproofs.catalog import builtin_ids, functional
 from riskproofs.catalog.variable import parse_in_p
 from riskproofs.formula.print.latex import to_latex
 from riskproofs.formula.syntax.parser import parse_number
-from riskproofs.report.document import (
-    Block,
-    Commands,
-    Equation,
-    Facts,
-    Gallery,
-    Link,
-    Page,
-    Picture,
-    Section,
-    Table,
-    Text,
-    Words,
-    command,
-    number,
-    said,
-)
+from riskproofs.report import document as doc
+from riskproofs.report.document import Block, Link, Section, Text, Words, command, number, said
 from riskproofs.report.figures.drawing import Plot, power_of_ten
 from riskproofs.report.phrases import assigned
 
@@ -98,7 +83,7 @@ def _with_error(summary: Summary | None) -> Words:
     )
 
 
-def table(results: Results) -> Table:
+def table(results: Results) -> doc.Table:
     head: list[Words] = [["Policy"], said("$T$"), ["Regret"], ["Mixture regret"]]
     theorem = any(result.constant for result in results.results)
     head += [said(r"$C \log T$"), said(r"Regret$/(C \log T)$")] * theorem
@@ -109,7 +94,7 @@ def table(results: Results) -> Table:
         if asymptote := (result.checkpoints.asymptote or [0])[-1]:
             cells += [[number(asymptote)], [number(result.regret.mean / asymptote, 3)]]
         rows.append(cells + [["–"]] * (len(head) - len(cells)))
-    return Table(head, rows)
+    return doc.Table(head, rows)
 
 
 def design(results: Results) -> str:
@@ -122,7 +107,7 @@ def design(results: Results) -> str:
 def setting(results: Results) -> Iterator[Block]:
     first = results.results[0]
     rho = first.functional
-    yield Equation(rf"\rho(p) = {to_latex(parse_in_p(rho.formula, rho.parameters))}")
+    yield doc.Equation(rf"\rho(p) = {to_latex(parse_in_p(rho.formula, rho.parameters))}")
     fixed = {x: parse_number(v) for x, v in rho.parameters.items() if x not in results.swept}
     items: list[tuple[str, Words]] = [("Parameters", assigned(fixed))] if fixed else []
     arms = ", ".join(results.arms[:MOST_ARMS]) + ", …" * (len(results.arms) > MOST_ARMS)
@@ -131,7 +116,7 @@ def setting(results: Results) -> Iterator[Block]:
         weights = ", ".join(f"{x:.4g}" for x in (first.best_weights or [])[:MOST_ARMS])
         values = f"{first.best_value:.4g}, against {max(first.values):.4g} for the best arm"
         items.append(("Best mixture", [f"Weights {weights}. Its value is {values}."]))
-    yield Facts(items)
+    yield doc.Facts(items)
 
 
 def _notes(results: Results) -> Iterator[Block]:
@@ -182,10 +167,10 @@ def recipe(results: Results) -> str | None:
 
 
 def page(
-    path: str, title: str, results: Results, pictures: Mapping[str, Picture], repeatable: bool
-) -> Page:
+    path: str, title: str, results: Results, pictures: Mapping[str, doc.Picture], repeatable: bool
+) -> doc.Page:
     blocks: list[Block] = [Text([results.description], "lead")] if results.description else []
-    blocks += [*setting(results), Gallery([*pictures.values()]), Section("At the horizon")]
+    blocks += [*setting(results), doc.Gallery([*pictures.values()]), Section("At the horizon")]
     blocks += [Text(["Means over the runs, with their standard errors."]), table(results)]
     blocks += [*_notes(results), Section("Reproduce it")]
     if repeatable:
@@ -198,9 +183,9 @@ def page(
         )
         if any(result.earlier_rules for result in results.results):
             words = (*words, " (For the runs from release 0.1.0, that takes that release itself.)")
-        blocks += [Text(words), Commands([command("simulate", f"{path}.toml")])]
+        blocks += [Text(words), doc.Commands([command("simulate", f"{path}.toml")])]
     else:
         text = """It used its author's own entry, data or policy, so it needs their files. The key
         `experiment` of its `results.json` records every setting."""
         blocks.append(Text(said(text)))
-    return Page(path, title, blocks)
+    return doc.Page(path, title, blocks)

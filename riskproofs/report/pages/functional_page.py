@@ -11,29 +11,9 @@ from riskproofs.catalog import Functional, builtin_ids
 from riskproofs.catalog import functional as load
 from riskproofs.errors import InputError, UndecidedError
 from riskproofs.formula.tree import num
+from riskproofs.report import document as doc
 from riskproofs.report import phrases
-from riskproofs.report.document import (
-    Badge,
-    Block,
-    Commands,
-    Equation,
-    Facts,
-    Fold,
-    Gallery,
-    Link,
-    Page,
-    Picture,
-    Proposition,
-    Section,
-    Steps,
-    Table,
-    Text,
-    Verbatim,
-    Words,
-    command,
-    said,
-    slug,
-)
+from riskproofs.report.document import Block, Link, Section, Text, Words, command, said, slug
 from riskproofs.report.figures import plots
 from riskproofs.report.figures.drawing import Plot
 from riskproofs.report.findings import Findings, kind_of
@@ -60,14 +40,14 @@ def plots_of(findings: Findings) -> list[Plot]:
 
 def page(
     findings: Findings,
-    stated: Mapping[str, Proposition],
-    pictures: Mapping[str, Picture],
+    stated: Mapping[str, doc.Proposition],
+    pictures: Mapping[str, doc.Picture],
     in_latex: Sequence[str],
-) -> Page:
+) -> doc.Page:
     functional, checked = findings.functional, findings.checked
     blocks: list[Block] = [*heading(functional), banner(checked)]
     if "rho" in pictures:
-        blocks.append(Gallery([pictures["rho"]]))
+        blocks.append(doc.Gallery([pictures["rho"]]))
     blocks += [
         _about(checked),
         Section("Verdicts"),
@@ -76,7 +56,7 @@ def page(
     ]
     if (witness := checked.dominant.witness) and witness.bandit:
         blocks += [Section("A bandit on which a mixture wins")]
-        blocks += [Gallery([pictures["mixture"]])] if "mixture" in pictures else []
+        blocks += [doc.Gallery([pictures["mixture"]])] if "mixture" in pictures else []
         blocks += [*bandit(witness), _bandit_commands(functional, witness)]
     if stated:
         blocks.append(Section("Statement and proof"))
@@ -84,17 +64,17 @@ def page(
         blocks.append(stated["main"])
     if "shape" in stated:
         blocks.append(
-            Fold("Monotonicity, the pivot and curvature", [Steps(stated["shape"].proofs)])
+            doc.Fold("Monotonicity, the pivot and curvature", [doc.Steps(stated["shape"].proofs)])
         )
     if findings.varying:
         blocks += [Section("Parameter regions"), *_regions(findings, pictures)]
     blocks += [Section("Hölder pair, K_inf and tail bounds"), *_numbers(findings, pictures)]
     blocks += [Section("Replay and cite"), *_replay(findings, in_latex)]
-    return Page(f"functionals/{slug(functional.id)}", phrases.title_of(functional), blocks)
+    return doc.Page(f"functionals/{slug(functional.id)}", phrases.title_of(functional), blocks)
 
 
 def heading(functional: Functional) -> Iterator[Block]:
-    yield Equation(phrases.formula_of(functional).latex)
+    yield doc.Equation(phrases.formula_of(functional).latex)
     if scope := phrases.scope_of(functional):
         yield Text(("For ", *scope, "."))
 
@@ -119,13 +99,13 @@ def banner(checked: Checked) -> Text:
         words = [" It is ", witness.without_parameters(), *given, "."]
     else:
         title, words = "Dominance is unknown.", [f" There is {checked.dominant.reason}."]
-    return Text((Badge(kind, title), *words), kind)
+    return Text((doc.Badge(kind, title), *words), kind)
 
 
-def _about(checked: Checked) -> Facts:
+def _about(checked: Checked) -> doc.Facts:
     functional = checked.functional
-    items: list[tuple[str, Words]] = [("Entry", [Verbatim(functional.id)])]
-    items.append(("As typed", [Verbatim(functional.formula)]))
+    items: list[tuple[str, Words]] = [("Entry", [doc.Verbatim(functional.id)])]
+    items.append(("As typed", [doc.Verbatim(functional.formula)]))
     if functional.definition_tree is not None:
         items.append(("General arms", [maths(functional.definition_tree)]))
     elif functional.distortion:
@@ -135,7 +115,7 @@ def _about(checked: Checked) -> Facts:
         "Notes": functional.notes,
         "Source": functional.source,
     }
-    return Facts(items + [(label, [text]) for label, text in texts.items() if text])
+    return doc.Facts(items + [(label, [text]) for label, text in texts.items() if text])
 
 
 def _surprises(checked: Checked) -> Iterator[Block]:
@@ -167,7 +147,7 @@ def bandit(witness: Witness) -> Iterator[Block]:
         ]
         for name, (i, *weights) in (choices | {"The mixture": (y, first, second)}).items()
     ]
-    yield Table([["Play"], ["Weights"], ["Mean"], ["Value"]], rows)
+    yield doc.Table([["Play"], ["Weights"], ["Mean"], ["Value"]], rows)
     if witness.stated_gaps:
         first_gain, second_gain = (constant(gap.size) for gap in witness.stated_gaps)
         yield Text(("The mixture beats the arms by ", first_gain, " and ", second_gain, "."))
@@ -181,14 +161,14 @@ def _naming(functional: Functional, values: Mapping[str, fmpq]) -> list[str]:
     return named + [word for name, x in used.items() for word in ("--param", f"{name}={x}")]
 
 
-def _bandit_commands(functional: Functional, witness: Witness) -> Commands:
+def _bandit_commands(functional: Functional, witness: Witness) -> doc.Commands:
     x, _, z = witness.points
     given = [*_naming(functional, witness.parameters), "--arms", f"{x},{z}"]
     policies = ("--policy", "rho-ts", "--policy", "mixture-ts")
-    return Commands([command("mixture", *given), command("simulate", *given, *policies)])
+    return doc.Commands([command("mixture", *given), command("simulate", *given, *policies)])
 
 
-def _regions(findings: Findings, pictures: Mapping[str, Picture]) -> Iterator[Block]:
+def _regions(findings: Findings, pictures: Mapping[str, doc.Picture]) -> Iterator[Block]:
     rows: dict[str, list[Words]] = {}
     mapped = findings.mapped
     for name, result in findings.checked.properties.items():
@@ -211,10 +191,10 @@ def _regions(findings: Findings, pictures: Mapping[str, Picture]) -> Iterator[Bl
             said("`riskproofs regions` searches longer, and may leave less unknown."), "aside"
         )
     if maps := [picture for name, picture in pictures.items() if name.startswith("map-")]:
-        yield Gallery(maps)
+        yield doc.Gallery(maps)
 
 
-def _numbers(findings: Findings, pictures: Mapping[str, Picture]) -> Iterator[Block]:
+def _numbers(findings: Findings, pictures: Mapping[str, doc.Picture]) -> Iterator[Block]:
     rho = findings.rho
     if rho is None:
         yield Text(["These need a formula that is proved to be a real function on all of [0, 1]."])
@@ -236,7 +216,7 @@ def _numbers(findings: Findings, pictures: Mapping[str, Picture]) -> Iterator[Bl
         found = ("No Hölder pair was certified; there may be none.",)
     yield Text((*opening, *found))
     if drawn := [pictures[name] for name in ("kinf", "tail") if name in pictures]:
-        yield Gallery(drawn)
+        yield doc.Gallery(drawn)
 
 
 def _replay(findings: Findings, in_latex: Sequence[str]) -> Iterator[Block]:
@@ -247,7 +227,7 @@ def _replay(findings: Findings, in_latex: Sequence[str]) -> Iterator[Block]:
         "Certificates": [Link(name, path) for name, path in paths.items()],
         "LaTeX": [Link(sources[name], proposition_path(stem, name)) for name in in_latex],
     }
-    yield Facts(
+    yield doc.Facts(
         [
             (label, [word for link in links for word in (" · ", link)][1:])
             for label, links in files.items()
@@ -255,7 +235,7 @@ def _replay(findings: Findings, in_latex: Sequence[str]) -> Iterator[Block]:
         ]
     )
     yield Text(["From the report's folder, this replays every proof, with no search:"])
-    yield Commands([command("verify", *paths.values())])
+    yield doc.Commands([command("verify", *paths.values())])
 
 
 def proposition_path(stem: str, name: str) -> str:

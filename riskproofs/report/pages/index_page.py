@@ -5,22 +5,8 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from riskproofs.report.document import (
-    KINDS,
-    SYMBOLS,
-    Badge,
-    Block,
-    Facts,
-    Groups,
-    Link,
-    Math,
-    Page,
-    Section,
-    Table,
-    Text,
-    Words,
-    said,
-)
+from riskproofs.report import document as doc
+from riskproofs.report.document import Block, Link, Section, Text, Words, said
 from riskproofs.report.phrases import NAMES
 
 LONGEST_FORMULA = 40  # characters, as typed; a longer one would crowd out the verdicts
@@ -48,21 +34,23 @@ class IndexRow(NamedTuple):
     """What the front page knows of a functional."""
 
     link: Link
-    formula: Math
+    formula: doc.Math
     kind: str
     marks: Mapping[str, str]
 
 
 def legend() -> Words:
-    parts = [(Badge(kind, SYMBOLS[kind]), f" {text}", "; ") for kind, text in _MEANINGS.items()]
+    parts = [
+        (doc.Badge(kind, doc.SYMBOLS[kind]), f" {text}", "; ") for kind, text in _MEANINGS.items()
+    ]
     return [*[word for part in parts for word in part][:-1], "."]
 
 
 def _marks(line: IndexRow) -> list[Words]:
-    return [[Badge(mark, SYMBOLS[mark])] for mark in line.marks.values()]
+    return [[doc.Badge(mark, doc.SYMBOLS[mark])] for mark in line.marks.values()]
 
 
-def paper_table(lines: Sequence[IndexRow]) -> Table:
+def paper_table(lines: Sequence[IndexRow]) -> doc.Table:
     head = [
         "Functional",
         "Cont.",
@@ -73,7 +61,7 @@ def paper_table(lines: Sequence[IndexRow]) -> Table:
         "Concave",
         "Dominant",
     ]
-    return Table([[text] for text in head], [[[x.link.text], *_marks(x)] for x in lines])
+    return doc.Table([[text] for text in head], [[[x.link.text], *_marks(x)] for x in lines])
 
 
 def page(
@@ -81,7 +69,7 @@ def page(
     experiments: Sequence[tuple[Link, str]],
     audit: bool,
     unread: Sequence[str],
-) -> Page:
+) -> doc.Page:
     members = {kind: [line.link for line in lines if line.kind == kind] for kind in _SIDES}
     groups = [
         (kind, f"{title}: {len(members[kind])}", [text], members[kind])
@@ -96,7 +84,7 @@ def page(
                 if len(line.formula.text) <= LONGEST_FORMULA
                 else Link("see its page", line.link.target)
             ],
-            [Badge(line.kind, KINDS[line.kind])],
+            [doc.Badge(line.kind, doc.KINDS[line.kind])],
             *_marks(line),
         ]
         for line in lines
@@ -108,15 +96,15 @@ def page(
         is optimal on every Bernoulli bandit, or on some bandit a mixture beats them all. Each
         verdict below has a certificate that can be replayed."""
     )
-    blocks: list[Block] = [Text(lead, "lead"), Groups(groups)]
+    blocks: list[Block] = [Text(lead, "lead"), doc.Groups(groups)]
     if unread:
         blocks.append(Text([f"Left out, since they could not be read: {', '.join(unread)}."]))
-    blocks += [Section("Verdicts"), Text(legend(), "aside"), Table(head, rows, matrix=True)]
+    blocks += [Section("Verdicts"), Text(legend(), "aside"), doc.Table(head, rows, matrix=True)]
     pivot = "A functional has the pivot property if it is continuous, and falls and then rises."
     blocks.append(Text([f"{pivot} Either stretch may be empty."], "aside"))
     if experiments:
         listing: list[list[Words]] = [[[link], [text]] for link, text in experiments]
-        blocks += [Section("Experiments"), Table([["Experiment"], ["Design"]], listing)]
+        blocks += [Section("Experiments"), doc.Table([["Experiment"], ["Design"]], listing)]
     if audit:
         words = said(
             """@link recomputes the claims of the two sources that this project builds on. Most of
@@ -134,6 +122,6 @@ def page(
         ("Markdown", [Link("index.md", "index.md")]),
         ("JSON", [Link("report.json", "report.json")]),
     ]
-    return Page(
-        "index", "Single arm, or mixture?", [*blocks, Section("For papers"), Facts(formats)]
+    return doc.Page(
+        "index", "Single arm, or mixture?", [*blocks, Section("For papers"), doc.Facts(formats)]
     )
