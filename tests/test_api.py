@@ -224,3 +224,9 @@ def test_the_reference_names_real_members(name):
     fields |= set(re.findall(r"self\.(\w+)", inspect.getsource(kind)))
     members = re.findall(r"`(\w+)", MEMBERS[name])
     assert members and [x for x in members if x not in fields and not hasattr(kind, x)] == []
+
+
+def test_a_note_on_data_points_at_the_caller():
+    with pytest.warns(UserWarning, match="Left out") as notes:
+        rp.evaluate("mean", {"name": ["a", "b"], "loss": [1.5, 4.0]})
+    assert notes[0].filename == __file__

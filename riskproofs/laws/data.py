@@ -83,7 +83,7 @@ def table_arms(table: Any, *, rivals: bool, how: str, **reading: Any) -> dict[st
     except InputError as error:
         raise InputError(f"{error}. {how}" if " --" in str(error) else str(error)) from None
     for note in () if data is table else data.notes:
-        warnings.warn(note, stacklevel=4)
+        warnings.warn(note, stacklevel=5)  # at the caller of `evaluate`
     return arms
 
 
