@@ -139,7 +139,8 @@ def _behind(text: str, exact: Fraction, bits: int) -> fmpq:
     printed = _decimal(text)
     simple, rival = read_float(exact, bits)
     typed = len(Decimal(text).normalize().as_tuple().digits) <= TYPED_DIGITS
-    if simple is None or (rival is not None and typed):
+    # A long fraction beside a rival is there by chance, and must not stop a sweep over floats.
+    if simple is None or (rival is not None and (typed or len(str(simple)) > _SHORT_FLOAT)):
         return printed
     if rival is None:
         return fmpq(*simple.as_integer_ratio())

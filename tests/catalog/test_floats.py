@@ -54,3 +54,9 @@ def test_the_quick_test_passes_every_float_that_has_a_rational():
             assert may_be_simple(x), x
     assert found > 500
     assert sum(may_be_simple(rng.random()) for _ in range(1000)) < 50
+
+
+def test_a_sweep_over_random_floats_is_not_stopped():
+    rng = random.Random(1)
+    for x in (rng.random() * rng.choice([1, 0.5]) for _ in range(20_000)):
+        assert math.isclose(float(as_number(x)), x, rel_tol=1e-12)
