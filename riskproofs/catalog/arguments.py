@@ -12,6 +12,7 @@ from typing import Any, ParamSpec, TypeVar
 from riskproofs.catalog import ready_made, stored
 from riskproofs.catalog.parameters import Assigned as Assigned
 from riskproofs.catalog.parameters import merged as merged
+from riskproofs.catalog.variable import P
 from riskproofs.errors import InputError
 
 Arguments = ParamSpec("Arguments")
@@ -27,7 +28,7 @@ def parameter_names(thing: object) -> set[str]:
             return set(made.parameters)
     if isinstance(thing, str):
         return set(_NAME.findall(thing)) - {"p", *_INTEGRATED.findall(thing)}
-    return {str(symbol) for symbol in getattr(thing, "free_symbols", ())} - {"p"}
+    return {str(symbol) for symbol in getattr(thing, "free_symbols", ())} - P.free
 
 
 def own_share(thing: object, values: Mapping[str, Any]) -> dict[str, Any]:
@@ -62,16 +63,20 @@ def unambiguous(
 
     def decorate(function: Callable[Arguments, Returned]) -> Callable[Arguments, Returned]:
         options = {
-            name
+            name: x.default
             for name, x in inspect.signature(function).parameters.items()
             if x.kind in (x.POSITIONAL_OR_KEYWORD, x.KEYWORD_ONLY) and name != "parameters"
         }
 
         @wraps(function)
         def guarded(*arguments: Any, **keywords: Any) -> Returned:
-            if keywords.get("parameters") is None and (used := options.intersection(keywords)):
+            used = options.keys() & keywords
+            if used and keywords.get("parameters") is None:
                 for thing in functionals(*arguments, **keywords):
                     refuse_ambiguous(function.__qualname__.partition(".")[0], used, thing)
+            for name in used:  # "no" would count as true
+                if isinstance(options[name], bool) and isinstance(keywords[name], str):
+                    raise InputError(f"{name} is True or False, without quotes")
             return function(*arguments, **keywords)
 
         return guarded

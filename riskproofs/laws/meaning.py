@@ -22,7 +22,7 @@ Subject = Verified | Functional
 
 
 @dataclass(frozen=True)
-class Term:
+class WeightedTerm:
     coefficient: Expr  # an exact constant
 
     @property
@@ -31,7 +31,7 @@ class Term:
 
 
 @dataclass(frozen=True)
-class DistortionTerm(Term):
+class DistortionTerm(WeightedTerm):
     """∫₀^∞ h(P(X > x)) dx − ∫₋∞⁰ (h(1) − h(P(X > x))) dx, where h(0) = 0.
 
     On values x₁ ≤ … ≤ xₙ this is x₁·h(1) + Σ (xᵢ₊₁ − xᵢ)·h(mass of xᵢ₊₁, …, xₙ).
@@ -64,7 +64,7 @@ def jumps_of(h: Verified) -> dict[Expr, Knot]:
 
 
 @dataclass(frozen=True)
-class ExpectationTerm(Term):
+class ExpectationTerm(WeightedTerm):
     definition: Expr  # in X, E and Var, with the parameters' values put in
 
 

@@ -10,7 +10,7 @@ import sympy
 from flint import fmpq
 
 import riskproofs
-from riskproofs import InputError, functional
+from riskproofs import InputError, functional, kinf
 from riskproofs.catalog.variable import parse_in_p
 
 p = sympy.Symbol("p")
@@ -133,3 +133,8 @@ def test_a_zero_weight_hides_no_fault():
 def test_notebook_display():
     shown = functional("p**alpha", alpha="(0, oo)")._repr_latex_()
     assert shown == r"$\displaystyle \rho(p) = p^{\alpha},\quad \alpha \in (0, \infty)$"
+
+
+def test_a_switch_given_as_text_is_refused():
+    with pytest.raises(InputError, match="below is True or False"):
+        kinf("mean", 0.1, 0.5, below="no")

@@ -81,12 +81,16 @@ def may_be_simple(x: float) -> bool:
                 return True
     decade, (above, below) = int(text.partition("e")[2]), size.as_integer_ratio()
     scaled = above * 10 ** max(-decade, 0), below * 10 ** max(decade, 0)
-    for top, bottom in ((above, below), scaled):
+    for top, bottom in {(above, below), scaled}:
         y, top, bottom, b, earlier_b = top / bottom, bottom, top % bottom, 1, 0
-        while (height := y * b * b) <= 2 * _MOST_HEIGHT:  # of a convergent with denominator b
-            if top > bottom * _LEAST_QUOTIENT and is_evidence(height, bottom / top / height):
+        most = int((2 * _MOST_HEIGHT / y) ** 0.5)  # a convergent with denominator b has height y·b²
+        while b <= most:
+            if not bottom:
                 return True
-            top, bottom, b, earlier_b = bottom, top % bottom, top // bottom * b + earlier_b, b
+            whole = top // bottom
+            if whole >= _LEAST_QUOTIENT and is_evidence(y * b * b, bottom / top / (y * b * b)):
+                return True
+            top, bottom, b, earlier_b = bottom, top - whole * bottom, whole * b + earlier_b, b
     return False
 
 
