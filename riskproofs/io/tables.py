@@ -18,7 +18,7 @@ from riskproofs.io.grids import SEPARATORS, Grid, text_grid
 from riskproofs.io.weights import EQUAL, insist_on_equal_rows, weights_of
 
 MAX_BYTES = 2**30
-SCALED = r"\W*\d[\d., ]*[^\d ]{0,4}$"  # such as 5k or <100
+SCALED = r"\W*\d[\d., ]*[^\d., ]{1,4}\.?$|[<>] ?\d"  # such as 5k or <100
 
 
 @dataclass

@@ -207,6 +207,11 @@ def test_labels_never_win_a_mixture(run):
         assert run(file, remedy, command) == pytest.approx({"paid": 18000})
 
 
+@pytest.mark.parametrize("day", ["31.03.2024", "31. 3. 2024.", "2024-03-31", "31/03/2024", "12:30"])
+def test_dates_are_no_rivals(run, day):
+    assert run(rows("on;a;b", f"{day};5;2", f"{day};9;4"), command="mixture mean")["a"] == 7
+
+
 def test_a_column_of_totals_is_no_rival_unasked(run):
     file, command = rows("a,b,Total", "5,1,6", "9,3,12"), "mixture mean"
     assert run(file, run(file, command=command).partition("as in ")[2], command) == {"a": 7, "b": 2}
