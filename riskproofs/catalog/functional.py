@@ -70,7 +70,8 @@ class Functional(FunctionalRecord["Functional"]):
             for name, span in changes.items():
                 with located(name):
                     parameters[name] = parameters[name].moved_to(span)
-            self._check_assumptions(changes)
+            if self.given is not None:
+                self._check_assumptions(changes)
             ranged = {name for name, span in changes.items() if span.value is None}
             given_ranges = self.given_ranges.difference(changes) | ranged
             if parameters == self.parameters:
@@ -86,8 +87,6 @@ class Functional(FunctionalRecord["Functional"]):
         return self.with_parameters(**{n: x for n, x in changes.items() if n in self.parameters})
 
     def _check_assumptions(self, ranges: Mapping[str, Range]) -> None:
-        if self.given is None:
-            return
         from riskproofs.formula.syntax.assumptions import check_assumptions, leaves_out_zero
 
         for symbol in self.given.free_symbols:

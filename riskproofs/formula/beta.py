@@ -15,6 +15,7 @@ from riskproofs.formula.precision import working_precision
 
 MAX_COUNT = 10**8  # of a + b
 ARB_COUNT = 200  # of a + b; beyond it Arb's own function loses its digits, and then its speed
+GUARD_BITS, FAR_DEVIATIONS = 40, 12  # they bear on width and time alone
 Count = arb | fmpq
 
 
@@ -42,14 +43,14 @@ def beta_tails(a: Count, b: Count, x: arb) -> tuple[arb, arb]:
     # Just above it, the terms at 1 - x fall too slowly.
     n = float(a + b)
     overshoot = n * float(middle) - float(a)
-    if overshoot > max(ctx.prec, math.sqrt(n * ctx.prec) / 8, 12 * math.sqrt(float(a))):
+    if overshoot > max(ctx.prec, math.sqrt(n * ctx.prec) / 8, FAR_DEVIATIONS * math.sqrt(float(a))):
         upper = _series(b, a, 1 - middle)
         lower = 1 - upper
     else:
         cancelled = -float(_weight(a, b, middle).log()) / math.log(2) if overshoot > 0 else 0
         if not math.isfinite(cancelled):
             return arb(0).union(1), arb(0).union(1)
-        with working_precision(ctx.prec + 32 + max(0, int(cancelled))):
+        with working_precision(ctx.prec + GUARD_BITS + max(0, int(cancelled))):
             lower = _series(a, b, middle)
             upper = 1 - lower
     return lower + drift, upper + drift
@@ -57,7 +58,7 @@ def beta_tails(a: Count, b: Count, x: arb) -> tuple[arb, arb]:
 
 def _weight(a: Count, b: Count, x: arb) -> arb:
     """x^a (1-x)^b / B(a, b)."""
-    with working_precision(ctx.prec + 40):
+    with working_precision(ctx.prec + GUARD_BITS):
         log_beta = arb(a).lgamma() + arb(b).lgamma() - arb(a + b).lgamma()
         return (a * x.log() + b * (-x).log1p() - log_beta).exp()
 

@@ -1,11 +1,16 @@
 """The parser builds the tree as typed, and says what to write when it cannot."""
 
+import mpmath
+import numpy as np
 import pytest
-from flint import fmpq
+from flint import arb, fmpq
+from scipy import special
 
 from riskproofs.catalog.variable import parse_condition_in_p, parse_in_p
 from riskproofs.errors import InputError
+from riskproofs.formula.evaluate.balls import ball
 from riskproofs.formula.ranges import Range
+from riskproofs.formula.syntax.advice import EQUAL_FORMULAS
 from riskproofs.formula.syntax.parser import parse_number, parse_range
 
 NAMES = ["a", "b", "alpha"]
@@ -220,3 +225,13 @@ def test_ranges(text, printed):
 def test_bad_ranges(text, advice):
     with pytest.raises(InputError, match=advice):
         parse_range(text)
+
+
+@pytest.mark.parametrize("name", EQUAL_FORMULAS)
+def test_an_advised_formula_is_the_function_that_was_asked_for(name):
+    others = {"Heaviside": lambda x: np.heaviside(x, 0.5)}
+    function = others.get(name) or getattr(np, name, None) or getattr(special, name, None)
+    function = function or (lambda x: float(getattr(mpmath, name)(x)))
+    x = 1.5 if "acosh" in name or "arccosh" in name else 0.375
+    found = ball(parse_in_p(EQUAL_FORMULAS[name], ["x"]), {"x": arb(x)})
+    assert float(found) == pytest.approx(function(x))

@@ -137,14 +137,13 @@ def undeclared(name: str, variable: str, names: Collection[str], functions: Coll
     others = dict.fromkeys(("x", "u", variable.upper()), f"the variable is called {variable}")
     if instead := _INSTEAD.get(name) or others.get(name):
         return f"{name} is not declared: {instead}; if it is a parameter, {declare}"
-    for cut in range(1, min(len(name), LONGEST_FACTOR)):
-        if name[:cut] in names and name[cut:].isdecimal():
-            return f"{name} is not declared: write {name[:cut]}**{name[cut:]}, or {declare}"
-        if name[:cut] in names and name[cut:] in names:
-            return f"{name} is not declared: write {name[:cut]}*{name[cut:]} for a product"
-    if near := closest(name, names):
-        return f"{name} is not declared: write {near}, or {declare}"
-    return f"{name} is not declared: {declare}"
+    for head, rest in ((name[:cut], name[cut:]) for cut in range(1, LONGEST_FACTOR)):
+        if head in names and rest.isdecimal():
+            return f"{name} is not declared: write {head}**{rest}, or {declare}"
+        if head in names and rest in names:
+            return f"{name} is not declared: write {head}*{rest} for a product"
+    near = closest(name, names)
+    return f"{name} is not declared: " + (f"write {near}, or {declare}" if near else declare)
 
 
 def unknown_function(name: str, variable: str, functions: Collection[str]) -> str:

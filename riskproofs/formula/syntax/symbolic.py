@@ -90,12 +90,10 @@ def to_sympy(expr: Expr) -> Any:
                 return sympy.Integral(args[0], tuple(args[1:]))
             case "root":
                 return _root(sympy.Lambda(args[1], args[0]), *args[2:])
-            case op if op in FUNCTIONS:
-                # sympy cannot evaluate erfcinv to a number, but it can erfinv.
+            case op if op in FUNCTIONS:  # sympy cannot evaluate erfcinv, but it can erfinv
                 made = FUNCTIONS[op].sympy(sympy, *args)
                 return made.replace(sympy.erfcinv, lambda x: sympy.erfinv(1 - x))
-            case op:
-                return (_CLASSES.get(op) or sympy.Function(op))(*args)
+        return (_CLASSES.get(term.op) or sympy.Function(term.op))(*args)
 
     return convert(expr)
 
@@ -197,9 +195,7 @@ def _rebound(op: str, args: Any, whole: Any) -> list[Any]:
         others |= whole.free_symbols
     wanted = variable.name if is_name(variable.name) else "t"
     name = fresh_name(wanted, [str(getattr(x, "name", x)) for x in others])
-    if name == variable.name:
-        return list(args)
-    renamed = sympy.Symbol(name, **variable.assumptions0)
+    renamed = variable if name == variable.name else sympy.Symbol(name, **variable.assumptions0)
     return [body.xreplace({variable: renamed}), renamed, *bounds]
 
 
