@@ -57,7 +57,7 @@ class MonotoneBranch:
     def __init__(self, formula: Expr, lo: Expr, hi: Expr, trend: int) -> None:
         self.formula, self.lo, self.hi, self.trend = formula, lo, hi, trend
         self.value = compiled(formula)
-        self._ends, self._samples = (rough(lo), rough(hi)), _Samples(self)
+        self._ends, self._samples = (rough(lo), rough(hi)), _LazySamples(self)
         try:
             self.derivative: Expr | None = derivative(formula, P.name)
         except NoDerivativeError:
@@ -134,7 +134,7 @@ class MonotoneBranch:
         return Sample(x, float(value), float(slope), place, proved)
 
 
-class _Samples(dict[int, Sample]):
+class _LazySamples(dict[int, Sample]):
     """Each is taken when it is first asked for."""
 
     def __init__(self, branch: MonotoneBranch) -> None:

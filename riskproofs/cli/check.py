@@ -29,7 +29,7 @@ _HEADINGS = {
 }
 
 
-class _Outcome(NamedTuple):
+class _Printable(NamedTuple):
     """What is printed and saved of one functional. It may come from another process."""
 
     row: dict[str, Any]
@@ -86,16 +86,16 @@ def command(
 
 def _outcome(
     effort: float, certified: bool, explain: bool, detailed: bool, entry: Functional | Unreadable
-) -> _Outcome:
+) -> _Printable:
     if isinstance(entry, Unreadable):
-        return _Outcome(entry._asdict())
+        return _Printable(entry._asdict())
     try:
         checked = check(entry, effort=effort, parameters={})
     except InputError as error:
-        return _Outcome({"id": entry.id, "error": str(error)})
+        return _Printable({"id": entry.id, "error": str(error)})
     details = _details(checked) if detailed else ""
     words = checked.explain() if explain else ""
-    return _Outcome(checked.to_json(), details, words, checked.certificate if certified else None)
+    return _Printable(checked.to_json(), details, words, checked.certificate if certified else None)
 
 
 def _details(checked: Checked) -> str:
@@ -132,7 +132,7 @@ def _details(checked: Checked) -> str:
     return "\n".join([heading(checked.functional), *lines])
 
 
-def _print(outcomes: list[_Outcome], alone: bool) -> None:
+def _print(outcomes: list[_Printable], alone: bool) -> None:
     read = [outcome for outcome in outcomes if "error" not in outcome.row]
     rows = [outcome.row for outcome in read]
     if alone and read:

@@ -22,7 +22,7 @@ class Integrand(NamedTuple):
     limits: tuple[Extended, Extended] | None
 
 
-class Knot(NamedTuple):
+class LayoutKnot(NamedTuple):
     """A point of the interval, f's value there, and its one-sided limits (None from outside)."""
 
     place: Expr
@@ -53,7 +53,7 @@ class Cell(NamedTuple):
 class Jump(NamedTuple):
     """At a knot: from the left limit to the value, or on to the right limit. Mostly it is zero."""
 
-    knot: Knot
+    knot: LayoutKnot
     start: Extended
     finish: Extended
     leaves: bool  # it starts at the value
@@ -74,7 +74,7 @@ def difference(start: Extended, finish: Extended) -> Extended:
 class Layout(NamedTuple):
     """A partition of the interval into knots and cells, each in rising order."""
 
-    knots: tuple[Knot, ...]
+    knots: tuple[LayoutKnot, ...]
     cells: tuple[Cell, ...]
 
     @property
@@ -85,7 +85,7 @@ class Layout(NamedTuple):
     def moves(self) -> list[Cell | Jump]:
         """The graph from left to right: each cell, between the jumps at the knots that bound it."""
         path: list[Cell | Jump] = []
-        knots: dict[Extended, Knot] = {knot.place: knot for knot in self.knots}
+        knots: dict[Extended, LayoutKnot] = {knot.place: knot for knot in self.knots}
         for cell in self.cells:
             if before := knots.get(cell.line.lo):
                 path.append(Jump(before, known(before.value), known(before.right), True))

@@ -28,9 +28,8 @@ MOST_ROWS = 30
 
 def as_html(thing: object) -> str:
     style = html.asset("site.css").partition("/* The site alone */")[0]
-    return (
-        f'<style>{style}</style><div class="riskproofs">{html.Writer().blocks(shown(thing))}</div>'
-    )
+    body = html.HtmlWriter().blocks(shown(thing))
+    return f'<style>{style}</style><div class="riskproofs">{body}</div>'
 
 
 def _cells(*values: object) -> list[Words]:

@@ -20,7 +20,7 @@ from riskproofs.formula.print.decimals import bits_for, is_narrow, rounded
 from riskproofs.formula.print.printer import to_text
 from riskproofs.formula.tree import Expr, node, subterms, sym
 from riskproofs.kernel.algebra import identical
-from riskproofs.kernel.answers import Knot
+from riskproofs.kernel.answers import LayoutKnot
 from riskproofs.kernel.claims import Profile, Value
 from riskproofs.kernel.errors import REFUSALS
 from riskproofs.kernel.replay import Theorem
@@ -283,7 +283,7 @@ def witness_of(established: Established) -> Witness | None:
     return None
 
 
-def _jumping_knot(theorem: Theorem) -> Knot:
+def _jumping_knot(theorem: Theorem) -> LayoutKnot:
     layout = next(t.answer for t in theorem.premises if isinstance(t.claim, Profile))
     return layout.moves[theorem.step.arguments[0]].knot
 

@@ -114,7 +114,9 @@ def quantified(ranges: Mapping[str, Range], *conditions: Expr) -> Sentence:
     sentence = (" for ", *listed(fixed)) if fixed else ()
     if varying:
         sentence += (" and all " if fixed else " for all ", *listed(varying))
-    return sentence + ((" with " if ranges else " if ", *listed(stated)) if stated else ())
+    if stated:
+        sentence += (" with " if ranges else " if ", *listed(stated))
+    return sentence
 
 
 def statement_of(subject: Subject, established: Established) -> Sentence:

@@ -39,7 +39,7 @@ def integrate(
     if not (intervals.bounded(lower) and intervals.bounded(upper)):
         return WHOLE
     try:
-        integrand = _Integrand(body, name, {n: box[n] for n in body.free - {name}})
+        integrand = _CompiledIntegrand(body, name, {n: box[n] for n in body.free - {name}})
     except ArithmeticError:
         return WHOLE
     ends = intervals.add(integrand.slack(upper), intervals.negate(integrand.slack(lower)))
@@ -47,7 +47,7 @@ def integrate(
     return intervals.add(intervals.of_ball(integrand.over(a, b)), ends)
 
 
-class _Integrand:
+class _CompiledIntegrand:
     def __init__(self, body: Expr, name: str, box: Mapping[str, Interval]) -> None:
         self.body, self.name, self.box = body, name, box
         self.real, self.holomorphic = _compile(body)
@@ -106,7 +106,7 @@ class _Integrand:
 @lru_cache(maxsize=256)
 def _edge(body: Expr, name: str, upper: bool, precision: int) -> arb:
     ends = (FAR_EDGE, arb(1)) if upper else (arb(0), EDGE)
-    return _Integrand(body, name, {}).adaptively(*ends)
+    return _CompiledIntegrand(body, name, {}).adaptively(*ends)
 
 
 @lru_cache(maxsize=64)

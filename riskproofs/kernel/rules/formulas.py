@@ -7,7 +7,7 @@ from math import isinf
 from riskproofs.formula.calculus import derivative
 from riskproofs.formula.tree import Expr, add, operands, substitute, subterms
 from riskproofs.kernel.algebra import identical
-from riskproofs.kernel.answers import Cell, Integrand, Knot, Layout, Undefined, known
+from riskproofs.kernel.answers import Cell, Integrand, Layout, LayoutKnot, Undefined, known
 from riskproofs.kernel.claims import Branch, Limit, Primitive, Profile, Terms, Value
 from riskproofs.kernel.errors import Rejected, ensure
 from riskproofs.kernel.premises import Premises
@@ -120,7 +120,9 @@ def may_jump(formula: Expr, name: str) -> bool:
     )
 
 
-def _knot(claim: Profile, x: Expr, left: Cell | None, right: Cell | None, proof: Premises) -> Knot:
+def _knot(
+    claim: Profile, x: Expr, left: Cell | None, right: Cell | None, proof: Premises
+) -> LayoutKnot:
     formula, scope = claim.formula, claim.scope
     value = _as_typed(formula, x, proof, scope)
 
@@ -129,7 +131,7 @@ def _knot(claim: Profile, x: Expr, left: Cell | None, right: Cell | None, proof:
             return value
         return proof.require(Limit(cell.term, upper, cell.line, scope))
 
-    knot = Knot(x, value, left and limit(left, True), right and limit(right, False))
+    knot = LayoutKnot(x, value, left and limit(left, True), right and limit(right, False))
     if isinstance(value, Expr) or not knot.is_end:
         return knot
     if formula.op == "blend":

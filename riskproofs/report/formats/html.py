@@ -45,7 +45,7 @@ def asset(name: str) -> str:
 
 
 def page(content: doc.Page, menu: Sequence[doc.Link]) -> str:
-    writer = Writer(content.path)
+    writer = HtmlWriter(content.path)
     return _SHELL.format(
         title=escape(content.title),
         css=writer.url("assets/site.css"),
@@ -55,7 +55,7 @@ def page(content: doc.Page, menu: Sequence[doc.Link]) -> str:
     )
 
 
-class Writer:
+class HtmlWriter:
     def __init__(self, path: str = "") -> None:
         self.path = path
 

@@ -11,7 +11,7 @@ from riskproofs.report.document import Math, Paragraph, Words
 
 
 def page(content: doc.Page) -> str:
-    return f"# {text(content.title)}\n\n{_Writer(content.path).blocks(content.blocks)}\n"
+    return f"# {text(content.title)}\n\n{_MarkdownWriter(content.path).blocks(content.blocks)}\n"
 
 
 def text(raw: str) -> str:
@@ -30,7 +30,7 @@ def _fenced(language: str, content: str) -> str:
     return f"{fence}{language}\n{content}\n{fence}"
 
 
-class _Writer:
+class _MarkdownWriter:
     def __init__(self, path: str) -> None:
         self.path = path
 
