@@ -3,19 +3,25 @@
 `__init__.pyi` lists the public names. Each is imported at first use, so that start-up stays quick.
 """
 
+from functools import cache
 from importlib import import_module
 
-import lazy_loader
+from riskproofs.display import RENDERERS
 
-from riskproofs import display
+RENDERERS["html"] = lambda x: import_module(f"{__name__}.report.notebook").as_html(x)
 
-_export, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
+
+@cache
+def _stub() -> tuple:
+    return import_module("lazy_loader").attach_stub(__name__, __file__)
 
 
 def __getattr__(name: str) -> object:
     if name == "__version__":
         return import_module("importlib.metadata").version(__name__)
-    return globals().setdefault(name, _export(name))
+    export, _, names = _stub()
+    return names if name == "__all__" else globals().setdefault(name, export(name))
 
 
-display.RENDERERS["html"] = lambda x: import_module(f"{__name__}.report.notebook").as_html(x)
+def __dir__() -> object:
+    return __getattr__("__all__")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import inspect
 import re
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from functools import wraps
 from typing import Any, ParamSpec, TypeVar
@@ -37,11 +37,12 @@ def own_share(thing: object, values: Mapping[str, Any]) -> dict[str, Any]:
     return {key: x for key, x in values.items() if names & {key, key.removesuffix("_")}}
 
 
-def refuse_ambiguous(function: str, options: Collection[str], thing: object) -> None:
+def refuse_ambiguous(function: str, options: set[str], thing: object) -> None:
     """A parameter that the caller has fixed on a `Functional` is taken to be dealt with."""
     made = ready_made(thing)
-    open_names = made.parameters.keys() - made.values.keys() if made else parameter_names(thing)
-    if name := min(open_names.intersection(options), default=None):
+    for name in sorted(options & (made.parameters.keys() if made else parameter_names(thing))):
+        if made and name in made.values:
+            continue
         raise InputError(
             f"{name}= could be the argument of {function} or the functional's parameter. For the "
             f'parameter, write parameters={{"{name}": ...}}. For the argument, keep {name}= and '

@@ -262,7 +262,7 @@ def test_results_display_in_a_notebook(name, tab):
 def test_every_character_that_is_translated_compiles(tmp_path):
     translated = {text(chr(code)) for code in range(1, 0x2800)}
     lines = sorted(x for x in translated if "U+" not in x)
-    assert {r"\'e", r"\ensuremath{\rho}", r"\%"} <= {*lines} and "".join(lines).isascii()
+    assert {r"\'e", r"$\rho$", r"\%"} <= {*lines} and "".join(lines).isascii()
     opening = r"\documentclass{article}\usepackage{amssymb}\begin{document}"
     (tmp_path / "all.tex").write_text("\n".join([opening, *lines, r"\end{document}"]))
     arguments = ["pdflatex", "-interaction=nonstopmode", "all.tex"]

@@ -50,7 +50,8 @@ def _character(char: str) -> str:
     base, *marks = list(unicodedata.normalize("NFD", char))
     known = char in _SYMBOLS or "Α" <= char <= "ω" or (" " <= base <= "~" and _OGONEK not in marks)
     if known and (encoded := unicode_to_latex(char, unknown_char_warning=False)).isascii():
-        return encoded
+        maths = encoded.removeprefix(r"\ensuremath{")
+        return encoded if maths == encoded else f"${maths[:-1]}$"  # as an author would type it
     if unicodedata.decomposition(char).startswith("<super>"):
         return rf"\textsuperscript{{{text(unicodedata.normalize('NFKC', char))}}}"
     return text(code_point(char))
