@@ -19,11 +19,13 @@ from riskproofs.laws.curves import BLOCK, rho_values
 from riskproofs.laws.integration.growth import LOGARITHM, Growth, Outcome, outcome
 from riskproofs.laws.integration.laws import FLOOR, Atoms, Law
 from riskproofs.laws.integration.quadrature import (
+    FIXED_NODES,
     FIXED_PANELS,
     Estimate,
     Scaled,
     integrate,
     lobatto,
+    rule_for,
     subdivide,
     trim,
 )
@@ -78,7 +80,7 @@ class Distortion:
         far = curve.far_tails()  # first, since they may diverge
         edges = curve.edges()
         if spreads := [law.spread for law in laws if not isinstance(law, Atoms)]:
-            total = integrate(curve, edges, size=abs(self.top) * max(spreads))
+            total = integrate(rule_for(curve), edges, rest=abs(self.top) * max(spreads))
         else:
             parts = np.diff(edges) * curve((edges[:-1] + edges[1:]) / 2)
             size = float(abs(parts).sum())
@@ -306,7 +308,9 @@ class DistortionGrid:
         if smooth:
             within = np.sum([np.diff(law.sf(edges)) for law in smooth], axis=0)
             edges = subdivide(edges, within, FIXED_PANELS)
-            self.x, self.widths = (part.ravel() for part in lobatto(edges[:-1], edges[1:]))
+            self.x, self.widths = (
+                part.ravel() for part in lobatto(edges[:-1], edges[1:], FIXED_NODES)
+            )
         else:
             self.x, self.widths = edges[:-1], np.diff(edges)
         self.smooth = bool(smooth)
@@ -351,7 +355,7 @@ class DistortionGrid:
     @cached_property
     def _counted(self) -> Floats:
         """Where the widths up to each node end. They add up within a panel, and from its edge."""
-        widths, x = (part[::-1].reshape(-1, 5) for part in (self.widths, self.x))
+        widths, x = (part[::-1].reshape(-1, FIXED_NODES) for part in (self.widths, self.x))
         return (x[:, :1] + np.cumsum(widths, axis=1)).ravel()[::-1]
 
     def gradient(self, weights: Floats) -> Floats:

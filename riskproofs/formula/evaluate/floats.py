@@ -15,11 +15,12 @@ from typing import Any
 
 import numpy as np
 from flint import arb
-from numpy.polynomial.legendre import Legendre, leggauss
+from numpy.polynomial.legendre import leggauss
 from numpy.typing import ArrayLike, NDArray
 
 from riskproofs.formula.calculus import NoDerivativeError, derivative
 from riskproofs.formula.evaluate.balls import compiled
+from riskproofs.formula.evaluate.panels import Effort, integrals, lobatto_rule
 from riskproofs.formula.evaluate.quadrature import PATH
 from riskproofs.formula.functions import FUNCTIONS
 from riskproofs.formula.precision import working_precision
@@ -30,7 +31,9 @@ PRECISIONS, ENOUGH_BITS = (128, 512, 2048, 8192), 64
 GAUSS_POINTS, PANEL_TOLERANCE = 5, 1e-14
 CANCELLING = 1e-3  # a sum this much smaller than its terms has lost three digits
 SHORT_STEP = 2.0**-6  # within it, a five-point Gauss rule integrates a slope to rounding error
-MAX_PANELS = 200_000  # beyond those that an integral starts with
+PANEL_NODES = 7
+MAX_PANELS = 100_000  # that are halved, beyond those that an integral starts with
+MAX_HALVINGS = 1074  # from 1 to the least float
 _PATH_ENDS = tuple(float(end) for end in (PATH.lo, PATH.hi) if end is not None)
 
 _FOLDS: dict[str, Callable[[Any, Any], Any]] = {
@@ -221,40 +224,19 @@ class _Walk:
         """Each gap between bounds is crossed once, and so is each kink of the body."""
         lo, hi = np.broadcast_arrays(self.value(lower), self.value(upper))
         edges, where = np.unique(np.r_[lo.ravel(), hi.ravel()], return_inverse=True)
-        gaps = _quadrature(vectorised(body, _PATH_ENDS), edges[:-1], edges[1:])
+        gaps = _quadrature(vectorised(body, _PATH_ENDS), edges)
         primitive = np.r_[0.0, np.cumsum(gaps)][where]
         return (primitive[lo.size :] - primitive[: lo.size]).reshape(lo.shape)
 
 
-@cache
-def _lobatto_rule(size: int = 7) -> tuple[Floats, Floats]:
-    """Nodes and weights on [0, 1]. The ends are nodes, so no jump hides beside one."""
-    legendre = Legendre.basis(size - 1)
-    nodes = np.concatenate([[-1.0], legendre.deriv().roots(), [1.0]])
-    return (nodes + 1) / 2, 1 / (size * (size - 1) * legendre(nodes) ** 2)
+def _quadrature(integrand: Callable[[Floats], Floats], edges: Floats) -> Floats:
+    """The integral between each two neighbouring edges."""
+    nodes, weights = lobatto_rule(PANEL_NODES)
 
-
-def _quadrature(integrand: Callable[[Floats], Floats], lo: Floats, hi: Floats) -> Floats:
-    """Many integrals at once, halving each panel until two estimates agree."""
-    nodes, weights = _lobatto_rule()
-
-    def estimate(a: Floats, b: Floats) -> Floats:
-        samples = integrand(a[:, None] + np.outer(b - a, nodes))
+    def rule(lo: Floats, hi: Floats) -> Floats:
+        samples = integrand(lo[:, None] + np.outer(hi - lo, nodes))
         # An integrable singularity at a node counts for nothing once its panel is small.
-        return (b - a) * (np.where(np.isfinite(samples), samples, 0) @ weights)
+        return (hi - lo) * (np.where(np.isfinite(samples), samples, 0) @ weights)
 
-    total, rows = np.zeros(lo.size), np.arange(lo.size)
-    whole = estimate(lo, hi)
-    budget = MAX_PANELS + lo.size
-    while rows.size:
-        middle = (lo + hi) / 2
-        left, right = estimate(lo, middle), estimate(middle, hi)
-        scale = abs(total) + np.bincount(rows, abs(left) + abs(right), total.size)
-        rough = abs(left + right - whole) > PANEL_TOLERANCE * scale[rows]
-        rough &= (middle != lo) & (middle != hi)
-        budget -= 2 * int(rough.sum())
-        rough &= budget > 0
-        np.add.at(total, rows[~rough], (left + right)[~rough])
-        lo, hi = np.r_[lo[rough], middle[rough]], np.r_[middle[rough], hi[rough]]
-        whole, rows = np.r_[left[rough], right[rough]], np.r_[rows[rough], rows[rough]]
-    return total
+    effort = Effort(panels=MAX_PANELS + edges.size, halvings=MAX_HALVINGS, ulps=2)
+    return integrals(rule, edges, lambda sizes: PANEL_TOLERANCE * sizes, effort).values

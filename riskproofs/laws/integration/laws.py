@@ -11,6 +11,8 @@ from riskproofs.errors import InputError
 from riskproofs.formula.evaluate.floats import Floats
 from riskproofs.laws.arms import FADED, MAX_ATOMS, Arm, Distribution
 from riskproofs.laws.integration.quadrature import (
+    ADAPTIVE_NODES,
+    FIXED_NODES,
     FIXED_PANELS,
     MAX_ZOOMS,
     DivergenceError,
@@ -248,9 +250,11 @@ class Continuous:
             logs[faded] = np.where(np.isfinite(found), found, logs[faded])
         return logs
 
-    def _log_rule(self, lo: Floats, hi: Floats) -> tuple[Floats, Floats]:
+    def _log_rule(
+        self, lo: Floats, hi: Floats, size: int = ADAPTIVE_NODES
+    ) -> tuple[Floats, Floats]:
         """Weights that add up to each panel's probability, so the density may be infinite."""
-        nodes, plain = lobatto(lo, hi)
+        nodes, plain = lobatto(lo, hi, size)
         logs = np.log(plain) + self.arm.log_density(nodes)
         totals = np.logaddexp.reduce(logs, axis=1, keepdims=True)
         shares = np.where(np.isfinite(totals), logs - totals, -np.log(nodes.shape[1]))
@@ -265,22 +269,22 @@ class Continuous:
         edges = self.edges[(self._ends[0] <= self.edges) & (self.edges <= self._ends[1])]
         edges = about_peak(lambda x: g(x)[1] + self.arm.log_density(x), edges)
 
-        def terms(lo: Floats, hi: Floats) -> tuple[Floats, Floats, Floats]:
+        def terms(lo: Floats, hi: Floats) -> tuple[Floats, Floats]:
             nodes, logs = self._log_rule(lo, hi)
             sign, size = (part.reshape(nodes.shape) for part in g(nodes.ravel()))
-            return nodes, sign, size + logs
+            return sign, size + logs
 
-        logs = terms(edges[:-1], edges[1:])[2]
+        _, logs = terms(edges[:-1], edges[1:])
         shift = logs.max(where=logs < np.inf, initial=-np.finfo(float).max)
 
-        def rule(lo: Floats, hi: Floats) -> tuple[Floats, Floats]:
-            nodes, sign, logs = terms(lo, hi)
-            return nodes, sign * np.exp(logs - shift)
+        def rule(lo: Floats, hi: Floats) -> Floats:
+            sign, logs = terms(lo, hi)
+            return (sign * np.exp(logs - shift)).sum(axis=1)
 
         tails = [
             tail.mean(g, self._ends[tail.side > 0], shift) for tail in self.tails
         ]  # first, since they may diverge
-        body = integrate(np.ones_like, edges, rule)
+        body = integrate(rule, edges)
         rounding = EPSILON * (abs(shift) + abs(self.centre) / self.spread) * body.size
         return sum(tails, Scaled(body + Estimate(0.0, rounding), shift))
 
@@ -288,7 +292,7 @@ class Continuous:
     def nodes(self) -> tuple[Floats, Floats]:
         """A fixed rule for expectations: points and their probabilities."""
         edges = subdivide(self.edges, self._between(self.edges[:-1], self.edges[1:]), FIXED_PANELS)
-        points, logs = self._log_rule(edges[:-1], edges[1:])
+        points, logs = self._log_rule(edges[:-1], edges[1:], FIXED_NODES)
         masses = np.exp(logs)
         return points[masses > 0], masses[masses > 0]
 

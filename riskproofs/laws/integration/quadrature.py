@@ -10,19 +10,18 @@ import numpy as np
 
 from riskproofs.errors import InputError
 from riskproofs.formula.evaluate.floats import Floats
+from riskproofs.formula.evaluate.panels import Effort, Rule, integrals, lobatto_rule
 
 Function = Callable[[Floats], Floats]
 TOLERANCE = 1e-11  # all three are relative to the integral of the absolute value
 NEGLIGIBLE = 1e-15
 WORST_ERROR = 1e-3
-MAX_HALVINGS = 200
+PANEL_SHARE = 0.01  # of the tolerance, that one panel may use
 MAX_ZOOMS = 16
 FIXED_PANELS = 400  # of a rule that serves every mixture
-MAX_PANELS = 4000  # beyond those that an integral starts with
-
-# The five-point Lobatto rule on [0, 1]. With nodes at the ends, no jump hides beside one.
-_NODES = np.array([1e-13, 0.5 - (3 / 28) ** 0.5, 0.5, 0.5 + (3 / 28) ** 0.5, 1 - 1e-13])
-_WEIGHTS = np.array([9, 49, 64, 49, 9]) / 180
+FIXED_NODES, ADAPTIVE_NODES = 5, 7  # in a panel
+INSET = 1e-13  # of a panel's end nodes, relative to its width
+EFFORT = Effort(panels=4000, halvings=200, ulps=64)
 
 
 class DivergenceError(InputError):
@@ -85,64 +84,39 @@ def about_peak(f: Function, edges: Floats) -> Floats:
     return edges
 
 
-def lobatto(lo: Floats, hi: Floats) -> tuple[Floats, Floats]:
+def lobatto(lo: Floats, hi: Floats, size: int = ADAPTIVE_NODES) -> tuple[Floats, Floats]:
     """Nodes and weights, a row for each panel. The end nodes lie just inside it."""
-    nodes = lo[:, None] + np.outer(hi - lo, _NODES)
+    places, weights = lobatto_rule(size)
+    nodes = lo[:, None] + np.outer(hi - lo, places.clip(INSET, 1 - INSET))
     nodes[:, 0] = np.maximum(nodes[:, 0], np.nextafter(lo, hi))
     nodes[:, -1] = np.minimum(nodes[:, -1], np.nextafter(hi, lo))
-    return nodes, np.outer(hi - lo, _WEIGHTS)
+    return nodes, np.outer(hi - lo, weights)
+
+
+def rule_for(f: Function) -> Rule:
+    def rule(lo: Floats, hi: Floats) -> Floats:
+        nodes, weights = lobatto(lo, hi)
+        return (f(nodes.ravel()).reshape(nodes.shape) * weights).sum(axis=1)
+
+    return rule
 
 
 def integrate(
-    f: Function,
-    edges: Floats,
-    rule: Callable[[Floats, Floats], tuple[Floats, Floats]] = lobatto,
-    size: float = 0.0,
-    place: Callable[[Any], Any] = float,
+    rule: Rule, edges: Floats, rest: float = 0.0, place: Callable[[Any], Any] = float
 ) -> Estimate:
-    """Halve each panel between the edges until its two estimates agree.
+    """`rest` is the size of whatever it will be added to. `place` names a point in messages."""
 
-    `size` is that of whatever the integral will be added to. `place` names a point in messages.
-    """
+    def allowed(sizes: Floats) -> Floats:
+        return np.full(sizes.shape, PANEL_SHARE * TOLERANCE * (rest + sizes.sum()))
 
-    def panels(lo: Floats, hi: Floats) -> Floats:
-        nodes, weights = rule(lo, hi)
-        return (f(nodes.ravel()).reshape(nodes.shape) * weights).sum(axis=1)
-
-    lo, hi = edges[:-1], edges[1:]
-    whole, budget = panels(lo, hi), MAX_PANELS
-    value = error = worst = 0.0
-    for halving in range(MAX_HALVINGS + 1):
-        middle = (lo + hi) / 2
-        left, right = np.split(panels(np.r_[lo, middle], np.r_[middle, hi]), 2)
-        change, sizes = abs(left + right - whole), abs(left) + abs(right)
-        if np.isnan(change).any() and not np.isinf(sizes).any():
-            return Estimate(np.nan)
-        if not np.isfinite(change).all():
-            raise _unsettled(place(lo[np.argmin(np.isfinite(change))]))
-        rough = change > TOLERANCE / 100 * (size + sizes.sum())
-        budget -= int(rough.sum())
-        # Floats run out, or the budget does, only at a pole or in noise.
-        stuck = rough & (hi - lo < 64 * np.spacing(abs(middle)))
-        if budget < 0 or halving == MAX_HALVINGS:
-            stuck = rough
-        rough = rough & ~stuck
-        if stuck.any():
-            worst = lo[np.argmax(change * stuck)]
-        value += (left + right)[~rough].sum()
-        error += change[~rough].sum() + 10 * change[stuck].sum()
-        size += sizes[~rough].sum()
-        if not rough.any():
-            break
-        lo, hi = np.r_[lo[rough], middle[rough]], np.r_[middle[rough], hi[rough]]
-        whole = np.r_[left[rough], right[rough]]
-    if error > WORST_ERROR * size:
-        raise _unsettled(place(worst))
-    return Estimate(float(value), float(error + TOLERANCE * size), float(size))
-
-
-def _unsettled(x: float) -> DivergenceError:
-    return DivergenceError(f"cannot be computed: its integral does not settle near {x:.6g}")
+    values, errors, sizes = integrals(rule, edges, allowed, EFFORT)
+    size = rest + sizes.sum()
+    if np.isnan(size) and not np.isinf(sizes).any():
+        return Estimate(np.nan)
+    if not errors.sum() <= WORST_ERROR * size < np.inf:
+        x = place(edges[np.argmax(errors)])
+        raise DivergenceError(f"cannot be computed: its integral does not settle near {x:.6g}")
+    return Estimate(float(values.sum()), float(errors.sum() + TOLERANCE * size), float(size))
 
 
 def trim(f: Function, edges: Floats, centre: float, keep: Floats) -> Floats:

@@ -23,6 +23,7 @@ from riskproofs.laws.integration.quadrature import (
     Scaled,
     about_peak,
     integrate,
+    rule_for,
 )
 from riskproofs.laws.moments import EPSILON
 
@@ -157,7 +158,7 @@ class Tail:
             )
         d = np.r_[0, 2.0 ** np.arange(-4, 10)] / -slope
         value, other = (
-            integrate(lambda d, fit=fit: np.exp(fit(d)), d).value  # type: ignore[misc]
+            integrate(rule_for(lambda d, fit=fit: np.exp(fit(d))), d).value  # type: ignore[misc]
             for fit in (growth.fit, lambda d: growth.fit(d) + growth.doubt(d + y[last]))
         )
         error = abs(other - value) + value * (noise[last] + growth.slope_doubt / -slope)
@@ -176,7 +177,7 @@ class Tail:
             sign, size, _ = f(y)
             return sign * np.exp(size - shift)
 
-        total = integrate(scaled, y, size=np.exp(rest - shift), place=self.x)
+        total = integrate(rule_for(scaled), y, rest=np.exp(rest - shift), place=self.x)
         slips = np.exp(size - shift + noise) * -np.expm1(-noise)
         return Scaled(total + Estimate(0.0, float(np.trapezoid(slips, y))), shift)
 
