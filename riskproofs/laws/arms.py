@@ -23,10 +23,19 @@ from riskproofs.laws.densities import LOG_DENSITIES
 MAX_ATOMS = 1_000_000  # a discrete scipy.stats law with more counts as having infinite support
 LEAST_MASS = 1e-300
 FADED = 1e-200
+MISFIT = 100  # errors of both signs cancel in a total, so each may be this many times larger
+MASS_ERROR = 1e-13  # relative, of a probability that scipy has computed well
+
+
+def error_of_masses(total: float) -> float:
+    """The relative error of scipy's masses, judged by how far their total misses 1."""
+    return MASS_ERROR + MISFIT * abs(total - 1)
 
 
 class Arm(ABC):
     """The law of a reward. `str(arm)` is a short label."""
+
+    mass_error = 0.0  # relative, of the masses of its atoms
 
     def sample(self, rng: np.random.Generator, n: int) -> Floats:
         """n independent rewards. A finite law gives the same ones however it is written."""
@@ -188,6 +197,8 @@ class Distribution(Arm):
         if self.family_name == "vonmises":  # scipy's density repeats along the whole line
             raise InputError(f"{self} is a law on the circle; vonmises_line is that on an interval")
         self._support = float(lo), float(hi)
+        if self.atoms is not None:
+            self.mass_error = error_of_masses(self.atoms[1].sum())
 
     def sample(self, rng: np.random.Generator, n: int) -> Floats:
         if self.atoms is not None:
@@ -207,10 +218,14 @@ class Distribution(Arm):
         return Distribution, (self.law,)
 
     def cdf(self, x: ArrayLike) -> Floats:
-        return self.law.cdf(x)
+        return self._directly("cdf", x)
 
     def sf(self, x: ArrayLike) -> Floats:
-        return self.law.sf(x) if self.classic else self.law.ccdf(x)
+        if self.bins.size:  # scipy's is 1 − cdf
+            edges = self._loc + self.parameters.get("scale", 1) * self._family._hbins
+            masses = self._family._hpdf[1:-1] * np.diff(self._family._hbins)
+            return np.interp(np.asarray(x, float), edges, np.cumsum(np.r_[masses, 0][::-1])[::-1])
+        return self._directly("sf" if self.classic else "ccdf", x)
 
     def ppf(self, u: ArrayLike) -> Floats:
         return self.law.ppf(u) if self.classic else self.law.icdf(u)
@@ -234,10 +249,27 @@ class Distribution(Arm):
             lo, hi = self.bounds
             return np.where((lo <= x) & (x <= hi), standard - np.log(scale), -np.inf)
         if not self.discrete:
-            return self.law.logpdf(x)
+            return self._directly("logpdf", x)
         if not self.classic:
             return self.law.logpmf(x)
         return self._family.logpmf(self._unshifted(x), **self._shapes)
+
+    def _directly(self, method: str, x: ArrayLike) -> Floats:
+        """Inside the support, without scipy's checks, which cost far more than its formulas."""
+        x, (lo, hi) = np.asarray(x), self._support
+        if not (self._is_plain and x.size and lo < x.min() and x.max() < hi):
+            return getattr(self.law, method)(x)
+        scale = self.parameters.get("scale", 1)
+        shapes = [np.full(x.size, shape) for shape in self._shapes.values()]
+        values = getattr(self._family, f"_{method}")((x.ravel() - self._loc) / scale, *shapes)
+        return np.reshape(values - np.log(scale) if method == "logpdf" else values, x.shape)
+
+    @cached_property
+    def _is_plain(self) -> bool:
+        """Whether it is a continuous family of scipy's with the usual public methods."""
+        return (
+            bool(self.family_name) and not self.discrete and "cdf" not in vars(type(self._family))
+        )
 
     def _unshifted(self, x: Floats) -> Floats:
         """x − loc, which scipy gives no mass unless it is whole to the last bit."""

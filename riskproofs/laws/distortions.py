@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from functools import cached_property, partial, reduce
+from functools import cached_property, lru_cache, partial, reduce
 
 import numpy as np
 from flint import arb, fmpq
@@ -11,11 +11,12 @@ from flint import arb, fmpq
 from riskproofs.catalog.variable import ENDS, P
 from riskproofs.errors import UndecidedError
 from riskproofs.formula.calculus import derivative
-from riskproofs.formula.evaluate.balls import Program
+from riskproofs.formula.evaluate.balls import Program, operation
 from riskproofs.formula.evaluate.floats import Floats, nearest_float, vectorised
+from riskproofs.formula.evaluate.program import Code
 from riskproofs.formula.precision import working_precision
-from riskproofs.formula.tree import Expr, substitute
-from riskproofs.laws.curves import BLOCK, rho_values
+from riskproofs.formula.tree import Expr, add, fold, substitute, subterms
+from riskproofs.laws.curves import BLOCK, curve, rho_values
 from riskproofs.laws.integration.growth import LOGARITHM, Growth, Outcome, outcome
 from riskproofs.laws.integration.laws import FLOOR, Atoms, Law
 from riskproofs.laws.integration.quadrature import (
@@ -23,6 +24,7 @@ from riskproofs.laws.integration.quadrature import (
     FIXED_PANELS,
     Estimate,
     Scaled,
+    crossings,
     integrate,
     lobatto,
     rule_for,
@@ -40,7 +42,10 @@ DEPTHS = 640 / 2.0 ** np.arange(8)  # values of −log p, at which h is tried fo
 FIT_STEP = 0.3  # in log(−log p)
 DEEP_ENDS = (60.0, 20.0)  # values of log(−log p), at which a fit to balls is tried
 DEEP_STEPS = 15
+UNDERFLOWS = -800.0  # the logarithm of a number that is 0 in floats
+BRANCHING = ("Piecewise", "Min", "Max", "Abs")
 BALL_BITS = 256
+SHARP_BITS = 160  # the radius of a ball with so many is of no account
 H_ERROR = 1e-14  # relative, allowed for h in floats
 NUDGE = 2.0**-30  # a relative step in a probability, over which the steepness of h is measured
 
@@ -52,9 +57,9 @@ class Distortion:
         self.verified, self.h = verified, partial(rho_values, verified)
         self.top = float(self.h(np.ones(1))[0])
 
-    def of_sample(self, values: Floats) -> Estimate:
-        """For equally likely values."""
-        x, n = np.sort(values), values.size
+    def of_sample(self, x: Floats) -> Estimate:
+        """For equally likely values, in order."""
+        n = x.size
         total = size = 0.0
         for start in range(0, n - 1, BLOCK):
             gaps = np.diff(x[start : start + BLOCK + 1])
@@ -76,18 +81,18 @@ class Distortion:
         return H_ERROR + sum_rounding(min(n, BLOCK)) + EPSILON * steepness
 
     def of_mixture(self, laws: Sequence[Law], weights: Sequence[float]) -> Estimate:
-        curve = _Curve(self, laws, weights)
-        far = curve.far_tails()  # first, since they may diverge
-        edges = curve.edges()
+        mixed = _Curve(self, laws, weights)
+        far = mixed.far_tails()  # first, since they may diverge
+        edges = mixed.edges()
         if spreads := [law.spread for law in laws if not isinstance(law, Atoms)]:
-            total = integrate(rule_for(curve), edges, rest=abs(self.top) * max(spreads))
+            total = integrate(rule_for(mixed), edges, rest=abs(self.top) * max(spreads))
         else:
-            parts = np.diff(edges) * curve((edges[:-1] + edges[1:]) / 2)
+            parts = np.diff(edges) * mixed((edges[:-1] + edges[1:]) / 2)
             size = float(abs(parts).sum())
-            reach = size + abs(self.top) * (curve.centre - edges[0])
+            reach = size + abs(self.top) * (mixed.centre - edges[0])
             total = Estimate(float(parts.sum()), self.rounding(parts.size) * reach, size)
         total = Scaled(total + far, 0.0).checked().part if far.error else total
-        return total + Estimate(self.top * curve.centre)
+        return total + Estimate(self.top * mixed.centre, mixed.doubt(edges))
 
     @cached_property
     def inner_knots(self) -> Floats:
@@ -129,8 +134,11 @@ class Distortion:
     @cached_property
     def ends(self) -> dict[int, _End]:
         """By side: h(u) weighs the upper tail, and h(1 − u) − h(1) the lower."""
-        tree, drop = self.verified.tree, np.vectorize(self.drop, otypes=[float])
-        lower = substitute(tree, {"p": 1 - P}) - self.verified.value(fmpq(1))
+        tree = self.verified.tree
+        lower = _reflected(tree, self.verified.value(fmpq(1)))
+        # Floats would take the wrong branch where 1 − u rounds to 1.
+        branches = any(term.op in BRANCHING for term in subterms(tree))
+        drop = np.vectorize(self.drop, otypes=[float]) if branches else curve(lower)
         jumps = [False, False]
         if not self.verified.proved("continuous"):
             first, *_, last = self.verified.knots
@@ -142,6 +150,33 @@ class Distortion:
         return Program(self.verified.tree - self.verified.value(fmpq(1)))
 
 
+def _deep_operation(term: Expr) -> Callable[..., arb]:
+    return _deep_normal_cdf if term.op == "Phi" else operation(term)
+
+
+def _deep_normal_cdf(z: arb) -> arb:
+    """Far out, Arb's erfc blows up even the least radius."""
+    x = -z / arb(2).sqrt()
+    return (x.mid() if x.rel_accuracy_bits() > SHARP_BITS else x).erfc() / 2
+
+
+def _reflected(h: Expr, top: Expr) -> Expr:
+    """h(1 − p) − top. Φ(Φ⁻¹(1 − p) + σ) − 1 is turned round, so that nothing cancels."""
+
+    def build(op: str, *args: Expr) -> Expr:
+        if op == "Phi_inv" and args == (1 - P,):
+            return -fold(op, P)
+        if op == "Phi" and nearest_float(args[0], 0.0) == np.inf:
+            return 1 - fold(op, -args[0])
+        return fold(op, *args)
+
+    moved = substitute(h, {"p": 1 - P}, build)
+    return add(*(moved.args if moved.op == "add" else [moved]), -top)
+
+
+distortion_of = lru_cache(maxsize=64)(Distortion)
+
+
 class _End:
     """The weight of a small tail probability u, which is continued past where floats underflow.
 
@@ -150,11 +185,11 @@ class _End:
     """
 
     def __init__(self, weight: Callable[[Floats], Floats], tree: Expr, jumps: bool) -> None:
-        self.weight, self.jumps, self._program = weight, jumps, Program(tree)
+        self.weight, self.jumps, self._program = weight, jumps, Code(_deep_operation, tree)
 
     def _in_balls(self, y: Floats) -> Floats:
         with working_precision(BALL_BITS):
-            balls = [self._program({"p": (-arb(x).exp()).exp()}) for x in y.tolist()]
+            balls = [self._program({"p": (-arb(x).exp()).exp()})[0] for x in y.tolist()]
             sound = [ball.rel_accuracy_bits() > 53 and not ball.is_zero() for ball in balls]
             return np.where(sound, [-float(abs(ball).log()) for ball in balls], np.nan)
 
@@ -190,8 +225,8 @@ class _End:
             return Outcome.UNCLEAR
         return outcome(LOGARITHM, self.loss.order.after(tail.loss.order))
 
-    def __call__(self, log_u: Floats) -> tuple[Floats, Floats, Floats]:
-        """The sign, the log of the size, and the error of that."""
+    def __call__(self, log_u: Floats, least: float = -np.inf) -> tuple[Floats, Floats, Floats]:
+        """The sign, the log of the size, and its error. A log below `least` may be rough."""
         y, sign = np.log(-log_u), np.zeros(log_u.shape)
         size, noise = np.full(log_u.shape, -np.inf), np.zeros(log_u.shape)
         last = self._near.end if self._near else np.log(DEPTHS[-1 if self.loss else 0])
@@ -203,6 +238,9 @@ class _End:
             fit = self._near if self._near and self._near_serves else self.loss
             size[far], noise[far] = -fit(y[far]), fit.doubt(y[far])
             between = far & (y < fit.end)
+            if self._near:
+                nil = between & (self._near.doubt(y) - self._near(y) < least)
+                size[nil], between = -np.inf, between & ~nil
             size[between] = -self._in_balls(y[between])
         return sign, size, noise
 
@@ -227,8 +265,8 @@ class _Curve:
         values = self.distortion.of_sums(u) - top * (x < self.centre)
         if (close := np.flatnonzero(u > 1 - NEAR_ONE)).size:
             below = self._mix("cdf", x[close])
-            drops = [v > FLOOR and self.distortion.drop(v) for v in below.tolist()]
-            values[close] = drops + top * (x[close] >= self.centre)
+            values[close] = top * (x[close] >= self.centre)
+            values[close[below > FLOOR]] += self.distortion.ends[-1].weight(below[below > FLOOR])
             lowest = close[(below > 0) & (below <= FLOOR)]
             values[lowest] += self._faded(x[lowest], -1)
         faded = (u > 0) & (u <= FLOOR)
@@ -243,7 +281,7 @@ class _Curve:
         """The weight of a tail whose probability underflows."""
         if not x.size:
             return x
-        sign, size, _ = self.distortion.ends[side](self._log_tail(x, side))
+        sign, size, _ = self.distortion.ends[side](self._log_tail(x, side), UNDERFLOWS)
         return sign * np.exp(size)
 
     def far_tails(self) -> Estimate:
@@ -258,7 +296,9 @@ class _Curve:
                 integrand = partial(self._far, tail, tails)
                 width = abs(start - tail.centre)
                 rest = np.log(abs(self(np.array([self.centre]))[0]) * np.exp(tail.rungs[0]))
-                found = tail.integral(integrand, min(outcomes, key=worst.index), start, rest)
+                found = tail.integral(
+                    integrand, min(outcomes, key=worst.index), start, rest, np.empty(0)
+                )
                 total += found.at(0.0)
                 if any(isinstance(law, Atoms) and law.tails for law in self.laws):
                     # The first term by which a sum differs from its integral.
@@ -279,19 +319,20 @@ class _Curve:
         edges = np.unique(np.concatenate([law.edges for law in self.laws]))
         if not any(law.continuous for law in self.laws):
             return edges
-        knots = self._quantiles(edges, self.distortion.inner_knots)
+        levels = self.distortion.inner_knots
+        knots = np.concatenate(
+            [[], *(crossings(lambda x, u=u: self._sf(x) > u, edges) for u in levels)]
+        )
         return trim(self, np.union1d(edges, knots), self.centre, knots)
 
-    def _quantiles(self, edges: Floats, levels: Floats) -> Floats:
-        """Where P(X > x) passes each level, to the last digit."""
-        after = np.searchsorted(-self._sf(edges), -levels).clip(1, edges.size - 1)
-        lo, hi = edges[after - 1], edges[after]
-        for _ in range(13 if levels.size else 0):
-            steps = np.linspace(lo, hi, 17, axis=1)
-            above = self._sf(steps.ravel()).reshape(steps.shape) > levels[:, None]
-            after = above.sum(axis=1).clip(1, 16)
-            lo, hi = steps[np.arange(lo.size), [after - 1, after]]
-        return hi
+    def doubt(self, edges: Floats) -> float:
+        """What the errors in scipy's probabilities do to the integral."""
+        doubts = self._mix("doubt", (edges[:-1] + edges[1:]) / 2)
+        if not doubts.any():
+            return 0.0
+        u = np.minimum(self._sf(edges), 1)
+        slopes = np.diff(self.distortion.h(u)) / np.diff(u)
+        return float(np.nansum(doubts * abs(slopes) * np.diff(edges)))
 
 
 class DistortionGrid:

@@ -13,6 +13,7 @@ from riskproofs.formula.tree import Expr, subterms
 from riskproofs.laws.form import Moment, form_of
 from riskproofs.laws.integration.integrated import integrated_moment
 from riskproofs.laws.integration.laws import Integrated, Law
+from riskproofs.laws.integration.marks import marks_of
 from riskproofs.laws.integration.quadrature import Estimate
 from riskproofs.laws.moments import (
     EPSILON,
@@ -92,18 +93,22 @@ def _on_arm(law: Law, each: Moment, inner: Variables, anchor: Estimate) -> Estim
     shared = each.exponent is each.body
     exponent = body if shared else Formula(each.exponent, {**inner, "X": probes})
     if isinstance(law, Integrated):
+        grid = np.unique(np.concatenate([law.edges, *(x.x(x.rungs) for x in law.tails)]))
+        marks = np.union1d(*(marks_of(x, inner, grid) for x in (each.body, each.exponent)))
         return integrated_moment(
             law,
             each.kind,
             lambda x: body({**inner, "X": x}),
             lambda x: exponent({**inner, "X": x}),
             anchor,
+            marks,
         )
     points, masses = law.nodes
     g = body({**inner, "X": points})
     a = g if shared else exponent({**inner, "X": points})
     [value] = moment(each.kind, g, a, anchor.value, masses)
     extent, terms = body.extent(g), min(points.size, PAIRWISE)
+    extent = extent._replace(relative=extent.relative + law.mass_error)
     tilt = extent if shared else exponent.extent(a)
     error = moment_error(each.kind, value, terms, extent, tilt, False)
     if each.kind in (MEAN, TILTED_MEAN) and error > TRUSTED * abs(value):

@@ -115,11 +115,11 @@ def _from_name(name: str, positional: list[Any], named: dict[str, Any]) -> Arm:
     import scipy.stats
 
     kinds = scipy.stats.rv_continuous | scipy.stats.rv_discrete
-    families = {key: law for key, law in vars(scipy.stats).items() if isinstance(law, kinds)}
-    family = families.get(name.lower())
-    if family is None:
+    family = getattr(scipy.stats, name.lower(), None)
+    if not isinstance(family, kinds):
         from difflib import get_close_matches
 
+        families = [key for key, law in vars(scipy.stats).items() if isinstance(law, kinds)]
         close = get_close_matches(name.lower(), families, 1)
         hint = f"did you mean {close[0]}?" if close else f"write an arm as {FORMS}"
         raise InputError(f"scipy.stats has no distribution {name!r}; {hint}")

@@ -11,7 +11,7 @@ import operator
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from decimal import Decimal
 from functools import lru_cache, reduce
-from itertools import accumulate
+from itertools import accumulate, compress
 from typing import Any
 
 import numpy as np
@@ -20,7 +20,7 @@ from flint import arb, fmpq
 from riskproofs.formula.evaluate import balls
 from riskproofs.formula.evaluate.program import Code
 from riskproofs.formula.precision import working_precision
-from riskproofs.formula.tree import BINDERS, ZERO, Expr, add
+from riskproofs.formula.tree import BINDERS, ZERO, Expr, add, subterms
 from riskproofs.laws.form import Form, form_of
 from riskproofs.laws.integration.quadrature import Estimate
 from riskproofs.laws.meaning import DistortionTerm, Terms, definition_of
@@ -124,21 +124,45 @@ def largest(candidates: Iterable[int], compute: Callable[[int], Number]) -> list
     return left if finite else []  # they are equal to 2,400 digits
 
 
-def _objects(numbers: Iterable[Number], balls_only: bool = False) -> np.ndarray:
-    return np.array([arb(x) if balls_only else x for x in numbers], dtype=object)
+def _array_operation(term: Expr) -> Callable[..., Any]:
+    """`_operation`, where X is an array of numbers."""
+    if "X" not in term.free or term.op == "sym":
+        return _operation(term)
+    if term.op in ("add", "mul"):
+        return lambda *args: reduce(np.add if term.op == "add" else np.multiply, args)
+    return np.frompyfunc(_operation(term), len(term.args), 1)
+
+
+@lru_cache(maxsize=1024)
+def _array_code(tree: Expr) -> Code:
+    return Code(_array_operation, tree)
+
+
+def _at_each(tree: Expr, variables: Mapping[str, Number], points: np.ndarray) -> np.ndarray:
+    if "X" in tree.free and not any(term.op in BINDERS for term in subterms(tree)):
+        return _array_code(tree)({**variables, "X": points})[0]
+    return _objects([at(tree, {**variables, "X": x}) for x in points])
+
+
+def _objects(numbers: Sequence[Number]) -> np.ndarray:
+    return np.fromiter(numbers, dtype=object, count=len(numbers))
+
+
+_as_balls = np.frompyfunc(arb, 1, 1)
 
 
 def moments_of(form: Form, points: Sequence[Number], masses: Sequence[Number]) -> dict[str, Number]:
     known: dict[str, Number] = {}
+    integrands: dict[Expr, np.ndarray] = {}
+    xs, weights = _objects(points), _objects(masses)
     for each in form.moments:
-        exponential = each.kind in (LOG_MEAN_EXP, TILTED_MEAN)
-        integrands = {
-            tree: _objects((at(tree, known | {"X": x}) for x in points), exponential)
-            for tree in {each.body, each.exponent}
-        }
-        anchor = known.get(form.moments[each.anchor].name)
+        for tree in {each.body, each.exponent} - integrands.keys():
+            integrands[tree] = _at_each(tree, known, xs)
         g, a = integrands[each.body], integrands[each.exponent]
-        [known[each.name]] = moment(each.kind, g, a, anchor, _objects(masses))
+        if each.kind in (LOG_MEAN_EXP, TILTED_MEAN):
+            g, a = _as_balls(g), _as_balls(a)
+        anchor = known.get(form.moments[each.anchor].name)
+        [known[each.name]] = moment(each.kind, g, a, anchor, weights)
     return known
 
 
@@ -174,6 +198,6 @@ class Precise:
                 if point != below:
                     value += (point - below) * self._h(tail / tails[-1])
         if self.form.outer is not ZERO:
-            held = [(x, mass) for x, mass in zip(points, masses, strict=True) if mass]
-            value += at(self.form.outer, moments_of(self.form, *zip(*held, strict=True)))
+            held = [*compress(points, masses)], [*filter(None, masses)]
+            value += at(self.form.outer, moments_of(self.form, *held))
         return value

@@ -7,11 +7,12 @@ estimate, and in balls again if that says that floats failed. Any other law need
 from __future__ import annotations
 
 import math
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from fractions import Fraction
 from functools import cached_property, partial
+from itertools import compress
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
@@ -25,11 +26,11 @@ from riskproofs.errors import InputError
 from riskproofs.formula.calculus import NoDerivativeError
 from riskproofs.formula.evaluate.floats import Floats
 from riskproofs.formula.tree import ONE, ZERO
-from riskproofs.laws.arms import Arm, Bernoulli, Column, Finite
+from riskproofs.laws.arms import MASS_ERROR, Arm, Bernoulli, Column, Finite
 from riskproofs.laws.curves import BLOCK, rho_values
-from riskproofs.laws.distortions import Distortion, DistortionGrid
+from riskproofs.laws.distortions import DistortionGrid, distortion_of
 from riskproofs.laws.expectations import Definition
-from riskproofs.laws.integration.laws import Law, is_plain, law_of
+from riskproofs.laws.integration.laws import Law, Sample, is_plain, law_of
 from riskproofs.laws.integration.quadrature import DivergenceError, Estimate
 from riskproofs.laws.meaning import (
     DistortionTerm,
@@ -55,9 +56,8 @@ SHORT = 64  # atoms of a law that is always valued in balls
 LONG = 10_000  # rows of a column whose distinct values are not worth counting
 RESOLVED = 1e-10  # the relative error up to which a definition's floats stand
 SEARCHABLE = 1e-8  # the same for a mixture's gain over the best arm
-MASS_ERROR = 1e-13  # relative, of a probability that scipy has computed
 BALL_COST = 20_000  # of an atom in balls, against one in an array of floats
-ExactLaw = dict[fmpq, fmpq]
+ExactLaw = tuple[list[fmpq], list[fmpq]]  # increasing values, and masses in proportion
 
 
 @contextmanager
@@ -75,6 +75,8 @@ def _finite(estimate: Estimate) -> Estimate:
         raise DivergenceError("is undefined, as with 0/0 or the logarithm of a negative number")
     if np.isinf(estimate.value):
         raise DivergenceError("is infinite, or beyond the largest float, 1.8e308")
+    if np.isnan(estimate.error):
+        raise DivergenceError("cannot be computed: no bound on its error is known")
     return Estimate(float(estimate.value), float(estimate.error))
 
 
@@ -86,7 +88,8 @@ def as_bernoulli(arm: Arm) -> Bernoulli | None:
         return None
     if arm.stated_support is None or not np.isin(arm.stated_support, (0, 1)).all():
         return None
-    p = _exact_law(arm).get(fmpq(1), fmpq(0))
+    points, masses = _exact_law(arm)
+    p = sum(compress(masses, points)) / sum(masses)
     if not isinstance(arm, Finite | Column) and 0 < p < 1:  # scipy has rounded the p it was given
         simple = Fraction(float(p)).limit_denominator(10**6)
         p = fmpq(*simple.as_integer_ratio()) if abs(simple / float(p) - 1) < MASS_ERROR else p
@@ -100,13 +103,14 @@ def as_bernoullis(arms: Sequence[Arm]) -> list[Bernoulli] | None:
 
 def _exact_law(arm: Arm) -> ExactLaw:
     if isinstance(arm, Bernoulli):
-        return {fmpq(0): 1 - arm.p, fmpq(1): arm.p}
+        return [fmpq(0), fmpq(1)], [1 - arm.p, arm.p]
     if isinstance(arm, Finite):
-        return arm.law
+        return [*arm.law], [*arm.law.values()]
     assert arm.atoms is not None
-    masses = [*map(as_stored, arm.atoms[1].tolist())]
-    total = sum(masses)
-    return {as_written(x): mass / total for x, mass in zip(arm.atoms[0], masses, strict=True)}
+    values, masses = arm.atoms
+    distinct, where = np.unique(masses, return_inverse=True)
+    exact = [*map(as_stored, distinct)]
+    return [*map(as_written, values.tolist())], [exact[i] for i in where.tolist()]
 
 
 def _is_short(arm: Arm) -> bool:
@@ -120,26 +124,29 @@ class _InBalls:
 
     def __init__(self, subject: Subject, arms: Sequence[Arm], bernoulli: bool = False) -> None:
         terms = (DistortionTerm(ONE, verified(subject)),) if bernoulli else meaning(subject)
-        self.precise, self.bernoulli = Precise(terms), bernoulli
+        self.precise = Precise(terms)
         self.laws = [_exact_law(arm) for arm in arms]
-        self.rounded = not all(isinstance(arm, Bernoulli | Finite | Column) for arm in arms)
+        self.mass_error = max(arm.mass_error for arm in arms)
 
     def __call__(self, weights: Floats, tilt: float = 0.0) -> Number:
-        mixed: ExactLaw = defaultdict(fmpq)
-        for i in np.flatnonzero(weights):
-            weight = as_written(weights[i])
-            for point, mass in self.laws[i].items():
-                mixed[point] += weight * mass
-        points = sorted((x for x in mixed if mixed[x] or self.bernoulli), reverse=True)
-        masses = [mixed[point] for point in points]
+        used = np.flatnonzero(weights)
+        points, masses = self.laws[used[0]]
+        if used.size > 1:
+            pairs = []
+            for i in used:
+                points, masses = self.laws[i]
+                share = as_written(weights[i]) / sum(masses)
+                pairs += [(x, share * mass) for x, mass in zip(points, masses, strict=True)]
+            points, masses = map(list, zip(*sorted(pairs, key=itemgetter(0)), strict=True))
+        points, masses = points[::-1], masses[::-1]
         if tilt:
             masses = [mass * (1 + as_stored(tilt) * j) for j, mass in enumerate(masses)]
         return self.precise(points, masses)
 
     def estimate(self, weights: Floats) -> Estimate:
         found = settled(lambda: self(weights))
-        if self.rounded:
-            moved = settled(lambda: self(weights, MASS_ERROR) - self(weights))
+        if self.mass_error:
+            moved = settled(lambda: self(weights, self.mass_error) - self(weights))
             found += Estimate(0.0, abs(moved.value))
         return found
 
@@ -149,11 +156,11 @@ def _in_floats(subject: Subject, arms: Sequence[Arm], weights: Floats) -> Estima
     terms, total = meaning(subject), Estimate(0.0)
     column = arms[0] if len(arms) == 1 and isinstance(arms[0], Column) else None
     definition = definition_of(terms)
-    laws = [] if column and definition is ZERO else [law_of(arm) for arm in arms]
+    laws = [Sample(column.values)] if column else [*map(law_of, arms)]
     for term in terms:
         if isinstance(term, DistortionTerm):
-            h = Distortion(term.h)
-            part = h.of_sample(column.values) if column else h.of_mixture(laws, weights.tolist())
+            h = distortion_of(term.h)
+            part = h.of_sample(laws[0].edges) if column else h.of_mixture(laws, weights.tolist())
             total += term.weight * part
     if definition is not ZERO:
         part = Definition(definition, laws).estimate(weights)
@@ -237,7 +244,7 @@ class MixtureValue:
     def gaps(self) -> Floats:
         """How far each arm is below the best; 0 if that is within the error of their values."""
         best = self.best_arm()
-        if self._short and not self._in_balls.rounded:
+        if self._short and not self._in_balls.mass_error:
             return 0.0 - self._ball_excess(self._corners)
         gaps = [self.singles[best] + -1 * single for single in self.singles]
         return np.array([gap.value if gap.value > gap.error else 0.0 for gap in gaps])
@@ -248,7 +255,7 @@ class MixtureValue:
             terms = meaning(self.subject)
             laws: list[Law] = [law_of(arm) for arm in self.arms]
             parts: list[tuple[float, DistortionGrid | Definition]] = [
-                (term.weight, DistortionGrid(Distortion(term.h), laws))
+                (term.weight, DistortionGrid(distortion_of(term.h), laws))
                 for term in terms
                 if isinstance(term, DistortionTerm)
             ]
@@ -264,7 +271,7 @@ class MixtureValue:
     def cost(self) -> int:
         """About how many numbers one weight vector takes."""
         if self._floats_fail:
-            return BALL_COST * sum(map(len, self._in_balls.laws))
+            return BALL_COST * sum(len(points) for points, _ in self._in_balls.laws)
         return self._float_cost
 
     @cached_property

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
 Rule = Callable[[Floats, Floats], Floats]  # estimates the integral over each panel from lo to hi
-STUCK = 100  # a panel that cannot be halved may be off by this many times its last change
+STUCK = 30  # a panel that cannot be halved may be off by this many times its last change
 
 
 class Effort(NamedTuple):

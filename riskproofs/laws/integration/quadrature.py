@@ -18,6 +18,7 @@ NEGLIGIBLE = 1e-15
 WORST_ERROR = 1e-3
 PANEL_SHARE = 0.01  # of the tolerance, that one panel may use
 MAX_ZOOMS = 16
+ZOOM_POINTS = 65
 FIXED_PANELS = 400  # of a rule that serves every mixture
 FIXED_NODES, ADAPTIVE_NODES = 5, 7  # in a panel
 INSET = 1e-13  # of a panel's end nodes, relative to its width
@@ -79,9 +80,25 @@ def about_peak(f: Function, edges: Floats) -> Floats:
         around = slice(max(best - 1, 0), best + 2)
         if values[around].max() == np.inf or not np.ptp(values[around]) > 2:  # a pole, or done
             break
-        near = np.linspace(near[around][0], near[around][-1], 17)
+        lo, hi = near[around][[0, -1]]
+        if hi - lo < ZOOM_POINTS * EFFORT.ulps * abs(np.spacing(hi)):  # a jump
+            break
+        near = np.linspace(lo, hi, ZOOM_POINTS)
         edges = np.union1d(edges, near)
     return edges
+
+
+def crossings(holds: Callable[[Floats], np.ndarray], grid: Floats) -> Floats:
+    """Where a condition changes between neighbours in the grid, to the last digit."""
+    changes = np.flatnonzero(np.diff(holds(grid)))
+    lo, hi, rows = grid[changes], grid[changes + 1], np.arange(changes.size)
+    for _ in range(MAX_ZOOMS):
+        if (hi <= np.nextafter(lo, hi)).all():
+            break
+        steps = np.linspace(lo, hi, ZOOM_POINTS, axis=1)
+        before = np.diff(holds(steps.ravel()).reshape(steps.shape)).argmax(axis=1)
+        lo, hi = steps[rows, before], steps[rows, before + 1]
+    return hi
 
 
 def lobatto(lo: Floats, hi: Floats, size: int = ADAPTIVE_NODES) -> tuple[Floats, Floats]:
@@ -114,9 +131,12 @@ def integrate(
     if np.isnan(size) and not np.isinf(sizes).any():
         return Estimate(np.nan)
     if not errors.sum() <= WORST_ERROR * size < np.inf:
-        x = place(edges[np.argmax(errors)])
-        raise DivergenceError(f"cannot be computed: its integral does not settle near {x:.6g}")
+        raise unsettled(place(edges[np.argmax(errors)]))
     return Estimate(float(values.sum()), float(errors.sum() + TOLERANCE * size), float(size))
+
+
+def unsettled(x: float) -> DivergenceError:
+    return DivergenceError(f"cannot be computed: its integral does not settle near {x:.6g}")
 
 
 def trim(f: Function, edges: Floats, centre: float, keep: Floats) -> Floats:

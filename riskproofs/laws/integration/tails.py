@@ -11,6 +11,7 @@ from numpy.polynomial.laguerre import laggauss
 from riskproofs.formula.evaluate.floats import Floats
 from riskproofs.laws.integration.growth import (
     BOUNDED,
+    CAUTION,
     Growth,
     Order,
     Outcome,
@@ -32,6 +33,7 @@ Integrand = Callable[[Floats], tuple[Floats, Floats, Floats]]  # and the error o
 FARTHEST = 340.0  # the last y, at which a square still fits in a float
 LEAST_SPAN = 40  # of y, for a law whose own scale is near that
 RUNGS = np.r_[np.arange(0, 10, 0.25), 10 * 1.07 ** np.arange(64)]
+COSTLY_RUNGS, COSTLY_DEPTH = 40, -11  # how far a costly density is followed, and to what logarithm
 FIT_STEPS = 8  # a fit's five points span the outer half of what is known
 UNDERFLOW = (-800, -690)  # the logarithm of a density that has lost digits on its way to 0
 NEGLIGIBLE = 50  # in the logarithm
@@ -51,14 +53,26 @@ def _leading(flags: np.ndarray) -> int:
     return int(np.argmin(np.r_[flags, False]))
 
 
+def _is_harmonic(f: Integrand, end: float, step: float) -> bool:
+    """Whether 1/f is concave up to the end, so that f falls no faster than 1/y does."""
+    _, size, noise = f(end - step * np.arange(5.0))
+    return bool((np.diff(np.exp(size[0] - size), 2) <= CAUTION * noise.max()).all())
+
+
 class Tail:
     """scipy's log density as far as it is sound, and from there its fitted continuation."""
 
-    def __init__(self, log_density: Function, centre: float, side: int, near: float) -> None:
+    def __init__(
+        self, log_density: Function, centre: float, side: int, near: float, costly: bool = False
+    ) -> None:
         self._log_density, self.centre, self.side = log_density, centre, side
         self.name = f"the {'upper' if side > 0 else 'lower'} tail"
         self.rungs = rungs = ladder(np.log(near))
+        if costly:  # the fit takes over early
+            rungs = rungs[: _leading(self._given(rungs[:COSTLY_RUNGS]) > COSTLY_DEPTH)]
         underflows = not np.isfinite(self._given(rungs[-1:])[0])
+        # With large parameters, scipy's formula cancels even in the body of the law.
+        self._noise = float(np.nan_to_num(np.median(self._roughness(rungs[:9], 1e-6)[1])))
         sound = self._sound(rungs, underflows)
         steady = np.flatnonzero(sound[1:] & sound[:-1]) + 1
         self.reach = rungs[steady[-1]] if steady.size else rungs[0]
@@ -82,10 +96,15 @@ class Tail:
     def _given(self, y: Floats) -> Floats:
         return self._log_density(self.x(y)) + y
 
+    def _roughness(self, y: Floats, step: float) -> tuple[Floats, Floats]:
+        """The density at four close points from each y, and its third difference there."""
+        close = self._given((y + step * np.arange(4)[:, None]).ravel()).reshape(4, -1)
+        return close, abs(np.diff(close, 3, axis=0)[0])
+
     def _sound(self, y: Floats, underflows: bool) -> np.ndarray:
         """Where the density falls, and is smooth on a scale at which only rounding is not."""
-        close = self._given((y + 1e-6 * np.arange(4)[:, None]).ravel()).reshape(4, -1)
-        smooth = abs(np.diff(close, 3, axis=0)[0]) < 1e-9 * (1 + abs(close[0]))
+        close, roughness = self._roughness(y, np.clip(100 * self._noise, 1e-6, 1e-2))
+        smooth = roughness < (1e-9 + 10 * self._noise) * (1 + abs(close[0]))
         faded = underflows & (UNDERFLOW[0] < close[0] - y) & (close[0] - y < UNDERFLOW[1])
         return smooth & (np.diff(close, axis=0) < 0).all(axis=0) & ~faded
 
@@ -112,7 +131,7 @@ class Tail:
             logs -= half + np.log(-np.expm1(-2 * half) / (2 * half))
         return np.fmax(logs, -np.finfo(float).max)
 
-    def mean(self, g: LogFunction, start: float, rest: float) -> Scaled:
+    def mean(self, g: LogFunction, start: float, rest: float, marks: Floats) -> Scaled:
         """E(g(X)) over the part beyond the point `start`. `rest` is the log size of the others."""
 
         def integrand(y: Floats) -> tuple[Floats, Floats, Floats]:
@@ -126,13 +145,18 @@ class Tail:
         if count > 1 and sizes[count - 1] > -np.inf:
             end = self.rungs[count - 1]
             gain = Growth(lambda y: g(self.x(y))[1], end, (end - self.rungs[0]) / FIT_STEPS).order
-        return self.integral(integrand, outcome(gain, self.loss.order), start, rest)
+        return self.integral(integrand, outcome(gain, self.loss.order), start, rest, marks)
 
-    def integral(self, f: Integrand, expected: Outcome, start: float, rest: float) -> Scaled:
+    def integral(
+        self, f: Integrand, expected: Outcome, start: float, rest: float, marks: Floats
+    ) -> Scaled:
         """∫ f dy outwards from the point `start`, given what the orders of growth say of it."""
         if expected is Outcome.INFINITE:
             raise self._infinite()
         y = ladder(float(self.y(np.array(start))))
+        marked = self.y(marks)
+        marked = marked[(y[0] < marked) & (marked < y[-1])]
+        y = np.union1d(y, np.r_[marked, (marked[:-1] + marked[1:]) / 2])
         sign, size, noise = f(y)
         count = _leading((size < np.inf) & (noise < np.inf))
         if count < y.size and np.isnan(sign[count]):
@@ -149,6 +173,8 @@ class Tail:
         if (size - noise)[last:].max() > size[last] + 1:  # it is still rising
             raise self._infinite() if expected is Outcome.BORDER else self._untold(expected)
         step = (y[last] - self.rungs[0]) / FIT_STEPS
+        if expected is Outcome.BORDER and _is_harmonic(f, y[last], step):
+            raise self._infinite()
         growth = Growth(lambda y: f(y)[1], y[last], step, noise[last])
         slope = float(growth.fit(np.array(1.0)))
         if not slope < -growth.slope_doubt or growth.order.coefficient > 0:
@@ -159,7 +185,10 @@ class Tail:
         d = np.r_[0, 2.0 ** np.arange(-4, 10)] / -slope
         value, other = (
             integrate(rule_for(lambda d, fit=fit: np.exp(fit(d))), d).value  # type: ignore[misc]
-            for fit in (growth.fit, lambda d: growth.fit(d) + growth.doubt(d + y[last]))
+            for fit in (
+                growth.fit,
+                lambda d: np.fmax(growth.fit(d) + growth.doubt(d + y[last]), -np.inf),
+            )
         )
         error = abs(other - value) + value * (noise[last] + growth.slope_doubt / -slope)
         remainder = Scaled(Estimate(sign[last] * value, error, value), size[last])
