@@ -401,9 +401,14 @@ class Continuous:
 
     def doubt(self, x: Floats) -> Floats:
         """The error of P(X > x)."""
-        below = np.interp(x, self._body[:-1], np.cumsum(self._misfits), left=0)
-        above = np.interp(x, self._body[1:], np.cumsum(self._misfits[::-1])[::-1], right=0)
-        return np.where(x < self.centre, below, above)
+        below = np.interp(x, self._body[:-1], np.cumsum(self._misfits))
+        above = np.interp(x, self._body[1:], np.cumsum(self._misfits[::-1])[::-1])
+        doubts = np.where(x < self.centre, below, above)
+        for tail in self.tails:  # its relative error stays what it was where it took over
+            if (far := self._in(tail, x)).any():
+                u = self._nearer_tail(np.r_[self._ends[tail.side > 0], x[far]])
+                doubts[far] *= u[1:] / u[0]
+        return doubts
 
     @cached_property
     def nodes(self) -> tuple[Floats, Floats]:
