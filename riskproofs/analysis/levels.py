@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 from flint import arb, fmpq
 
@@ -15,7 +16,13 @@ from riskproofs.verdicts import Piece, Verified
 
 FEW_ARMS = 25
 Point = Expr | Crossing
-Span = tuple[Point, Point]  # a closed interval, which may be one point
+
+
+class Span(NamedTuple):
+    """A closed interval, which may be one point."""
+
+    lo: Point
+    hi: Point
 
 
 class LevelSets:
@@ -47,7 +54,7 @@ class LevelSets:
         spans: list[Span] = []
 
         def include(lo: Point, hi: Point) -> None:
-            spans.append((spans.pop()[0] if spans and spans[-1][1] is lo else lo, hi))
+            spans.append(Span(spans.pop().lo if spans and spans[-1].hi is lo else lo, hi))
 
         for i, knot in enumerate(self._knots):
             if side * self._at_knots[i] >= strict:

@@ -15,6 +15,11 @@ Objective = Callable[[Floats], Any]
 MAX_CUTS = 300
 GAP_SOUGHT = 1e-10
 INSIDE = 1e-12  # slopes are taken this far inside the simplex, as h′ may be infinite at 0 and 1
+LEAST_SCAN, MOST_SCAN = 100, 20_000  # points of a search's first stage
+SCAN_PER_LEADER, MOST_RUNNERS_UP = 1000, 3  # how many of them are refined
+SCAN_PER_TRIAL, LEAST_TRIALS, MOST_TRIALS = 50, 4, 40  # random steps tried together
+MAX_SHRINKS, FIRST_RADIUS, LAST_RADIUS, LEAST_GAIN = 150, 0.1, 1e-9, 1e-14
+POLISHED_ARMS, POLISH_REACH = 5, 0.02
 
 
 def _climb(objective: Objective, gradient: Objective | None, start: Floats) -> Floats:
@@ -99,14 +104,16 @@ def concave_maximum(
 def search(objective: Objective, starts: Floats, budget: int) -> Floats:
     """Scan the edges and the inside of the simplex, then refine the best few points."""
     rng, arms = np.random.default_rng(0), starts.shape[1]
-    budget = min(max(budget, 100), 20_000)
+    budget = min(max(budget, LEAST_SCAN), MOST_SCAN)
     pairs = np.eye(arms)[[*combinations(range(arms), 2)]]
     pairs = pairs[rng.permutation(len(pairs))[: budget // 2]]
     steps = np.linspace(0, 1, budget // (2 * len(pairs)) + 2)[1:-1]
     edges = (np.c_[steps, 1 - steps] @ pairs).reshape(-1, arms)
     points = np.r_[starts, edges, rng.dirichlet(np.full(arms, 0.5), budget // 2)]
-    leaders = points[np.argsort(-objective(points), kind="stable")[: 1 + min(budget // 1000, 3)]]
-    refined = [_shrink(objective, point, rng, min(budget // 50 + 4, 40)) for point in leaders]
+    runners_up = min(budget // SCAN_PER_LEADER, MOST_RUNNERS_UP)
+    leaders = points[np.argsort(-objective(points), kind="stable")[: 1 + runners_up]]
+    trials = min(budget // SCAN_PER_TRIAL + LEAST_TRIALS, MOST_TRIALS)
+    refined = [_shrink(objective, point, rng, trials) for point in leaders]
     best = max(refined, key=objective)
     return max(best, _climb(objective, None, best), key=objective)
 
@@ -115,14 +122,14 @@ def polish(objective: Objective, point: Floats) -> Floats:
     """Improve a point that is nearly the best, among the arms that it uses, in few evaluations."""
     from scipy.optimize import minimize_scalar
 
-    first, *others = np.argsort(-point)[: min(np.count_nonzero(point), 5)]
+    first, *others = np.argsort(-point)[: min(np.count_nonzero(point), POLISHED_ARMS)]
     for other in others:
         direction = np.zeros(point.size)
         direction[[first, other]] = -1, 1
         found = minimize_scalar(
             lambda step, at, way: -objective(at + step * way),
             args=(point, direction),
-            bounds=(-min(point[other], 0.02), min(point[first], 0.02)),
+            bounds=(-min(point[other], POLISH_REACH), min(point[first], POLISH_REACH)),
             options={"xatol": 1e-7, "maxiter": 25},
         )
         point = max(point, point + found.x * direction, key=objective)
@@ -131,15 +138,15 @@ def polish(objective: Objective, point: Floats) -> Floats:
 
 def _shrink(objective: Objective, point: Floats, rng: np.random.Generator, size: int) -> Floats:
     """Random steps that shorten when they fail. Unlike a climb, they get past kinks and jumps."""
-    height, radius = objective(point), 0.1
-    for _ in range(150):
+    height, radius = objective(point), FIRST_RADIUS
+    for _ in range(MAX_SHRINKS):
         # Half the steps keep to the arms already in use.
         moving = (point > 0) | (rng.random((size, 1)) < 0.5)
         trials = (point + radius * rng.normal(size=(size, point.size)) * moving).clip(0)
         trials = np.r_[[point], trials[trials.any(axis=1)]]
         heights = objective(trials)
-        if heights.max() > height + 1e-14:
+        if heights.max() > height + LEAST_GAIN:
             point, height = trials[heights.argmax()] / trials[heights.argmax()].sum(), heights.max()
-        elif (radius := radius / 2) < 1e-9:
+        elif (radius := radius / 2) < LAST_RADIUS:
             break
     return _without_dust(objective, point)

@@ -39,7 +39,8 @@ def command(
     if arms is not None and source.data is None and source.is_general(arms):
         from riskproofs.laws.value import as_bernoullis
 
-        if bernoullis := as_bernoullis(source.load(functional, arms)[1]):
+        _, loaded, _ = source.load(functional, arms)
+        if bernoullis := as_bernoullis(loaded):
             arms = ",".join(str(arm.p) for arm in bernoullis)
     if not (minimise or arms is None or source.is_general(arms)):
         _print_bernoulli(functional, arms, digits, as_json)

@@ -10,6 +10,7 @@ from riskproofs.report.document import Block, Link, Section, Text, Words, said
 from riskproofs.report.phrases import NAMES
 
 LONGEST_FORMULA = 40  # characters, as typed; a longer one would crowd out the verdicts
+_SHORT_NAMES = "Cont.", "Non-decr.", "Non-incr.", "Pivot", "Convex", "Concave", "Dominant"
 _SIDES = {
     "single": (
         "A single arm is optimal",
@@ -50,18 +51,16 @@ def _marks(line: IndexRow) -> list[Words]:
     return [[doc.Badge(mark, doc.SYMBOLS[mark])] for mark in line.marks.values()]
 
 
+def _formula(line: IndexRow) -> doc.Inline:
+    short = len(line.formula.text) <= LONGEST_FORMULA
+    return line.formula if short else Link("see its page", line.link.target)
+
+
 def paper_table(lines: Sequence[IndexRow]) -> doc.Table:
-    head = [
-        "Functional",
-        "Cont.",
-        "Non-decr.",
-        "Non-incr.",
-        "Pivot",
-        "Convex",
-        "Concave",
-        "Dominant",
-    ]
-    return doc.Table([[text] for text in head], [[[x.link.text], *_marks(x)] for x in lines])
+    return doc.Table(
+        [[text] for text in ("Functional", *_SHORT_NAMES)],
+        [[[x.link.text], *_marks(x)] for x in lines],
+    )
 
 
 def page(
@@ -77,17 +76,7 @@ def page(
         if members[kind]
     ]
     rows: list[list[Words]] = [
-        [
-            [line.link],
-            [
-                line.formula
-                if len(line.formula.text) <= LONGEST_FORMULA
-                else Link("see its page", line.link.target)
-            ],
-            [doc.Badge(line.kind, doc.KINDS[line.kind])],
-            *_marks(line),
-        ]
-        for line in lines
+        [[x.link], [_formula(x)], [doc.Badge(x.kind, doc.KINDS[x.kind])], *_marks(x)] for x in lines
     ]
     head = [["Functional"], ["ρ(p)"], ["Optimal"], *([name] for name in NAMES.values())]
     lead = said(
