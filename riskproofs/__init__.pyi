@@ -63,5 +63,8 @@ from .verdicts import regions as regions
 from .verdicts import verified as verified
 from .verdicts import verify as verify
 from .verdicts.checking import Expectation as Expectation
+from .verdicts.claims.proving import Counterexample as Counterexample
+from .verdicts.claims.proving import Decision as Decision
+from .verdicts.claims.proving import prove as prove
 
 __version__: str

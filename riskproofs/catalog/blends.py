@@ -45,9 +45,9 @@ def blend(parts: Sequence[Summand[F]], own: Mapping[str, Parameter], where: Expr
     terms, conditions = [], [where]
     for (weight, whole, _), names in zip(parts, renamings, strict=True):
         inner = {**whole.values, **{old: sym(new) for old, new in names.items()}}
-        conditions.append(_substituted(whole.where_tree, inner, parameters))
+        conditions.append(substituted(whole.where_tree, inner, parameters))
         for factor, functional in whole.terms or [Term(ONE, whole)]:
-            scale = _product(weight, _substituted(factor, inner, parameters))
+            scale = _product(weight, substituted(factor, inner, parameters))
             terms.append(Term(scale, _renamed(functional, names, parameters)))
 
     declared = frozenset(parameters)
@@ -76,12 +76,12 @@ def _product(a: Expr, b: Expr) -> Expr:
 @lru_cache(maxsize=1024)  # a long sum is built one term at a time
 def _summand(term: Term, parameters: frozenset[str]) -> str:
     fixed = {name: x for name, x in term.functional.values.items() if name not in parameters}
-    tree = _substituted(term.functional.tree, fixed, parameters)
+    tree = substituted(term.functional.tree, fixed, parameters)
     text = to_text(node("mul", term.weight, tree), parameters)
     return f"({text})" if parse_in_p(text, parameters).op == "add" else text
 
 
-def _substituted(tree: Expr, values: Mapping, reserved: Collection[str]) -> Expr:
+def substituted(tree: Expr, values: Mapping, reserved: Collection[str]) -> Expr:
     """Substitute, first moving any variable of integration off the `reserved` names."""
 
     def rebound(expr: Expr) -> Expr:
@@ -107,7 +107,7 @@ def _renamed(functional: F, names: Mapping[str, str], blend: Collection[str]) ->
         raise InputError(f"X is the reward in {functional.id}; give the parameter X another name")
 
     def retyped(tree: Expr) -> str:
-        return to_text(_substituted(tree, symbols, declared), declared)
+        return to_text(substituted(tree, symbols, declared), declared)
 
     formula = retyped(functional.tree)
     where = functional.where and retyped(functional.where_tree)
@@ -124,7 +124,7 @@ def _renamed(functional: F, names: Mapping[str, str], blend: Collection[str]) ->
         if definition
         else None,
         expect={
-            name: claim if isinstance(claim, bool) else _substituted(claim, symbols, declared)
+            name: claim if isinstance(claim, bool) else substituted(claim, symbols, declared)
             for name, claim in functional.expect.items()
         },
         given=None,

@@ -21,6 +21,7 @@ from riskproofs.errors import InputError, UndecidedError
 # Each command is `command` in the module of its name, imported only when it is run.
 COMMANDS = {
     "check": "Prove or refute the properties of functionals.",
+    "prove": "Prove or refute an inequality or an identity.",
     "verify": "Replay certificates, with no search.",
     "regions": "Find the parameter values at which a property holds.",
     "holder": "Certify a Hölder pair and the monotone pieces.",

@@ -62,6 +62,8 @@ def _print(row: dict[str, Any]) -> None:
         click.echo(f"{row['path']}: {marked('refuted', 'INVALID')}: {row['failure']}")
         return
     subject = f"ρ({row['variable']}) = {row['formula']}"
+    if row["claim"]:
+        subject = f"the claim {row['formula']}"
     if row["definition"]:
         subject += f" (stated definition: {row['definition']})"
     if row["blend"]:

@@ -155,7 +155,18 @@ class Shape:
     data: Terms = ()  # the numbers in the property's meaning, as formulas
 
 
+@dataclass(frozen=True)
+class Truth:
+    """At each point that meets `where`, a condition is true; or at each one it is not."""
+
+    holds: bool
+    formula: Expr  # the condition
+    scope: Scope
+    where: Expr = TRUE
+
+
+Conditional = Shape | Truth
 OnLine = Pattern | Somewhere | Limit
 OfTerm = Regular | Sign | Which | OnLine
-OfFormula = Branch | Value | Primitive | Profile | Trends | Shape
+OfFormula = Branch | Value | Primitive | Profile | Trends | Conditional
 Claim = OfTerm | OfFormula

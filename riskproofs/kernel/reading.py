@@ -15,7 +15,7 @@ from riskproofs.kernel.scopes import Scope
 from riskproofs.kernel.signs import ANY, NEGATIVE, NONNEGATIVE, NONPOSITIVE, NULL, POSITIVE, Signs
 
 # For a comparison of a with b: the signs of a - b that make it true.
-_COMPARISONS = {"lt": NEGATIVE, "le": NONPOSITIVE, "eq": NULL, "ne": NEGATIVE | POSITIVE}
+COMPARISONS = {"lt": NEGATIVE, "le": NONPOSITIVE, "eq": NULL, "ne": NEGATIVE | POSITIVE}
 
 
 class _Fault(Exception):
@@ -50,7 +50,7 @@ class Reader:
         if condition.op in ("and", "or", "true"):
             return (any if condition.op == "or" else all)(map(self.truth, condition.args))
         a, b = map(self.term, condition.args)
-        return self._is(a - b, _COMPARISONS[condition.op])
+        return self._is(a - b, COMPARISONS[condition.op])
 
     def term(self, formula: Expr) -> Expr:
         if formula not in self._terms:

@@ -5,15 +5,26 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Literal, NamedTuple, get_args
+from typing import Any, Literal, NamedTuple, get_args
 
 from flint import fmpq
 
 from riskproofs.formula.ranges import Range
 from riskproofs.formula.syntax.parser import CONDITIONS, parse, parse_condition
 from riskproofs.formula.syntax.tokens import is_name
-from riskproofs.formula.tree import BINDERS, MINUS_ONE, ONE, PI, TRUE, ZERO, Expr, node, substitute
-from riskproofs.kernel.claims import MEANINGS, Shape
+from riskproofs.formula.tree import (
+    BINDERS,
+    MINUS_ONE,
+    ONE,
+    PI,
+    TRUE,
+    ZERO,
+    Expr,
+    node,
+    num,
+    substitute,
+)
+from riskproofs.kernel.claims import MEANINGS, Shape, Truth
 from riskproofs.kernel.errors import ensure
 from riskproofs.kernel.replay import Checker, Sealed, Step, Theorem, _issue
 from riskproofs.kernel.scopes import Axis
@@ -27,7 +38,11 @@ CHANCES = Range(ZERO.number, ONE.number)
 
 @dataclass(frozen=True)
 class Subject:
-    """A function on an axis, for the parameter values in some ranges that meet a condition."""
+    """A function on an axis, for the parameter values in some ranges that meet a condition.
+
+    If the formula is itself a condition, it is a claim about the variables in `ranges`. The axis
+    is then only the one of them along which roots and integrals may run.
+    """
 
     formula: Expr
     axis: Axis
@@ -57,15 +72,21 @@ class Heading:
     where: str | None = None
     definition: str | None = None
     blend: bool = False  # the formula's summands are functions, each with its own end values
+    claim: bool = False  # the formula is a condition
 
     @cached_property
     def subject(self) -> Subject:
         names = [self.axis.name, *self.ranges]
         ensure(all(map(is_name, names)), "a parameter has a bad name")
-        ensure(self.axis.name not in self.ranges, "the variable is a parameter too")
         ensure(self.axis.span.value is None, "the interval is one point")
-        formula, definition = parse(self.formula, names, variable=self.axis.name), None
         where = parse_condition(self.where, names, variable=self.axis.name) if self.where else TRUE
+        if self.claim:
+            condition = parse_condition(self.formula, names, variable=self.axis.name)
+            ensure(condition.free | where.free <= self.ranges.keys(), "a variable has no range")
+            ensure(not (self.definition or self.blend), "a claim is no functional")
+            return Subject(condition, self.axis, self.ranges, where)
+        ensure(self.axis.name not in self.ranges, "the variable is a parameter too")
+        formula, definition = parse(self.formula, names, variable=self.axis.name), None
         if self.definition:
             ensure(REWARD not in names, f"{REWARD} is the reward, and no parameter")
             definition = parse(self.definition, [*names, REWARD], MOMENTS, variable=self.axis.name)
@@ -79,7 +100,9 @@ class Heading:
 class Statement:
     """A property holds at every parameter value, fails at every one, or fails at `values`.
 
-    `ranges` and `when` narrow the subject's parameter values.
+    `ranges` and `when` narrow the subject's parameter values. The one property of a claim is
+    "true". It "fails" at the point `data`, which has a formula for each variable: for every value
+    of the variables that occur in those formulas, the point is admitted and the claim is not true.
     """
 
     property: str
@@ -89,8 +112,10 @@ class Statement:
     when: Expr = TRUE
     data: tuple[Expr, ...] = ()
 
-    def claims(self, subject: Subject) -> list[Shape]:
+    def claims(self, subject: Subject) -> list[Any]:
         """All of these must be proved. The first is the main one."""
+        if subject.formula.op in CONDITIONS:
+            return self._claims_of_truth(subject.part(self.ranges, self.when))
         subject, property = subject.part(self.ranges, self.when), self.property
         formula, axis = subject.formula, subject.axis
         if property == "definition":  # on a Bernoulli reward, it is the formula
@@ -110,6 +135,22 @@ class Statement:
         formula, where, *data = (substitute(t, fixed) for t in (formula, subject.where, *self.data))
         return [Shape(property, self.kind == "holds", formula, scope, where, tuple(data))]
 
+    def _claims_of_truth(self, subject: Subject) -> list[Truth]:
+        ensure(self.property == "true" and not self.values, "a claim is true, or it is not")
+        formula, axis, ranges = subject.formula, subject.axis, subject.ranges
+        if self.kind == "holds":
+            ensure(not self.data, "only a counterexample has a point")
+            return [Truth(True, formula, axis.scope(ranges), subject.where)]
+        ensure(self.kind == "fails" and len(self.data) == len(ranges), "that is not a point")
+        point = dict(zip(ranges, self.data, strict=True))
+        scope = axis.scope({name: ranges[name] for x in self.data for name in x.free})
+        admitted = [node("eq", x, x) for x in self.data]  # each is a real number
+        for name, span in ranges.items():
+            admitted += range_conditions(point[name], span)
+        admitted.append(substitute(subject.where, point))
+        failing = Truth(False, substitute(formula, point), scope)
+        return [failing, Truth(True, node("and", *admitted), scope)]
+
     def _claims_at_witness(self, subject: Subject) -> list[Shape]:
         ensure(self.values.keys() == subject.ranges.keys(), "the witness must give every parameter")
         inside = all(span.holds(self.values[name]) for name, span in subject.ranges.items())
@@ -120,6 +161,16 @@ class Statement:
             indicator = node("Piecewise", PI, substitute(subject.where, self.values))
             claims.append(Shape("defined", True, indicator, point))
         return claims
+
+
+def range_conditions(x: Expr, span: Range) -> list[Expr]:
+    """The conditions that say a formula lies in a range."""
+    found = []
+    if span.lo is not None:
+        found.append(node("lt" if span.lo_open else "le", num(span.lo), x))
+    if span.hi is not None:
+        found.append(node("lt" if span.hi_open else "le", x, num(span.hi)))
+    return found
 
 
 def on_bernoulli(definition: Expr, chance: Expr) -> Expr:

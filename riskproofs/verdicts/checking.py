@@ -147,7 +147,7 @@ def check(
     }
     if functional.definition:
         expectations["definition"] = _definition(session)
-    return Checked(functional, results, expectations, _limit_ends(session), session)
+    return Checked(functional, results, expectations, limit_ends(session), session)
 
 
 def _pivot(session: Session, results: dict[str, Result]) -> Expr | None:
@@ -231,7 +231,7 @@ def _definition(session: Session) -> Expectation:
     return Expectation(expected, "unknown", "no proof within the budget")
 
 
-def _limit_ends(session: Session) -> tuple[int, ...]:
+def limit_ends(session: Session) -> tuple[int, ...]:
     """Where some part of the proof that ρ is defined had to take a limit."""
     defined = session.checked(session.decider.decide("defined"), Statement("defined"))
     found: set[int] = set()

@@ -14,6 +14,7 @@ from riskproofs.kernel.answers import Cell
 from riskproofs.kernel.claims import (
     MEANINGS,
     Branch,
+    Conditional,
     Limit,
     OnLine,
     Pattern,
@@ -23,6 +24,7 @@ from riskproofs.kernel.claims import (
     Shape,
     Sign,
     Somewhere,
+    Truth,
     Value,
     Which,
 )
@@ -117,7 +119,7 @@ def _is_vacuous(theorem: Theorem) -> bool:
     """A case with no parameter values in it."""
     if theorem.step.rule in ("elimination", "case_analysis"):
         cases = [t for t in theorem.premises if type(t.claim) is type(theorem.claim)]
-        return isinstance(theorem.claim, Shape) and all(map(_is_vacuous, cases))
+        return isinstance(theorem.claim, Conditional) and all(map(_is_vacuous, cases))
     return theorem.step.rule in ("vacuous_truth", "contradiction")
 
 
@@ -156,7 +158,7 @@ class _Teller:
 
     def proof(self, subject: Subject, established: Established) -> Paragraph:
         theorem, opening = established.theorem, statement_of(subject, established)
-        assert isinstance(theorem.claim, Shape)
+        assert isinstance(theorem.claim, Conditional)
         if established.statement.kind == "fails at" and (witness := witness_of(established)):
             return Paragraph((*opening, ": ", *evidence_of(witness), "."))
         self.rho, self.steps = {theorem.claim.formula}, 0
@@ -168,7 +170,7 @@ class _Teller:
         while True:
             claim, rule = theorem.claim, theorem.step.rule
             rest = [t for t in theorem.premises if not isinstance(t.claim, Regular)]
-            if rule == "case_analysis" and isinstance(claim, Shape):
+            if rule == "case_analysis" and isinstance(claim, Conditional):
                 rest = [t for t in rest if not _is_vacuous(t)]
             elif rule not in _WRAPPERS:
                 return theorem
@@ -199,7 +201,7 @@ class _Teller:
             return self._justified((*opening, *reason), premises[-1], given)
         elif step.rule in ("implication", "pivot_lemma"):
             premises = tuple(t for t in premises if t.claim not in self.told)
-        cases = step.rule == "case_analysis" and isinstance(claim, Shape)
+        cases = step.rule == "case_analysis" and isinstance(claim, Conditional)
         support, outer = [], self.names
         for premise in premises:
             names, place = self._derivative_in(premise, theorem)
@@ -283,7 +285,8 @@ class _Teller:
         if self.steps >= MAX_STEPS:
             ending = Paragraph(("The remaining steps are in the certificate.",))
             return [ending] if self.steps == MAX_STEPS else []
-        opening = ("So it is",) if again else (*self._claim(theorem), *place)
+        so = "This holds" if isinstance(claim, Truth) else "So it is"
+        opening = (so,) if again else (*self._claim(theorem), *place)
         if conditions := conditions_of(claim.scope, given):
             opening += (" for ", *listed(conditions))
         if claim in self.told:
@@ -306,6 +309,8 @@ class _Teller:
             who = "ρ" if claim.formula in self.rho else maths(_as_sum(claim.formula))
             verb = " is " if claim.holds else " is not "
             return (who, verb, *filled(MEANINGS[claim.property], claim.data))
+        if isinstance(claim, Truth):
+            return (maths(claim.formula), "" if claim.holds else " is false or undefined")
         if isinstance(claim, Primitive):
             return (maths(claim.formula), " can be integrated")
         assert isinstance(claim, Sign | Pattern | Somewhere | Limit)

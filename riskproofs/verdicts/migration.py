@@ -65,7 +65,13 @@ def in_current_format(document: dict[str, Any]) -> dict[str, Any]:
         statements = list(map(statement, document["statements"]))
     except (LookupError, TypeError):
         raise Rejected("it is damaged: a key is missing or has the wrong type") from None
-    implied = {"version": VERSION, "variable": "p", "domain": "[0, 1]", "blend": False}
+    implied = {
+        "version": VERSION,
+        "variable": "p",
+        "domain": "[0, 1]",
+        "blend": False,
+        "claim": False,
+    }
     return document | implied | {"steps": steps, "statements": statements}
 
 

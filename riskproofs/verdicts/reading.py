@@ -64,6 +64,7 @@ def _read_heading(document: dict[str, Any]) -> Heading:
         document["where"] and _typed(document["where"], str),
         document["definition"] and _typed(document["definition"], str),
         _typed(document["blend"], bool),
+        _typed(document.get("claim", False), bool),
     )
     ensure(heading.subject, "there is no formula")  # parsing it may fail
     return heading

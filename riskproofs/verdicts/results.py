@@ -269,7 +269,7 @@ def witness_of(established: Established) -> Witness | None:
     if rule == "undefined_point":
         ((place, fault),) = found
         return witness(
-            (place,), cause=f"{fault.cause}, in {_brief(fault.part, established.subject.ranges)}"
+            (place,), cause=f"{fault.cause}, in {brief(fault.part, established.subject.ranges)}"
         )
     if rule == "counterexample":
         places, values = zip(*found, strict=True)
@@ -288,7 +288,7 @@ def _jumping_knot(theorem: Theorem) -> LayoutKnot:
     return layout.moves[theorem.step.arguments[0]].knot
 
 
-def _brief(term: Expr, names: Iterable[str]) -> str:
+def brief(term: Expr, names: Iterable[str]) -> str:
     text = to_text(term, names)
     return text if len(text) <= 80 else text[:77] + "..."
 

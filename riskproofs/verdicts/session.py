@@ -74,27 +74,32 @@ class Questions(Premises):
         return {ONE: True, ZERO: False}.get(found)
 
 
-class Session(Questions):
-    """One functional's search, and the statements that the kernel has established so far."""
+def heading_of(functional: Functional) -> Heading:
+    return Heading(
+        functional.id,
+        functional.formula,
+        PROBABILITY,
+        {name: parameter.range for name, parameter in functional.parameters.items()},
+        functional.where,
+        functional.definition,
+        blend=len(functional.terms) > 1,
+    )
 
-    def __init__(self, functional: Functional, effort: float = 1) -> None:
+
+class Session(Questions):
+    """The search on one functional or claim, and what the kernel has established so far."""
+
+    def __init__(self, about: Functional | Heading, effort: float = 1) -> None:
         if not 0 < effort <= MAX_EFFORT:
             raise InputError(f"effort must be above 0 and at most {MAX_EFFORT}")
-        self.heading = Heading(
-            functional.id,
-            functional.formula,
-            PROBABILITY,
-            {name: parameter.range for name, parameter in functional.parameters.items()},
-            functional.where,
-            functional.definition,
-            blend=len(functional.terms) > 1,
-        )
+        self.heading = about if isinstance(about, Heading) else heading_of(about)
         self.subject = self.heading.subject
         super().__init__(Decider(self.subject, effort))
         self._checker = Checker()
         self.established: list[Established] = []
         if self.is_empty(self.subject):  # everything would hold
-            raise InputError(f"{functional.id}: where = {functional.where!r} rules out every value")
+            place = "" if self.heading.claim else f"{self.heading.id}: "
+            raise InputError(f"{place}where = {self.heading.where!r} rules out every value")
 
     def checked(self, proof: Proof | None, *questions: Statement) -> Established | None:
         """The theorem, if the proof is valid and its statement is one of these.
@@ -130,12 +135,15 @@ class Session(Questions):
 
     def is_empty(self, part: Subject) -> bool:
         """Whether `where` provably excludes every value: only then is the constant 1 zero."""
-        nothing = Decider(replace(part, formula=ONE), self.decider.effort, self.decider.search)
+        absurd, statement = ONE, Statement("zero")
+        if self.heading.claim:
+            absurd, statement = negation(TRUE), Statement("true")
+        nothing = Decider(replace(part, formula=absurd), self.decider.effort, self.decider.search)
         if part.where is TRUE or nothing.admitted() is not None:
             return False
-        proof = nothing.prove(Statement("zero"), EMPTINESS_SHARE)
+        proof = nothing.prove(statement, EMPTINESS_SHARE)
         try:
-            return bool(proof and establish(nothing.subject, Proof(Statement("zero"), proof.steps)))
+            return bool(proof and establish(nothing.subject, Proof(statement, proof.steps)))
         except Rejected:
             return False
 

@@ -15,11 +15,11 @@ from riskproofs.formula.ranges import Range
 from riskproofs.formula.syntax.tokens import fresh_name
 from riskproofs.formula.tree import TRUE, Expr, node, substitute, subterms, sym
 from riskproofs.kernel.algebra import identical
-from riskproofs.kernel.claims import MEANINGS, Shape
+from riskproofs.kernel.claims import MEANINGS, Shape, Truth
 from riskproofs.kernel.errors import REFUSALS
 from riskproofs.kernel.rules.formulas import may_jump
 from riskproofs.kernel.scopes import Extended, Scope
-from riskproofs.kernel.statements import Established, Subject
+from riskproofs.kernel.statements import Established, Statement, Subject
 from riskproofs.prover.algebra.conditions import relation
 from riskproofs.prover.algebra.forms import factored, simplified
 from riskproofs.verdicts.results import Witness, has_closed_form, shown
@@ -122,7 +122,26 @@ def quantified(ranges: Mapping[str, Range], *conditions: Expr) -> Sentence:
 def statement_of(subject: Subject, established: Established) -> Sentence:
     """Exactly what the kernel has checked, given ρ."""
     with declaring([subject.axis.name, *subject.ranges]):
+        if isinstance(established.theorem.claim, Truth):
+            return _claim_statement(subject, established.statement)
         return _statement(subject, established)
+
+
+def _claim_statement(subject: Subject, statement: Statement) -> Sentence:
+    ranges = {**subject.ranges, **statement.ranges}
+    if statement.kind == "holds":
+        return (maths(subject.formula), *quantified(ranges, subject.where, statement.when))
+    moving = {name: ranges[name] for name in ranges if any(name in x.free for x in statement.data)}
+    equations = [
+        Math(
+            f"{maths(sym(name)).text} = {maths(x).text}",
+            f"{maths(sym(name)).latex} = {maths(x).latex}",
+        )
+        for name, x in zip(ranges, statement.data, strict=True)
+        if x is not sym(name)
+    ]
+    point = (" at ", *listed(equations)) if equations else ()
+    return (maths(subject.formula), " is false or undefined", *point, *quantified(moving))
 
 
 def _statement(subject: Subject, established: Established) -> Sentence:

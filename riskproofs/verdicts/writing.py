@@ -67,6 +67,7 @@ def about(heading: Heading) -> dict[str, Any]:
         "where": heading.where,
         "definition": heading.definition,
         "blend": heading.blend,
+        "claim": heading.claim,
     }
 
 

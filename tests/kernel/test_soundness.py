@@ -30,6 +30,7 @@ from riskproofs.kernel.claims import (
     Sign,
     Somewhere,
     Trends,
+    Truth,
     Value,
     Which,
 )
@@ -86,6 +87,10 @@ def holds(name, text, *data, where="True", **ranges):
 
 def fails(name, text, **ranges):
     return Shape(name, False, typed(text), over(**ranges))
+
+
+def truth(text, holds=True, **ranges):
+    return Truth(holds, parse_condition_in_p(text), over(**ranges))
 
 
 def terms(*texts):
@@ -192,6 +197,12 @@ FALSE = [
     (Limit(term("1/p"), False, AXIS.between(term("-a"), ONE), over(a="(1, 2)")),
      "direct_substitution"),
     (Value(P, num(2), POINT), "substitution"),
+    # Conditions
+    (truth("p <= 1/2", p="(0, 1)"), "truth_value"),
+    (truth("p/p == 1", p="[0, 1]"), "truth_value"),
+    (truth("log(p) < 0", p="(-2, -1)"), "truth_value"),
+    (truth("p < 1", False, p="(0, 1)"), "truth_value"),
+    (truth("p/p == 1", p="[0, 0]"), "elimination", "p", ZERO),
     # Reading a formula
     (Branch(typed("(2*p - 1)/(2*p - 1)"), over(p="(0, 1)")), "evaluation"),
     (Branch(typed("0*log(p - 1/2)"), over(p="(0, 1)")), "evaluation"),

@@ -135,7 +135,7 @@ def undeclared(name: str, variable: str, names: Collection[str], functions: Coll
         return f"{name} is a function; write {name}(...), and {name}(...)**2 for its square"
     declare = f"declare it with --param {name}=VALUE, --param '{name}=(0, 1]' or [parameters]"
     others = dict.fromkeys(("x", "u", variable.upper()), f"the variable is called {variable}")
-    if instead := _INSTEAD.get(name) or others.get(name):
+    if instead := _INSTEAD.get(name) or (variable and others.get(name)):
         return f"{name} is not declared: {instead}; if it is a parameter, {declare}"
     for head, rest in ((name[:cut], name[cut:]) for cut in range(1, LONGEST_FACTOR)):
         if head in names and rest.isdecimal():

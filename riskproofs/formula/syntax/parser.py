@@ -38,6 +38,13 @@ _ARITIES = {name: len(function.domain) for name, function in FUNCTIONS.items()}
 _ARITIES |= {"Eq": 2, "Ne": 2, "betainc_regularized": 4}  # of the others, 1
 
 
+INFINITIES = [re.compile(rf"{sign}\s*(oo|∞|inf|infinity)", re.I) for sign in ("[-−–]", r"\+?")]
+
+
+def is_function(name: str) -> bool:
+    return name in _CALLS
+
+
 def parse(text: str, names: Names = (), extra_functions: Names = (), *, variable: str) -> Expr:
     """A formula in `variable` and the parameters `names`.
 
@@ -76,10 +83,9 @@ def parse_range(text: str) -> Range:
     ends = [end.strip() for end in text[1:-1].split(",")]
     if len(ends) != 2 or not all(ends) or text[0] == "]" or text[-1] not in ")]":
         raise InputError(f"{text[:60]!r} is not a range; write one like (0, 1] or [0.5, oo)")
-    infinity = r"\s*(oo|∞|inf|infinity)"
     lo, hi = (
-        None if re.fullmatch(sign + infinity, end, re.IGNORECASE) else parse_number(end)
-        for sign, end in zip(("[-−–]", r"\+?"), ends, strict=True)
+        None if infinity.fullmatch(end) else parse_number(end)
+        for infinity, end in zip(INFINITIES, ends, strict=True)
     )
     found = Range(lo, hi, lo is None or text[0] == "(", hi is None or text[-1] == ")")
     if lo is not None and hi is not None and not found.holds((lo + hi) / 2):

@@ -6,7 +6,7 @@ from operator import or_
 
 from riskproofs.formula.ranges import Range
 from riskproofs.formula.tree import TRUE, Expr, num, replaced, substitute, subterms, sym
-from riskproofs.kernel.claims import Pattern, Shape, Sign, Somewhere, Which
+from riskproofs.kernel.claims import Conditional, Pattern, Shape, Sign, Somewhere, Which
 from riskproofs.kernel.errors import ensure
 from riskproofs.kernel.premises import Premises
 from riskproofs.kernel.reading import Reader
@@ -15,7 +15,7 @@ from riskproofs.kernel.regularity import at, equal
 from riskproofs.kernel.scopes import Scope
 from riskproofs.kernel.signs import ANY, NULL, Signs, within
 
-Assertion = Sign | Pattern | Somewhere | Shape  # the claims that have no answer
+Assertion = Sign | Pattern | Somewhere | Conditional  # the claims that have no answer
 
 
 def _require_on(claim: Assertion, scope: Scope | None, proof: Premises) -> None:
@@ -80,7 +80,7 @@ def contradiction(claim: Assertion, proof: Premises, fact: Expr) -> None:
 
 
 @rule("since the condition on the parameters excludes these values")
-def vacuous_truth(claim: Shape, proof: Premises) -> None:
+def vacuous_truth(claim: Conditional, proof: Premises) -> None:
     """Premises: the claim's condition `where` is false throughout the scope.
     Conclusion: the claim holds.
     """
@@ -88,7 +88,7 @@ def vacuous_truth(claim: Shape, proof: Premises) -> None:
 
 
 @rule("for all these values")
-def weakening(claim: Shape, proof: Premises) -> None:
+def weakening(claim: Conditional, proof: Premises) -> None:
     """Premises: the claim holds without its condition `where`.
     Conclusion: the claim holds.
     """
@@ -96,7 +96,7 @@ def weakening(claim: Shape, proof: Premises) -> None:
 
 
 @rule("putting {0} = {1}")
-def elimination(claim: Sign | Shape, proof: Premises, name: str, value: Expr) -> None:
+def elimination(claim: Sign | Conditional, proof: Premises, name: str, value: Expr) -> None:
     """Premises: the variable `name` equals `value`, a regular term in the others; the claim holds
     with `value` put for it.
     Conclusion: the claim holds.
@@ -110,9 +110,10 @@ def elimination(claim: Sign | Shape, proof: Premises, name: str, value: Expr) ->
     if isinstance(claim, Sign):
         claim = replace(claim, term=at(claim.term, name, value))
     else:  # as typed: folding could hide a fault
-        typed = (claim.formula, claim.where, *claim.data)
-        formula, where, *data = (substitute(tree, {name: value}) for tree in typed)
-        claim = replace(claim, formula=formula, where=where, data=tuple(data))
+        formula, where = (substitute(tree, {name: value}) for tree in (claim.formula, claim.where))
+        claim = replace(claim, formula=formula, where=where)
+    if isinstance(claim, Shape):
+        claim = replace(claim, data=tuple(substitute(x, {name: value}) for x in claim.data))
     _require_on(claim, scope.given(name, value), proof)
 
 

@@ -5,10 +5,10 @@ from itertools import pairwise
 from math import isinf
 
 from riskproofs.formula.calculus import derivative
-from riskproofs.formula.tree import Expr, add, operands, substitute, subterms
+from riskproofs.formula.tree import ONE, Expr, add, node, operands, substitute, subterms
 from riskproofs.kernel.algebra import identical
 from riskproofs.kernel.answers import Cell, Integrand, Layout, LayoutKnot, Undefined, known
-from riskproofs.kernel.claims import Branch, Limit, Primitive, Profile, Terms, Value
+from riskproofs.kernel.claims import Branch, Limit, Primitive, Profile, Terms, Truth, Value
 from riskproofs.kernel.errors import Rejected, ensure
 from riskproofs.kernel.premises import Premises
 from riskproofs.kernel.reading import Reader
@@ -25,6 +25,16 @@ def evaluation(claim: Branch, proof: Premises) -> Expr | Undefined:
     Conclusion: the formula equals the term that results, or is undefined at the first fault.
     """
     return Reader(proof, claim.scope).read(claim.formula)
+
+
+@rule("comparing its sides")
+def truth_value(claim: Truth, proof: Premises) -> None:
+    """Premises: those of `evaluation` for each side of each comparison that is met; the difference
+    of the sides has the signs that make it true throughout, or those that make it false.
+    Conclusion: the condition is true, or it is false or undefined, as claimed.
+    """
+    found = Reader(proof, claim.scope).read(node("Piecewise", ONE, claim.formula))
+    ensure((found is ONE) == claim.holds, "the condition has the other truth value")
 
 
 def _as_typed(formula: Expr, place: Expr, proof: Premises, scope: Scope) -> Expr | Undefined:

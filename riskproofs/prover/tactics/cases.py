@@ -9,7 +9,7 @@ from flint import fmpq
 from riskproofs.formula.functions import exp, log
 from riskproofs.formula.tree import HALF, ONE, ZERO, Expr, add, mul, node, num, sym
 from riskproofs.kernel.algebra import normal_form
-from riskproofs.kernel.claims import Shape, Sign, Which
+from riskproofs.kernel.claims import Conditional, Sign, Which
 from riskproofs.kernel.rules.cases import Assertion, case_analysis, contradiction, elimination
 from riskproofs.kernel.rules.inequalities import exponentiation, increasing_function
 from riskproofs.kernel.scopes import Scope, relevant
@@ -125,10 +125,14 @@ def essence(search: Search, term: Expr, scope: Scope) -> Expr:
     return term
 
 
-def split_for(search: Search, scope: Scope, mixed: Which | None) -> Idea | None:
+def split_for(
+    search: Search, scope: Scope, mixed: Which | None, along_axis: bool = False
+) -> Idea | None:
     """Cases on a sign that was needed and is not the same for all parameter values."""
     names = mixed.term.free if mixed else frozenset()
-    if not (mixed and names and names <= scope.ranges.keys() - {scope.axis.name}):
+    if not (mixed and names and names <= scope.ranges.keys()):
+        return None
+    if scope.axis.name in names and not along_axis:
         return None
     narrow = relevant(scope, names)
     term = essence(search, mixed.term, narrow)
@@ -191,7 +195,7 @@ def halving(scope: Scope, name: str, inventive: bool = False) -> Idea:
     return by(case_analysis, cut, (NONPOSITIVE, NONNEGATIVE), inventive=inventive)
 
 
-def tidy(search: Search, claim: Sign | Shape) -> None:
+def tidy(search: Search, claim: Sign | Conditional) -> None:
     """Substitute what is fixed, and dismiss a case that has no points."""
     for name, span in claim.scope.box:
         if span.value is not None:

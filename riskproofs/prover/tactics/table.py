@@ -2,7 +2,7 @@
 
 from riskproofs.kernel import claims
 from riskproofs.prover.search import Tactic
-from riskproofs.prover.tactics import layout, limit, pattern, primitive, shape
+from riskproofs.prover.tactics import layout, limit, pattern, primitive, shape, truth
 from riskproofs.prover.tactics.sign import strategy
 
 TACTICS: dict[type, Tactic] = {
@@ -18,4 +18,5 @@ TACTICS: dict[type, Tactic] = {
     claims.Trends: layout.trends,
     claims.Primitive: primitive.primitive,
     claims.Shape: shape.shape,
+    claims.Truth: truth.truth,
 }

@@ -1,0 +1,167 @@
+"""Points at which a claim may be false. The kernel has the last word on each."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+from itertools import islice, product
+from random import Random
+
+from flint import arb, fmpq
+
+from riskproofs.formula.calculus import derivative
+from riskproofs.formula.evaluate.balls import compiled
+from riskproofs.formula.precision import working_precision
+from riskproofs.formula.tree import PI, ZERO, Expr, fold, num, substitute, subterms, sym
+from riskproofs.kernel.enclosures import cost
+from riskproofs.kernel.errors import REFUSALS
+from riskproofs.kernel.reading import COMPARISONS
+from riskproofs.kernel.statements import Subject, Values
+from riskproofs.prover.algebra.rationals import near, rational
+from riskproofs.prover.algebra.solving import zeros
+from riskproofs.prover.sampling.points import Point, at_share, grid
+from riskproofs.prover.search import Search
+from riskproofs.prover.tactics.truth import links
+
+BITS = 256
+SIMPLE_POINTS, SCATTERED, DESCENTS, DESCENT_STEPS = 120, 150, 4, 160
+REACHES = (2, 6, 16)  # of scattered points, in the log-odds of their shares
+FARTHEST = 60  # likewise, for a descent
+DIGITS = (0, 1, 2, 3, 4, 6, 9, 13, 20, 30, 50)  # to which a counterexample is rounded, in turn
+TURNS = [fmpq(k, 12) for k in sorted(range(-24, 25), key=abs) if k]  # multiples of π to try
+MAX_SPECIAL = 200
+Exact = Mapping[str, Expr]
+Odds = dict[str, float]
+
+
+class Landscape:
+    """How nearly a claim fails, from point to point."""
+
+    def __init__(self, search: Search, subject: Subject) -> None:
+        self.search, self.subject, self.ranges = search, subject, subject.ranges
+        self.free = [name for name, span in self.ranges.items() if span.value is None]
+        self._claim, self._where = compiled(subject.formula), compiled(subject.where)
+        self._links = [
+            (x.op, compiled(x.args[0]), compiled(x.args[1])) for x in links(subject.formula)
+        ]
+        self._cost = 20 + 2 * cost(subject.formula) + cost(subject.where)
+
+    def is_suspect(self, values: Values) -> bool:
+        """Whether balls fail to show the claim at an admitted point, other than by a weak tie."""
+        if not all(span.holds(values[name]) for name, span in self.ranges.items()):
+            return False
+        self.search.spend(self._cost)
+        with working_precision(BITS):
+            if self._where(values) is False or self._claim(values) is True:
+                return False
+            gaps = [(op, b(values) - a(values)) for op, a, b in self._links]
+        ties = [op in ("le", "eq") and gap.is_finite() and gap.contains(0) for op, gap in gaps]
+        settled = [
+            tie or (op != "eq" and gap > 0) for tie, (op, gap) in zip(ties, gaps, strict=True)
+        ]
+        return not (settled and all(settled))
+
+    def simple(self) -> Iterator[Exact]:
+        return map(_exact, filter(self.is_suspect, islice(grid(self.ranges), SIMPLE_POINTS)))
+
+    def beside(self, points: Iterable[Point]) -> Iterator[Exact]:
+        """The simplest rational points near some others."""
+        usual = next(grid(self.ranges))
+        for point in points:
+            known = {name: point[name] for name in self.free if name in point}
+            tried: list[Values] = []
+            for digits in DIGITS:
+                values = {**usual, **{x: self._rounded(x, known[x], digits) for x in known}}
+                if values not in tried and self.is_suspect(values):
+                    yield _exact(values)
+                tried.append(values)
+
+    def _rounded(self, name: str, x: arb, digits: int) -> fmpq:
+        """Digits count from the nearest end of the range, or from 0."""
+        span, value = self.ranges[name], rational(x)
+        ends = [end for end in (span.lo, span.hi, fmpq(0)) if end is not None]
+        scale = min(abs(value - end) for end in ends) if digits else max(abs(value), fmpq(1)) / 100
+        return near(x, scale / (2 * 10**digits))
+
+    def lowest(self) -> Iterator[Point]:
+        """Scatter points on many scales, and descend from the most promising."""
+        random = Random(0)
+        starts = [
+            {name: random.uniform(-reach, reach) for name in self.free}
+            for reach in REACHES
+            for _ in range(SCATTERED // len(REACHES) if self.free else 0)
+        ]
+        ranked = sorted(((self._margin(x), i) for i, x in enumerate(starts)), key=lambda x: x[0])
+        for margin, i in ranked[:DESCENTS]:
+            yield self._at(self._descent(starts[i], margin, random))
+
+    def _at(self, odds: Odds) -> Point:
+        point = {}
+        with working_precision(BITS):
+            for name, span in self.ranges.items():
+                lo, hi = (None if end is None else arb(end) for end in (span.lo, span.hi))
+                point[name] = at_share(lo, hi, 1 / (1 + arb(-odds.get(name, 0)).exp())).mid()
+        return point
+
+    def _margin(self, odds: Odds) -> float:
+        """The room in the tightest comparison, as a share of its sides: negative if it fails."""
+        self.search.spend(self._cost)
+        point, margins = self._at(odds), [2.0]
+        with working_precision(BITS):
+            if self._where(point) is not True:
+                return 3.0
+            for op, first, second in self._links:
+                a, b = first(point), second(point)
+                if not (a.is_finite() and b.is_finite()):
+                    return -1.0
+                room = (b - a) / (abs(a) + abs(b))
+                if room > 0 or room < 0:
+                    margins.append(float({"eq": -abs(room), "ne": abs(room)}.get(op, room)))
+        return min(margins)
+
+    def _descent(self, odds: Odds, margin: float, random: Random) -> Odds:
+        """Steps in random directions, longer after a success and shorter after a failure."""
+        length = 1.0
+        for _ in range(DESCENT_STEPS * len(self.free)):
+            if margin < 0:
+                break
+            step = {name: random.gauss(0, length) for name in odds}
+            for side in (1, -1):
+                trial = {x: max(-FARTHEST, min(odds[x] + side * step[x], FARTHEST)) for x in odds}
+                if (lower := self._margin(trial)) < margin:
+                    odds, margin, length = trial, lower, length * 2
+                    break
+            else:
+                length *= 0.7
+        return odds
+
+    def special(self) -> Iterator[Exact]:
+        """Irrational points: ends of ranges, zeros and poles in closed form, multiples of π."""
+        usual = _exact(next(grid(self.ranges)))
+        options = [[*self._special_values(name), usual[name]] for name in self.ranges]
+        for values in islice(product(*options), MAX_SPECIAL):
+            point = dict(zip(self.ranges, values, strict=True))
+            self.search.spend(self._cost)
+            with working_precision(BITS):
+                balls = {name: compiled(value)({}) for name, value in point.items()}
+                if self._where(balls) is not False and self._claim(balls) is not True:
+                    yield point
+
+    def _special_values(self, name: str) -> list[Expr]:
+        parts = subterms(self.subject.where, self.subject.formula)
+        gaps = [a - b for a, b in (part.args for part in parts if part.op in COMPARISONS)]
+        bases = [part.args[0] for part in parts if part.op in ("pow", "log")]
+        scope, found = self.subject.axis.scope(self.ranges), list[Expr]()
+        for term in (term for term in gaps + bases if term.free == {name}):
+            with suppress(*REFUSALS):
+                term = substitute(term, {name: sym(name)}, fold)
+                found += zeros(term, name, scope) + zeros(derivative(term, name), name, scope)
+        if any(part.op in ("sin", "cos", "tan") for part in parts):
+            found += [turns * PI for turns in TURNS]
+        return [x for x in dict.fromkeys(found) if x is not ZERO and self._may_hold(name, x)]
+
+    def _may_hold(self, name: str, value: Expr) -> bool:
+        span, x = self.ranges[name], compiled(value)({})
+        return not ((span.lo is not None and x < span.lo) or (span.hi is not None and x > span.hi))
+
+
+def _exact(values: Values) -> Exact:
+    return {name: num(x) for name, x in values.items()}

@@ -1,0 +1,43 @@
+"""The tactic for a condition that is to hold, or to fail, throughout a scope."""
+
+from riskproofs.formula.tree import TRUE, Expr
+from riskproofs.kernel.claims import Branch, Truth
+from riskproofs.kernel.reading import COMPARISONS, Reader
+from riskproofs.kernel.rules.cases import vacuous_truth, weakening
+from riskproofs.kernel.rules.formulas import truth_value
+from riskproofs.prover.search import Search, Stuck, by
+from riskproofs.prover.tactics.cases import split_for, tidy
+
+
+def truth(search: Search, claim: Truth) -> None:
+    """Split into cases until `where` is settled and each side is one term; then it is a sign."""
+    tidy(search, claim)
+    try:
+        if claim.where is not TRUE:
+            included = Reader(search, claim.scope).decides(claim.where)
+            search.commit(claim, by(weakening if included else vacuous_truth))
+        for link in links(claim.formula) if claim.holds else ():
+            _compare(search, claim, link)
+        search.commit(claim, by(truth_value))
+    except Stuck as failure:
+        if split := split_for(search, claim.scope, failure.mixed, along_axis=True):
+            search.commit(claim, split)
+        raise
+
+
+def links(condition: Expr) -> list[Expr]:
+    """The comparisons that must all hold, if the condition does."""
+    if condition.op == "and":
+        return [link for part in condition.args for link in links(part)]
+    return [condition] if condition.op in COMPARISONS else []
+
+
+def _compare(search: Search, claim: Truth, link: Expr) -> None:
+    """Prove one comparison. Unlike a choice inside a side, its sign is never split on."""
+    first, second = (search.require(Branch(side, claim.scope)) for side in link.args)
+    if not (isinstance(first, Expr) and isinstance(second, Expr)):
+        raise Stuck(final=True, point=next(iter(search.samples(claim.scope).points), None))
+    try:
+        search.signed(first - second, COMPARISONS[link.op], claim.scope)
+    except Stuck as failure:
+        raise Stuck(failure.final, failure.point) from None

@@ -1,0 +1,1 @@
+"""Inequalities and identities, as `riskproofs prove` takes them."""
