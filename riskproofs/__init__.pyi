@@ -43,8 +43,8 @@ from .io.tables import read_data as read_data
 from .laws.arms import Arm as Arm
 from .laws.arms import Bernoulli as Bernoulli
 from .laws.arms import Column as Column
-from .laws.arms import Distribution as Distribution
 from .laws.arms import Finite as Finite
+from .laws.distribution import Distribution as Distribution
 from .laws.value import MixtureValue as MixtureValue
 from .report.build import Report as Report
 from .report.build import write_report as write_report

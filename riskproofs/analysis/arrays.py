@@ -11,11 +11,12 @@ from flint import fmpq
 from numpy.polynomial.polynomial import polyval
 from numpy.typing import ArrayLike
 
+from riskproofs.analysis.inverse import Inverse
 from riskproofs.analysis.kinf import kinf
 from riskproofs.catalog.arguments import Assigned, merged, unambiguous
 from riskproofs.errors import InputError
 from riskproofs.formula.evaluate.floats import Floats
-from riskproofs.laws.curves import Inverse, level, rho_values
+from riskproofs.laws.curves import level, rho_values
 from riskproofs.verdicts import Knot, Verified, verified
 
 BLOCK = 2**17  # points at a time, which keeps the temporaries in cache

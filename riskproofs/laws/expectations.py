@@ -11,9 +11,9 @@ import numpy as np
 from riskproofs.formula.evaluate.floats import Floats, as_typed
 from riskproofs.formula.tree import Expr, subterms
 from riskproofs.laws.form import Moment, form_of
-from riskproofs.laws.integration.integrated import integrated_moment
 from riskproofs.laws.integration.laws import Integrated, Law
 from riskproofs.laws.integration.marks import marks_of
+from riskproofs.laws.integration.means import integrated_moment
 from riskproofs.laws.integration.quadrature import Estimate
 from riskproofs.laws.moments import (
     EPSILON,
@@ -43,7 +43,7 @@ class Extent(NamedTuple):
     absolute: float
 
 
-class Formula:
+class ArrayFormula:
     """A tree over arrays: in floats, unless they fail at the probes, and else in balls."""
 
     def __init__(self, tree: Expr, probes: Variables) -> None:
@@ -89,20 +89,17 @@ class Formula:
 def _on_arm(law: Law, each: Moment, inner: Variables, anchor: Estimate) -> Estimate:
     """One arm's moment, given the values of the moments that are nested in it."""
     probes = law.edges[np.linspace(0, law.edges.size - 1, PROBES).astype(int)]
-    body = Formula(each.body, {**inner, "X": probes})
+    body = ArrayFormula(each.body, {**inner, "X": probes})
     shared = each.exponent is each.body
-    exponent = body if shared else Formula(each.exponent, {**inner, "X": probes})
+    exponent = body if shared else ArrayFormula(each.exponent, {**inner, "X": probes})
+
+    def of_x(formula: ArrayFormula) -> Callable[[Floats], Floats]:
+        return lambda x: formula({**inner, "X": x})
+
     if isinstance(law, Integrated):
         grid = np.unique(np.concatenate([law.edges, *(x.x(x.rungs) for x in law.tails)]))
         marks = np.union1d(*(marks_of(x, inner, grid) for x in (each.body, each.exponent)))
-        return integrated_moment(
-            law,
-            each.kind,
-            lambda x: body({**inner, "X": x}),
-            lambda x: exponent({**inner, "X": x}),
-            anchor,
-            marks,
-        )
+        return integrated_moment(law, each.kind, of_x(body), of_x(exponent), anchor, marks)
     points, masses = law.nodes
     g = body({**inner, "X": points})
     a = g if shared else exponent({**inner, "X": points})
@@ -165,9 +162,9 @@ class Definition:
         return known
 
     @cached_property
-    def _outer(self) -> Formula:
+    def _outer(self) -> ArrayFormula:
         corners = np.eye(len(self.laws))[:PROBES]
-        return Formula(self.form.outer, self._moments(np.r_[corners, corners + 1]))
+        return ArrayFormula(self.form.outer, self._moments(np.r_[corners, corners + 1]))
 
     def __call__(self, weights: Floats) -> Floats:
         """For rows of weights, and less a constant."""

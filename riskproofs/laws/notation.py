@@ -13,15 +13,9 @@ from flint import fmpq
 
 from riskproofs.errors import InputError
 from riskproofs.formula.syntax.parser import parse_number
-from riskproofs.laws.arms import (
-    Arm,
-    Bernoulli,
-    Distribution,
-    Finite,
-    exact,
-    to_float,
-)
+from riskproofs.laws.arms import Arm, Bernoulli, Finite, exact, to_float
 from riskproofs.laws.data import READING, one_arm
+from riskproofs.laws.distribution import Distribution
 
 DATA_FILE = re.compile(r".+?\.(?:csv|tsv|txt|xlsx|xlsm)", re.IGNORECASE)
 FORMS = "0.4, beta(1, 3), {0: 1/4, 2: 3/4} or FILE.csv:COLUMN"

@@ -18,6 +18,7 @@ import numpy as np
 from flint import arb, fmpq
 
 from riskproofs.formula.evaluate import balls
+from riskproofs.formula.evaluate.floats import ENOUGH_BITS, PRECISIONS
 from riskproofs.formula.evaluate.program import Code
 from riskproofs.formula.precision import working_precision
 from riskproofs.formula.tree import BINDERS, ZERO, Expr, add, subterms
@@ -27,8 +28,6 @@ from riskproofs.laws.meaning import DistortionTerm, Terms, definition_of
 from riskproofs.laws.moments import LOG_MEAN_EXP, TILTED_MEAN, moment
 
 Number = Any  # an fmpq or an arb
-PRECISIONS = (128, 512, 2048, 8192)
-ENOUGH_BITS = 64
 MAX_EXACT_BITS = 2000  # a longer power is a ball
 SNAP = 1e-12  # a sum of rounded probabilities this close to a jump of h is on it
 

@@ -12,18 +12,11 @@ from typing import NamedTuple
 from riskproofs.errors import InputError
 from riskproofs.formula.functions import FUNCTIONS
 from riskproofs.formula.tree import Expr, mul
-from riskproofs.laws.meaning import (
-    MOMENTS,
-    DistortionTerm,
-    Subject,
-    Terms,
-    has_moment,
-    meaning,
-)
+from riskproofs.laws.meaning import MOMENTS, DistortionTerm, Subject, Terms, has_moment, meaning
 from riskproofs.verdicts import sign
 
 
-class Shape(NamedTuple):
+class Curvature(NamedTuple):
     """What is proved; False means not known."""
 
     convex: bool = False
@@ -31,32 +24,32 @@ class Shape(NamedTuple):
     quasiconvex: bool = False
     quasiconcave: bool = False
 
-    def times(self, constant: Expr) -> Shape:
-        flipped = Shape(self.concave, self.convex, self.quasiconcave, self.quasiconvex)
-        return {1: self, -1: flipped, 0: AFFINE, None: Shape()}[sign(constant)]
+    def times(self, constant: Expr) -> Curvature:
+        flipped = Curvature(self.concave, self.convex, self.quasiconcave, self.quasiconvex)
+        return {1: self, -1: flipped, 0: AFFINE, None: Curvature()}[sign(constant)]
 
 
-def _curved(convex: bool, concave: bool) -> Shape:
-    return Shape(convex, concave, convex, concave)
+def _curved(convex: bool, concave: bool) -> Curvature:
+    return Curvature(convex, concave, convex, concave)
 
 
 AFFINE = _curved(True, True)
 
 
-def _of_sum(shapes: Sequence[Shape]) -> Shape:
+def _of_sum(shapes: Sequence[Curvature]) -> Curvature:
     if len(shapes) == 1:
         return shapes[0]
     return _curved(all(shape.convex for shape in shapes), all(shape.concave for shape in shapes))
 
 
-def _of_tree(tree: Expr) -> Shape:
+def _of_tree(tree: Expr) -> Curvature:
     op, varying = tree.op, [arg for arg in tree.args if has_moment(arg)]
     if op in MOMENTS:
-        return Shape() if varying else _curved(op == "E", True)
+        return Curvature() if varying else _curved(op == "E", True)
     if op == "add" or not varying:
         return _of_sum([_of_tree(arg) for arg in varying])
     if len(varying) > 1:
-        return Shape()
+        return Curvature()
     inner = _of_tree(varying[0])
     if op == "mul":
         return inner.times(mul(*[arg for arg in tree.args if arg is not varying[0]]))
@@ -73,10 +66,10 @@ def _of_tree(tree: Expr) -> Shape:
         return inner._replace(
             convex=inner.convex and op == "exp", concave=inner.concave and op == "log"
         )
-    return Shape()
+    return Curvature()
 
 
-def shape(terms: Terms) -> Shape:
+def shape(terms: Terms) -> Curvature:
     return _of_sum(
         [
             _curved(term.h.proved("convex"), term.h.proved("concave")).times(term.coefficient)

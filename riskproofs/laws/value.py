@@ -26,29 +26,18 @@ from riskproofs.errors import InputError
 from riskproofs.formula.calculus import NoDerivativeError
 from riskproofs.formula.evaluate.floats import Floats
 from riskproofs.formula.tree import ONE, ZERO
-from riskproofs.laws.arms import MASS_ERROR, Arm, Bernoulli, Column, Finite
+from riskproofs.laws.arms import Arm, Bernoulli, Column, Finite
 from riskproofs.laws.curves import BLOCK, rho_values
-from riskproofs.laws.distortions import DistortionGrid, distortion_of
+from riskproofs.laws.distortions import distortion_of
+from riskproofs.laws.distribution import MASS_ERROR
 from riskproofs.laws.expectations import Definition
-from riskproofs.laws.integration.laws import Law, Sample, is_plain, law_of
+from riskproofs.laws.grid import DistortionGrid
+from riskproofs.laws.integration.atoms import Sample
+from riskproofs.laws.integration.laws import Law, Mixed, is_plain, law_of
 from riskproofs.laws.integration.quadrature import DivergenceError, Estimate
-from riskproofs.laws.meaning import (
-    DistortionTerm,
-    Subject,
-    definition_of,
-    functional_of,
-    meaning,
-)
+from riskproofs.laws.meaning import DistortionTerm, Subject, definition_of, functional_of, meaning
 from riskproofs.laws.notation import parse_arms
-from riskproofs.laws.precise import (
-    Number,
-    Precise,
-    as_stored,
-    as_written,
-    at,
-    largest,
-    settled,
-)
+from riskproofs.laws.precise import Number, Precise, as_stored, as_written, at, largest, settled
 from riskproofs.locks import quietly
 from riskproofs.verdicts import Verified, verified
 
@@ -56,6 +45,7 @@ SHORT = 64  # atoms of a law that is always valued in balls
 LONG = 10_000  # rows of a column whose distinct values are not worth counting
 RESOLVED = 1e-10  # the relative error up to which a definition's floats stand
 SEARCHABLE = 1e-8  # the same for a mixture's gain over the best arm
+SIMPLE = 10**6  # the largest denominator that is sought behind a probability of scipy's
 BALL_COST = 20_000  # of an atom in balls, against one in an array of floats
 ExactLaw = tuple[list[fmpq], list[fmpq]]  # increasing values, and masses in proportion
 
@@ -91,7 +81,7 @@ def as_bernoulli(arm: Arm) -> Bernoulli | None:
     points, masses = _exact_law(arm)
     p = sum(compress(masses, points)) / sum(masses)
     if not isinstance(arm, Finite | Column) and 0 < p < 1:  # scipy has rounded the p it was given
-        simple = Fraction(float(p)).limit_denominator(10**6)
+        simple = Fraction(float(p)).limit_denominator(SIMPLE)
         p = fmpq(*simple.as_integer_ratio()) if abs(simple / float(p) - 1) < MASS_ERROR else p
     return Bernoulli(p)
 
@@ -156,11 +146,11 @@ def _in_floats(subject: Subject, arms: Sequence[Arm], weights: Floats) -> Estima
     terms, total = meaning(subject), Estimate(0.0)
     column = arms[0] if len(arms) == 1 and isinstance(arms[0], Column) else None
     definition = definition_of(terms)
-    laws = [Sample(column.values)] if column else [*map(law_of, arms)]
+    laws: list[Law] = [Sample(column.values)] if column else [*map(law_of, arms)]
     for term in terms:
         if isinstance(term, DistortionTerm):
             h = distortion_of(term.h)
-            part = h.of_sample(laws[0].edges) if column else h.of_mixture(laws, weights.tolist())
+            part = h.of_sample(laws[0].edges) if column else h.of_law(Mixed(weights.tolist(), laws))
             total += term.weight * part
     if definition is not ZERO:
         part = Definition(definition, laws).estimate(weights)
@@ -334,10 +324,8 @@ class MixtureValue:
     def __call__(self, weights: ArrayLike) -> Floats:
         if not self.bernoullis:
             return self.excess(weights) + self.level
-        weights, chances = (
-            self._normalised(weights),
-            np.array([float(x.p) for x in self.bernoullis]),
-        )
+        weights = self._normalised(weights)
+        chances = np.array([float(x.p) for x in self.bernoullis])
         # Exactly an arm's own p where only arms with that p have weight: ρ may jump there.
         nearest = chances[weights.argmax(axis=-1)]
         p = nearest + (weights * (chances - nearest[..., None])).sum(axis=-1)

@@ -26,8 +26,9 @@ from riskproofs.bandits.engines.utility import (
     search_tolerance,
 )
 from riskproofs.bandits.policies.base import digest
+from riskproofs.formula.evaluate.floats import PRECISIONS
 from riskproofs.formula.precision import working_precision
-from riskproofs.laws.precise import PRECISIONS, Number, largest
+from riskproofs.laws.precise import Number, largest
 
 GROWTH = 1 / 8  # a plan is dropped once it has added about this fraction to an arm's pulls
 FINEST_MOVE = 1 / 32

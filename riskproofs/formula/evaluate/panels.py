@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.polynomial.legendre import Legendre
@@ -38,7 +38,7 @@ def lobatto_rule(size: int) -> tuple[Floats, Floats]:
 
 
 def integrals(
-    rule: Rule, edges: Floats, allowed: Callable[[Floats], Floats], effort: Effort
+    rule: Rule, edges: Floats, allowed: Callable[[Floats], Any], effort: Effort
 ) -> Integrals:
     """Between neighbouring edges. `allowed` maps their sizes to the change that each accepts."""
     lo, hi = edges[:-1], edges[1:]
@@ -48,7 +48,8 @@ def integrals(
     whole, left, right = rule(np.r_[lo, lo, middle], np.r_[hi, middle, hi]).reshape(3, -1)
     for halvings in range(effort.halvings + 1):
         change, size = abs(left + right - whole), abs(left) + abs(right)
-        rough = change > allowed(sizes + np.bincount(gap, size, count))[gap]
+        accepted = allowed(sizes + np.bincount(gap, size, count))
+        rough = change > np.broadcast_to(accepted, count)[gap]
         budget -= int(rough.sum())
         # Floats run out, or the budget does, only at a pole or in noise.
         halved = rough & (hi - lo >= effort.ulps * np.spacing(abs(middle)))

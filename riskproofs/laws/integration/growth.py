@@ -24,7 +24,7 @@ DENOMINATORS = (1, 2, 4, 10, 100, 10**3, 10**4, 10**6, 10**9, 10**12)
 
 
 @dataclass(frozen=True)
-class Order:
+class LeadingTerm:
     """The leading term, coefficient·t^power·(log t)^logs."""
 
     power: Fraction
@@ -32,41 +32,41 @@ class Order:
     coefficient: float
     doubt: float = 0.0  # relative, of the coefficient
 
-    def after(self, inner: Order) -> Order:
+    def after(self, inner: LeadingTerm) -> LeadingTerm:
         """The order of this function of another, which grows without bound."""
         if self.power:
             size = self.coefficient * np.power(inner.coefficient, float(self.power))
             doubt = self.doubt + float(self.power) * inner.doubt
-            return Order(self.power * inner.power, self.power * inner.logs, size, doubt)
+            return LeadingTerm(self.power * inner.power, self.power * inner.logs, size, doubt)
         if inner.power:
             size = self.coefficient * float(inner.power) ** float(self.logs)
-            return Order(Fraction(0), self.logs, size, self.doubt)
+            return LeadingTerm(Fraction(0), self.logs, size, self.doubt)
         return BOUNDED  # a power of log log t, which log t outgrows as it does a constant
 
 
-BOUNDED = Order(Fraction(0), Fraction(0), 0.0)
-LOGARITHM = Order(Fraction(0), Fraction(1), 1.0)
+BOUNDED = LeadingTerm(Fraction(0), Fraction(0), 0.0)
+LOGARITHM = LeadingTerm(Fraction(0), Fraction(1), 1.0)
 
 
-class Outcome(Enum):
+class Convergence(Enum):
     FINITE = "finite"
     INFINITE = "infinite"
     BORDER = "the leading terms cancel, so lesser ones decide"
     UNCLEAR = "the leading terms are too roughly known"
 
 
-def outcome(gain: Order, loss: Order) -> Outcome:
+def outcome(gain: LeadingTerm, loss: LeadingTerm) -> Convergence:
     """Of ∫ exp(gain − loss) d(log t)."""
     if not loss.coefficient > 0:
-        return Outcome.INFINITE if gain.coefficient > 0 else Outcome.UNCLEAR
+        return Convergence.INFINITE if gain.coefficient > 0 else Convergence.UNCLEAR
     if gain.coefficient <= 0 or (gain.power, gain.logs) < (loss.power, loss.logs):
-        return Outcome.FINITE
+        return Convergence.FINITE
     if (gain.power, gain.logs) > (loss.power, loss.logs):
-        return Outcome.INFINITE
+        return Convergence.INFINITE
     margin, doubt = np.log(loss.coefficient / gain.coefficient), gain.doubt + loss.doubt + ROUNDING
     if abs(margin) > doubt:
-        return Outcome.FINITE if margin > 0 else Outcome.INFINITE
-    return Outcome.BORDER if doubt < SHARP else Outcome.UNCLEAR
+        return Convergence.FINITE if margin > 0 else Convergence.INFINITE
+    return Convergence.BORDER if doubt < SHARP else Convergence.UNCLEAR
 
 
 @dataclass(frozen=True)
@@ -132,13 +132,13 @@ class Growth:
         return np.fmin(CAUTION * abs(self.fit(d) - self.other(d)), abs(self.fit(d)) / 2)
 
     @property
-    def order(self) -> Order:
+    def order(self) -> LeadingTerm:
         if self.power is None:
             if abs(self.fit.a) <= self.slope_doubt < SHARP:
                 return BOUNDED
             doubt = self.slope_doubt / abs(self.fit.a)
-            return Order(Fraction(0), Fraction(1), self.fit.a, doubt)
+            return LeadingTerm(Fraction(0), Fraction(1), self.fit.a, doubt)
         size = np.sign(self.fit.c) * np.exp(np.log(abs(self.fit.c)) - self.fit.k * self.end)
         doubt = CAUTION * abs(self.other.c / self.fit.c - 1) + ROUNDING * self.fit.k * abs(self.end)
         size = size or np.sign(self.fit.c) * np.finfo(float).tiny
-        return Order(self.power, Fraction(0 if self.power else 2), size, doubt)
+        return LeadingTerm(self.power, Fraction(0 if self.power else 2), size, doubt)

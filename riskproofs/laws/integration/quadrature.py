@@ -122,11 +122,10 @@ def integrate(
     rule: Rule, edges: Floats, rest: float = 0.0, place: Callable[[Any], Any] = float
 ) -> Estimate:
     """`rest` is the size of whatever it will be added to. `place` names a point in messages."""
-
-    def allowed(sizes: Floats) -> Floats:
-        return np.full(sizes.shape, PANEL_SHARE * TOLERANCE * (rest + sizes.sum()))
-
-    values, errors, sizes = integrals(rule, edges, allowed, EFFORT)
+    share = PANEL_SHARE * TOLERANCE
+    values, errors, sizes = integrals(
+        rule, edges, lambda sizes: share * (rest + sizes.sum()), EFFORT
+    )
     size = rest + sizes.sum()
     if np.isnan(size) and not np.isinf(sizes).any():
         return Estimate(np.nan)

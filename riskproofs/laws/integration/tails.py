@@ -3,20 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
 from numpy.polynomial.laguerre import laggauss
 
+from riskproofs.errors import InputError
 from riskproofs.formula.evaluate.floats import Floats
-from riskproofs.laws.integration.growth import (
-    BOUNDED,
-    CAUTION,
-    Growth,
-    Order,
-    Outcome,
-    outcome,
-)
+from riskproofs.laws.distribution import Distribution
+from riskproofs.laws.integration.growth import BOUNDED, CAUTION, Convergence, Growth, outcome
 from riskproofs.laws.integration.quadrature import (
     DivergenceError,
     Estimate,
@@ -30,12 +26,20 @@ from riskproofs.laws.moments import EPSILON
 
 LogFunction = Callable[[Floats], tuple[Floats, Floats]]  # the sign, and the log of the size
 Integrand = Callable[[Floats], tuple[Floats, Floats, Floats]]  # and the error of that log
+SIDES = (-1, 1)
+FLOOR = 1e-280  # a smaller probability is used through its logarithm
+TINY = 1e-300
 FARTHEST = 340.0  # the last y, at which a square still fits in a float
 LEAST_SPAN = 40  # of y, for a law whose own scale is near that
 RUNGS = np.r_[np.arange(0, 10, 0.25), 10 * 1.07 ** np.arange(64)]
+COSTLY = ("levy_stable", "studentized_range")  # scipy integrates for each value of their densities
 COSTLY_RUNGS, COSTLY_DEPTH = 40, -11  # how far a costly density is followed, and to what logarithm
+BODY_RUNGS, FINER_RUNGS = 9, 17  # that show the noise; that split the first unsound step
+STEP, CLOSE = 1e-3, 1e-6  # in y: for a slope, and for a third difference
+SMOOTH = 1e-9  # a relative third difference that is only rounding
 FIT_STEPS = 8  # a fit's five points span the outer half of what is known
 UNDERFLOW = (-800, -690)  # the logarithm of a density that has lost digits on its way to 0
+DECAYS = np.r_[0, 2.0 ** np.arange(-4, 10)]  # edges for a falling exponential, in e-foldings
 NEGLIGIBLE = 50  # in the logarithm
 QUIET = 1e-7  # the noise in a logarithm up to which it can be fitted
 BLURRED = 1e-3  # and that beyond which it cannot be integrated
@@ -59,33 +63,38 @@ def _is_harmonic(f: Integrand, end: float, step: float) -> bool:
     return bool((np.diff(np.exp(size[0] - size), 2) <= CAUTION * noise.max()).all())
 
 
-class Tail:
+class FarTail:
     """scipy's log density as far as it is sound, and from there its fitted continuation."""
 
     def __init__(
-        self, log_density: Function, centre: float, side: int, near: float, costly: bool = False
+        self, arm: Distribution, log_density: Function, centre: float, side: int, near: float
     ) -> None:
         self._log_density, self.centre, self.side = log_density, centre, side
+        self.discrete = arm.discrete
         self.name = f"the {'upper' if side > 0 else 'lower'} tail"
         self.rungs = rungs = ladder(np.log(near))
-        if costly:  # the fit takes over early
+        if arm.family_name in COSTLY:  # the fit takes over early
             rungs = rungs[: _leading(self._given(rungs[:COSTLY_RUNGS]) > COSTLY_DEPTH)]
-        underflows = not np.isfinite(self._given(rungs[-1:])[0])
         # With large parameters, scipy's formula cancels even in the body of the law.
-        self._noise = float(np.nan_to_num(np.median(self._roughness(rungs[:9], 1e-6)[1])))
-        sound = self._sound(rungs, underflows)
-        steady = np.flatnonzero(sound[1:] & sound[:-1]) + 1
-        self.reach = rungs[steady[-1]] if steady.size else rungs[0]
-        if self.reach < rungs[-1]:
-            finer = np.linspace(self.reach, rungs[rungs > self.reach][0], 17)
-            self.reach = finer[_leading(self._sound(finer[1:], underflows))]
+        self._noise = float(np.nan_to_num(np.median(self._roughness(rungs[:BODY_RUNGS], CLOSE)[1])))
+        self.reach = self._last_sound(rungs)
         # Only the last stretch is fitted: a far-off component may end an earlier one.
         rising = np.flatnonzero(
-            (rungs < self.reach) & ~(self._given(rungs) > self._given(rungs + 1e-3))
+            (rungs < self.reach) & ~(self._given(rungs) > self._given(rungs + STEP))
         )
         step = (self.reach - rungs[rising.max(initial=0)]) / FIT_STEPS
         self.loss = Growth(lambda y: -self._given(y), self.reach, step)
-        self.known = bool(step > 0 and self.loss.order.coefficient > 0)
+        if not (step > 0 and self.loss.order.coefficient > 0):
+            raise InputError(f"scipy.stats gives no usable density in {self.name} of {arm}")
+
+    def _last_sound(self, rungs: Floats) -> float:
+        underflows = not np.isfinite(self._given(rungs[-1:])[0])
+        sound = self._sound(rungs, underflows)
+        last = np.flatnonzero(np.r_[True, sound[1:] & sound[:-1]])[-1]
+        if last == rungs.size - 1:
+            return rungs[last]
+        finer = np.linspace(rungs[last], rungs[last + 1], FINER_RUNGS)
+        return finer[_leading(self._sound(finer[1:], underflows))]
 
     def x(self, y: Floats) -> Floats:
         return self.centre + self.side * np.exp(y)
@@ -103,8 +112,10 @@ class Tail:
 
     def _sound(self, y: Floats, underflows: bool) -> np.ndarray:
         """Where the density falls, and is smooth on a scale at which only rounding is not."""
-        close, roughness = self._roughness(y, np.clip(100 * self._noise, 1e-6, 1e-2))
-        smooth = roughness < (1e-9 + 10 * self._noise) * (1 + abs(close[0]))
+        close, roughness = self._roughness(
+            y, np.clip(CAUTION**2 * self._noise, CLOSE, CAUTION * STEP)
+        )
+        smooth = roughness < (SMOOTH + CAUTION * self._noise) * (1 + abs(close[0]))
         faded = underflows & (UNDERFLOW[0] < close[0] - y) & (close[0] - y < UNDERFLOW[1])
         return smooth & (np.diff(close, axis=0) < 0).all(axis=0) & ~faded
 
@@ -121,7 +132,7 @@ class Tail:
         With `whole`, the density is summed over the middles of unit steps.
         """
         here = self.density(y)
-        rate = np.fmax((here - self.density(y + 1e-3)) / 1e-3, 1e-6)
+        rate = np.fmax((here - self.density(y + STEP)) / STEP, CLOSE)
         z, weights = _laguerre()
         further = self.density((y[:, None] + z / rate[:, None]).ravel()).reshape(y.size, z.size)
         sums = np.exp(further - here[:, None] + z) @ weights
@@ -141,18 +152,18 @@ class Tail:
 
         sizes = g(self.x(self.rungs))[1]
         count = _leading(sizes < np.inf)
-        gain: Order = BOUNDED
+        gain = BOUNDED
         if count > 1 and sizes[count - 1] > -np.inf:
             end = self.rungs[count - 1]
             gain = Growth(lambda y: g(self.x(y))[1], end, (end - self.rungs[0]) / FIT_STEPS).order
         return self.integral(integrand, outcome(gain, self.loss.order), start, rest, marks)
 
     def integral(
-        self, f: Integrand, expected: Outcome, start: float, rest: float, marks: Floats
+        self, f: Integrand, expected: Convergence, start: float, rest: float, marks: Floats
     ) -> Scaled:
         """∫ f dy outwards from the point `start`, given what the orders of growth say of it."""
-        if expected is Outcome.INFINITE:
-            raise self._infinite()
+        if expected is Convergence.INFINITE:
+            raise self._failure(expected, never_falls=True)
         y = ladder(float(self.y(np.array(start))))
         marked = self.y(marks)
         marked = marked[(y[0] < marked) & (marked < y[-1])]
@@ -162,7 +173,7 @@ class Tail:
         if count < y.size and np.isnan(sign[count]):
             return Scaled(Estimate(np.nan))
         if count < 2:
-            raise self._untold(expected)
+            raise self._failure(expected, never_falls=False)
         y, sign, size, noise = (part[:count] for part in (y, sign, size, noise))
         matter = np.flatnonzero(size + noise > max(rest, (size - noise).max()) - NEGLIGIBLE)
         if not matter.size:
@@ -171,28 +182,29 @@ class Tail:
             return self._between(f, y[: matter[-1] + 2], rest)
         last = max(_leading(noise < QUIET) - 1, 1)
         if (size - noise)[last:].max() > size[last] + 1:  # it is still rising
-            raise self._infinite() if expected is Outcome.BORDER else self._untold(expected)
-        step = (y[last] - self.rungs[0]) / FIT_STEPS
-        if expected is Outcome.BORDER and _is_harmonic(f, y[last], step):
-            raise self._infinite()
-        growth = Growth(lambda y: f(y)[1], y[last], step, noise[last])
+            raise self._failure(expected, never_falls=True)
+        remainder = self._remainder(f, expected, y[last], noise[last])
+        far = Scaled(replace(remainder, value=sign[last] * remainder.value), size[last])
+        return self._between(f, y[: last + 1], rest) + far
+
+    def _remainder(self, f: Integrand, expected: Convergence, end: float, noise: float) -> Estimate:
+        """∫ |f| from `end` on, in units of |f(end)|, by a fit."""
+        step = (end - self.rungs[0]) / FIT_STEPS
+        if expected is Convergence.BORDER and _is_harmonic(f, end, step):
+            raise self._failure(expected, never_falls=True)
+        growth = Growth(lambda y: f(y)[1], end, step, noise)
         slope = float(growth.fit(np.array(1.0)))
         if not slope < -growth.slope_doubt or growth.order.coefficient > 0:
-            level = slope > 0 or growth.slope_doubt < BLURRED
-            raise (
-                self._infinite() if expected is Outcome.BORDER and level else self._untold(expected)
-            )
-        d = np.r_[0, 2.0 ** np.arange(-4, 10)] / -slope
-        value, other = (
-            integrate(rule_for(lambda d, fit=fit: np.exp(fit(d))), d).value  # type: ignore[misc]
-            for fit in (
-                growth.fit,
-                lambda d: np.fmax(growth.fit(d) + growth.doubt(d + y[last]), -np.inf),
-            )
+            raise self._failure(expected, never_falls=slope > 0 or growth.slope_doubt < BLURRED)
+
+        def highest(d: Floats) -> Floats:
+            return np.exp(np.fmax(growth.fit(d) + growth.doubt(d + end), -np.inf))
+
+        value = integrate(rule_for(lambda d: np.exp(growth.fit(d))), DECAYS / -slope).value
+        most = integrate(rule_for(highest), DECAYS / -slope).value
+        return Estimate(
+            value, abs(most - value) + value * (noise + growth.slope_doubt / -slope), value
         )
-        error = abs(other - value) + value * (noise[last] + growth.slope_doubt / -slope)
-        remainder = Scaled(Estimate(sign[last] * value, error, value), size[last])
-        return self._between(f, y[: last + 1], rest) + remainder
 
     def _between(self, f: Integrand, y: Floats, rest: float) -> Scaled:
         y = about_peak(lambda y: f(y)[1], y)
@@ -210,12 +222,11 @@ class Tail:
         slips = np.exp(size - shift + noise) * -np.expm1(-noise)
         return Scaled(total + Estimate(0.0, float(np.trapezoid(slips, y))), shift)
 
-    def _infinite(self) -> DivergenceError:
-        return DivergenceError(f"diverges in {self.name}")
-
-    def _untold(self, expected: Outcome) -> DivergenceError:
-        if expected is Outcome.FINITE:
+    def _failure(self, expected: Convergence, never_falls: bool) -> DivergenceError:
+        if expected is Convergence.FINITE:
             return DivergenceError(
                 f"cannot be computed: {self.name} settles too far out for floats"
             )
+        if never_falls and expected is not Convergence.UNCLEAR:
+            return DivergenceError(f"diverges in {self.name}")
         return DivergenceError(f"cannot be computed: whether {self.name} settles cannot be told")
