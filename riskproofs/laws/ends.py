@@ -107,7 +107,9 @@ class End:
         """The sign, the log of the size, and its error. A log below `least` may be rough."""
         y, sign = np.log(-log_u), np.zeros(log_u.shape)
         size, noise = np.full(log_u.shape, -np.inf), np.zeros(log_u.shape)
-        last = self._near.end if self._near else np.log(DEPTHS[-1 if self.loss else 0])
+        last = np.log(DEPTHS[-1 if self.loss else 0])
+        if self._near:
+            last = self._near.end
         near = y <= last
         weights = self.weight(np.exp(log_u[near]))
         sign[near], size[near] = np.sign(weights), np.log(abs(weights))

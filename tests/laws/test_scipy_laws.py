@@ -161,6 +161,11 @@ def test_transformed_variables_reach_the_workers():
     assert cloudpickle.loads(cloudpickle.dumps(arm)).ppf(0.5) == pytest.approx(exp(1))
 
 
+def test_a_law_whose_density_is_an_integral_is_valued():
+    value = evaluate("mean", "levy_stable(1.8, -0.5)")
+    assert abs(value) <= value.error < 1e-4
+
+
 def test_the_other_side_of_a_border_is_finite():
     value = evaluate("wang", "pareto(1)", sigma="-1/2")
     assert abs(value - WANG_ON_PARETO) <= value.error < 1e-3
