@@ -27,7 +27,6 @@ from riskproofs.errors import InputError
 from riskproofs.formula.print.printer import to_text
 from riskproofs.formula.syntax.advice import closest, no_such_parameter
 from riskproofs.formula.syntax.tokens import plain_name
-from riskproofs.formula.tree import subterms
 
 __all__ = [
     "PROPERTIES",
@@ -120,8 +119,6 @@ def _from_sympy(expression: Any, parameters: Mapping[str, object]) -> Functional
     from riskproofs.formula.syntax import assumptions, symbolic
 
     tree, symbols = symbolic.from_sympy(expression), symbolic.symbols_by_name(expression)
-    if any(part.op == "Beta" for part in subterms(tree, into=lambda x: x.args)):
-        raise InputError("beta(a, b) cannot stand in a formula; docs/formulas.md lists what can")
     given, nonzero = unescaped(parameters, symbols), []
     _refuse_unused(given, symbols)
     if P.name in symbols:

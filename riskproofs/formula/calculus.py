@@ -43,9 +43,10 @@ def derivative(term: Expr, name: str) -> Expr:
                 for end in (upper, lower)
             )
             return gained - lost
-    elif (function := FUNCTIONS.get(op)) and all(name not in arg.free for arg in args[:-1]):
-        if function.definition:
-            return derivative(function.definition(*args), name)
-        if function.slope:
-            return function.slope(*args) * derivative(args[-1], name)
+    elif (function := FUNCTIONS.get(op)) and function.definition:
+        return derivative(function.definition(*args), name)
+    elif function and function.slope and all(name not in arg.free for arg in args[:-1]):
+        return function.slope(*args) * derivative(args[-1], name)
+    elif function and function.slope and function.symmetric:
+        return add(*[function.slope(a, b) * derivative(b, name) for a, b in (args, args[::-1])])
     raise NoDerivativeError(f"{op} has no derivative in {name} here")

@@ -23,6 +23,7 @@ Box = Mapping[str, Interval]
 BITS = 64
 CHEAP_BITS = 256  # past this, the cost of an operation grows as the square of the precision
 COSTS = {"Integral": 12_000, "root": 600, "betainc_regularized": 30, "Phi_inv": 6, "Phi": 3}
+COSTS |= dict.fromkeys(("student", "t_cdf", "gammainc", "lowergamma", "zeta"), 30)
 LARGEST_END = 2.0**500  # of a range; its inverse is the smallest
 
 

@@ -1,11 +1,10 @@
 """The meaning of a formula as typed: which term it equals, or why it is undefined."""
 
 from dataclasses import replace
-from math import isinf
 
-from riskproofs.formula.functions import FUNCTIONS, Function
+from riskproofs.formula.functions import FUNCTIONS, Function, floor
 from riskproofs.formula.tree import ZERO, Expr, add, mul, node, num, substitute
-from riskproofs.kernel.answers import Integrand, Undefined
+from riskproofs.kernel.answers import Integrand, Undefined, known
 from riskproofs.kernel.claims import Primitive
 from riskproofs.kernel.enclosures import enclose
 from riskproofs.kernel.errors import Rejected, ensure
@@ -16,6 +15,7 @@ from riskproofs.kernel.signs import ANY, NEGATIVE, NONNEGATIVE, NONPOSITIVE, NUL
 
 # For a comparison of a with b: the signs of a - b that make it true.
 COMPARISONS = {"lt": NEGATIVE, "le": NONPOSITIVE, "eq": NULL, "ne": NEGATIVE | POSITIVE}
+MAX_FLOOR = 2**60
 
 
 class _Fault(Exception):
@@ -112,17 +112,38 @@ class Reader:
                 return self.term(function.definition(*args))
             except _Fault:
                 raise _Fault(f"outside the domain of {function.name}", formula) from None
-        for i, (arg, edges) in enumerate(zip(args, function.domain, strict=True)):
-            for edge, side, value in zip(edges, (1, -1), function.image, strict=True):
-                if isinf(edge):
-                    continue
-                gap = side * (arg - int(edge))
-                sign = self.proof.which(gap, (POSITIVE, NULL, NEGATIVE), self.scope)
-                if sign == NULL and function.closed and i == len(args) - 1:
-                    return num(int(value))
-                if sign != POSITIVE:
-                    raise _Fault(f"outside the domain of {function.name}", formula)
+        if function is floor:
+            return self._floor(*args)
+        for i, upper, gap in function.gaps(*args):
+            sign = self.proof.which(gap, (POSITIVE, NULL, NEGATIVE), self.scope)
+            if sign == NULL and function.closed and function.limits and i == len(args) - 1:
+                return known(function.limits[upper])
+            if sign != POSITIVE:
+                raise _Fault(f"outside the domain of {function.name}", formula)
         return function.exact(*args) or function(*args)
+
+    def _floor(self, x: Expr) -> Expr:
+        """The whole number n with n ≤ x < n + 1, by bisection within an enclosure of x."""
+        if x.op == "num":
+            return num(int(x.number.floor()))
+        lo, hi, _, _ = enclose(x, self.scope)
+        # Where the enclosure is too wide to help, the signs of x less a power of two bound it.
+        least = int(lo.fmpq().floor()) if abs(lo) < MAX_FLOOR else self._bound(x, NONNEGATIVE)
+        beyond = int(hi.fmpq().floor()) + 1 if abs(hi) < MAX_FLOOR else self._bound(x, NEGATIVE)
+        while beyond - least > 1:
+            middle = (least + beyond) // 2
+            least, beyond = (
+                (middle, beyond) if self._is(x - middle, NONNEGATIVE) else (least, middle)
+            )
+        return num(least)
+
+    def _bound(self, x: Expr, signs: Signs) -> int:
+        """A whole number n for which x − n has these signs."""
+        n = 1 if signs == NEGATIVE else -1
+        while not self._is(x - n, signs):
+            n *= 2
+            ensure(abs(n) < MAX_FLOOR, "the argument of floor is too large")
+        return n
 
     def _integral(self, formula: Expr) -> Expr:
         _, _, *typed_bounds = formula.args

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from functools import lru_cache
-from math import inf
 from typing import Any
 
 from riskproofs.formula.calculus import derivative
@@ -45,12 +44,8 @@ def _own_conditions(term: Expr) -> Iterator[Fact]:
             if end not in (start, finish):
                 yield from ((end - start, POSITIVE), (finish - end, POSITIVE))
     elif term.op not in ("num", "sym", "pi", "add", "mul", "root"):
-        ensure(term.op in FUNCTIONS and not FUNCTIONS[term.op].definition, "a term is not smooth")
-        for arg, (lo, hi) in zip(term.args, FUNCTIONS[term.op].domain, strict=True):
-            if lo > -inf:
-                yield arg - int(lo), POSITIVE
-            if hi < inf:
-                yield int(hi) - arg, POSITIVE
+        ensure(term.op in FUNCTIONS and FUNCTIONS[term.op].smooth, "a term is not smooth")
+        yield from ((gap, POSITIVE) for _, _, gap in FUNCTIONS[term.op].gaps(*term.args))
 
 
 def _nonzero(term: Expr) -> Iterator[Fact]:

@@ -37,6 +37,8 @@ _EXACT: dict[str, Callable[..., Any]] = {
     "Min": min,
     "Max": max,
     "Abs": abs,
+    "floor": lambda x: fmpq(x.floor()),
+    "ceiling": lambda x: fmpq(x.ceil()),
     "lt": operator.lt,
     "le": operator.le,
     "eq": operator.eq,

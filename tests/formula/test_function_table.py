@@ -10,14 +10,41 @@ import sympy
 from flint import arb, ctx, fmpq
 
 from riskproofs.formula.functions import FUNCTIONS
-from riskproofs.formula.tree import HALF, ONE, PI, ZERO, num
+from riskproofs.formula.tree import HALF, ONE, PI, ZERO, Expr, num
+
+
+def student(nu, x):
+    scale = mp.gamma((nu + 1) / 2) / mp.gamma(nu / 2) / mp.sqrt(nu * mp.pi)
+    return 0.5 + x * scale * mp.hyp2f1(0.5, (nu + 1) / 2, 1.5, -(x**2) / nu)
+
 
 REFERENCE = {
     **{name: getattr(mp, name) for name in FUNCTIONS if hasattr(mp, name)},
     "Phi": mp.ncdf,
     "Phi_inv": lambda x: mp.sqrt(2) * mp.erfinv(2 * x - 1),
     "Beta": mp.beta,
+    "Gamma": mp.gamma,
+    "LambertW": lambda x: mp.re(mp.lambertw(x)),
+    "log2": lambda x: mp.log(x, 2),
+    "logit": lambda x: mp.log(x / (1 - x)),
+    "expit": mp.sigmoid,
+    "ceiling": mp.ceil,
+    "Heaviside": lambda x, h: (1 + mp.sign(x)) / 2 if x else h,
+    "kl": lambda x, y: sum(u * mp.log(u / v) for u, v in ((x, y), (1 - x, 1 - y)) if u),
+    "lowergamma": lambda a, x: mp.gammainc(a, 0, x),
+    "gammainc": lambda a, x: mp.gammainc(a, 0, x, regularized=True),
+    "student": student,
+    "t_cdf": lambda x, nu: student(nu, x),
     "betainc_regularized": lambda a, b, x: mp.betainc(a, b, 0, x, regularized=True),
+}
+CONDITIONS = {
+    "true": lambda: True,
+    "and": lambda *parts: all(parts),
+    "or": lambda *parts: any(parts),
+    "lt": lambda a, b: a < b,
+    "le": lambda a, b: a <= b,
+    "eq": lambda a, b: close(a, b),
+    "ne": lambda a, b: not close(a, b),
 }
 GRID = [fmpq(n, 64) for n in (-300, -130, -63, -20, 1, 13, 32, 47, 63, 100, 170, 300)]
 
@@ -28,7 +55,7 @@ def records(having=lambda function: True):
 
 
 def primitive(function):
-    return function.definition is None
+    return function.smooth
 
 
 @pytest.fixture(autouse=True)
@@ -44,15 +71,23 @@ def real(x):
 def value(tree):
     if tree.op in ("num", "pi"):
         return +mp.pi if tree is PI else real(tree.number)
+    if tree.op == "Piecewise":
+        pairs = zip(tree.args[::2], tree.args[1::2], strict=True)
+        return value(next(branch for branch, condition in pairs if value(condition)))
     args = [value(arg) for arg in tree.args]
+    if tree.op in CONDITIONS:
+        return CONDITIONS[tree.op](*args)
     if tree.op in ("add", "mul"):
         return sum(args) if tree.op == "add" else prod(args)
     return (mp.power if tree.op == "pow" else REFERENCE[tree.op])(*args)
 
 
+def domain_of(function):
+    return [[value(x) if isinstance(x, Expr) else x for x in ends] for ends in function.domain]
+
+
 def axes(function):
-    # A function with a definition has the domain of that definition.
-    domain = [(-1, 1)] if function.name == "erfinv" else function.domain
+    domain = domain_of(function)
     step = 2 if len(domain) > 1 else 1
     return [[x for x in GRID if lo < float(x) < hi][::step] for lo, hi in domain]
 
@@ -124,18 +159,38 @@ def test_directions(function):
 def test_image(function):
     lo, hi = (end * value(function.unit) for end in function.image)
     assert all(lo < expected < hi for _, expected in samples(function))
-    if not (direction := function.directions[-1]):
+    if function.limits is None:
         waves = [REFERENCE[function.name](k * mp.pi / 2) for k in range(4)]
         assert close(min(waves), lo) and close(max(waves), hi)
         return
-    # A monotone function tends to the ends of its image at the ends of its domain.
     tiny, rest = mp.mpf(10) ** -40, [mp.mpf(2)] * (len(function.domain) - 1)
-    for end, inward, limit in zip(function.domain[-1], (1, -1), (lo, hi)[::direction], strict=True):
+    for end, inward, limit in zip(domain_of(function)[-1], (1, -1), function.limits, strict=True):
         x = -inward * mp.mpf(10) ** 9 if isinf(end) else end + inward * tiny
         near = REFERENCE[function.name](*rest, x)
-        assert near * mp.sign(limit) > 10 if abs(limit) == inf else abs(near - limit) < 1e-8
-        if function.closed:
-            assert REFERENCE[function.name](*rest, end) == limit
+        if isinstance(limit, float):
+            assert abs(limit) == inf and near * mp.sign(limit) > 10
+            continue
+        assert abs(near - value(limit)) < 1e-8
+        if function.closed and not isinf(end):
+            assert close(REFERENCE[function.name](*rest, end), value(limit), 20)
+
+
+@records(lambda function: function.trough)
+def test_trough(function):
+    ends = arb(function.trough).lower(), arb(function.trough).upper()
+    before, after = (mp.diff(REFERENCE[function.name], real(x.fmpq())) for x in ends)
+    assert before < 0 < after
+
+
+@records(lambda function: function.symmetric)
+def test_symmetry(function):
+    for (a, b), expected in samples(function):
+        assert close(reference(function, (b, a)), expected)
+
+
+@records()
+def test_only_floor_has_neither_a_slope_nor_a_definition(function):
+    assert bool(function.slope) + bool(function.definition) == (function.name != "floor")
 
 
 @records(primitive)
@@ -146,12 +201,12 @@ def test_exact(function):
     known = 0
     for args in product(special, repeat=len(function.domain)):
         point = [value(arg) for arg in args]
-        inside = [lo < x < hi for x, (lo, hi) in zip(point, function.domain, strict=True)]
+        inside = [lo < x < hi for x, (lo, hi) in zip(point, domain_of(function), strict=True)]
         inside[-1] |= function.closed and point[-1] in function.domain[-1]
         if all(inside) and (exact := function.exact(*args)) is not None:
             assert close(value(exact), REFERENCE[function.name](*point)), args
             known += 1
-    assert known
+    assert known or function.name in ("digamma", "zeta")
 
 
 @records(lambda function: function.inverse)

@@ -21,8 +21,8 @@ from riskproofs.bandits.engines.jit import jit
 from riskproofs.catalog.variable import P
 from riskproofs.errors import InputError
 from riskproofs.formula.evaluate.floats import as_typed, nearest_float
-from riskproofs.formula.functions import FUNCTIONS
-from riskproofs.formula.tree import BINDERS, MINUS_ONE, ZERO, Expr, node, subterms, sym
+from riskproofs.formula.functions import FUNCTIONS, by_definitions
+from riskproofs.formula.tree import MINUS_ONE, ZERO, Expr, subterms, sym
 from riskproofs.laws.curves import curve
 from riskproofs.laws.moments import UNDERFLOW
 
@@ -36,16 +36,22 @@ ROW = np.dtype(
 )
 INPUT, AT_ZERO, AT_ONE = range(3)  # the first rows; INPUT's `a` is the first instruction
 (CONSTANT, ADD, MUL, POW, MIN, MAX, LT, LE, EQ, NE, CHOOSE, ABS, SQUARE, SQRT, RECIPROCAL,
- EXP, LOG, SIN, COS, ATAN, SPECIAL, SPECIAL3, TABLE) = range(23)  # fmt: skip
+ EXP, LOG, SIN, COS, ATAN, ASIN, ASINH, FLOOR,
+ SPECIAL, SPECIAL2, SPECIAL3, TABLE) = range(27)  # fmt: skip
 OPS = {
     "add": ADD, "mul": MUL, "pow": POW, "Min": MIN, "Max": MAX, "Abs": ABS,
     "lt": LT, "le": LE, "eq": EQ, "ne": NE, "and": MIN, "or": MAX,
     "exp": EXP, "log": LOG, "sin": SIN, "cos": COS, "atan": ATAN,
+    "asin": ASIN, "asinh": ASINH, "floor": FLOOR,
 }  # fmt: skip
 POWERS = {fmpq(2): SQUARE, fmpq(1, 2): SQRT, MINUS_ONE.number: RECIPROCAL}
 SIGNATURES = {
     "scipy.special:ndtr": "double (double, int",
     "scipy.special:ndtri": "double (double, int",
+    "scipy.special:gamma": "double (double, int",
+    "scipy.special:beta": "double (double, double, int",
+    "scipy.special:gammainc": "double (double, double, int",
+    "scipy.special:stdtr": "double (double, double, int",
     "scipy.special:betainc": "double (double, double, double, int",
 }
 ROUNDING = 2.0**-50  # allowed for each operation: a few units in the last place
@@ -53,7 +59,7 @@ ROUNDING = 2.0**-50  # allowed for each operation: a few units in the last place
 # So is a smooth term that overflows or cancels at one of the probes.
 PROBES = np.array([0.001, 0.13, 0.47, 0.81, 0.999])
 TRUSTED = 1e-11  # an error at a probe, relative to the term's largest value
-KINKED = ("Min", "Max", "Abs", "Piecewise", "lt", "le", "eq", "ne", "and", "or")
+KINKED = ("Min", "Max", "Abs", "Piecewise", "floor", "lt", "le", "eq", "ne", "and", "or")
 TABLE_REACH, TABLE_STEPS = 36.0, 4096
 
 
@@ -72,7 +78,7 @@ class Compiled:
             self._constant(nearest_float(end))
         for name in sorted({name for tree in trees for name in tree.free} - {"p"}):
             row_of[sym(name)] = self._constant(0.0)
-        basic = [_by_definition(tree) for tree in trees]
+        basic = [by_definitions(tree) for tree in trees]
         failing = {term for tree in basic for term in _failing_terms(tree)}
         terms = subterms(*basic, into=lambda x: () if x in failing else _evaluated_arguments(x))
         tables = {}
@@ -123,7 +129,7 @@ class Compiled:
         if term.op == "pow" and term.args[1].op == "num" and term.args[1].number in POWERS:
             return self._emit(POWERS[term.args[1].number], args[0])
         if term.op not in OPS:
-            row = self._emit(SPECIAL if len(args) == 1 else SPECIAL3, *args)
+            row = self._emit(SPECIAL + len(args) - 1, *args)
             self._special[row] = FUNCTIONS[term.op].floats
             return row
         if len(args) == 1 and (term.op == "Abs" or term.op in FUNCTIONS):
@@ -136,18 +142,6 @@ class Compiled:
 
 def compile_rho(functional: Verified) -> Compiled:
     return Compiled([functional.tree], [functional.value(fmpq(end)) for end in (0, 1)])
-
-
-def _by_definition(tree: Expr) -> Expr:
-    """The tree with tanh, erf and their like written in the basic functions."""
-    done: dict[Expr, Expr] = {}
-    for term in subterms(tree, into=lambda term: () if term.op in BINDERS else term.args):
-        done[term] = term
-        if term.free and term.args and term.op not in BINDERS:
-            args = [done[arg] for arg in term.args]
-            definition = FUNCTIONS[term.op].definition if term.op in FUNCTIONS else None
-            done[term] = definition(*args) if definition else node(term.op, *args)
-    return done[tree]
 
 
 def _rounding(constant: Expr) -> float:
@@ -283,6 +277,14 @@ def _apply(op: int, address: int, a: float, b: float, c: float) -> float:
         return math.cos(a)
     if op == ATAN:
         return math.atan(a)
+    if op == ASIN:
+        return math.asin(min(max(a, -1.0), 1.0))
+    if op == ASINH:
+        return math.asinh(a)
+    if op == FLOOR:
+        return np.floor(a)
+    if op == SPECIAL2:
+        return _call(address, (a, b))
     return _call(address, (a,)) if op == SPECIAL else _call(address, (a, b, c))
 
 
@@ -328,6 +330,11 @@ def rho_with_error(program: np.ndarray, p: float) -> tuple[float, float]:
             error = abs(x) * dy + abs(y) * dx + dx * dy
         elif x + dx < 0 and (op == SQRT or (op == POW and y != math.floor(y))):
             error = np.inf  # this negative base is no rounding error
+        elif op == ASIN and abs(x) - dx > 1:
+            error = np.inf
+        elif op == FLOOR:
+            row["error"] = np.floor(x + dx) - np.floor(x - dx)
+            continue
         elif op == CHOOSE:
             error = np.inf if dz else (dx if z == 1 else dy)
         elif LT <= op <= NE:
@@ -340,12 +347,15 @@ def rho_with_error(program: np.ndarray, p: float) -> tuple[float, float]:
             continue
         else:
             error = abs(_apply(op, address, x + dx, y, z) - result)
-            if 8 * dx > abs(x):  # so near 0, a root or a logarithm is far steeper on one side
+            # Near the end of its domain, a function is far steeper on one side.
+            if 8 * dx > abs(x) or op == ASIN:
                 error += abs(_apply(op, address, x - dx, y, z) - result)
-            if op in (POW, SPECIAL3) and dy:
+            if op in (POW, SPECIAL2, SPECIAL3) and dy:
                 error += abs(_apply(op, address, x, y + dy, z) - result)
             if op == SPECIAL3:
-                error += abs(_apply(op, address, x, y, z + dz) - result) + 1e-13 * abs(result)
+                error += abs(_apply(op, address, x, y, z + dz) - result)
+            if op in (SPECIAL2, SPECIAL3):
+                error += 1e-13 * abs(result)
         underflow = 0.0 if op in (ADD, CHOOSE) or exact_zero else UNDERFLOW
         row["error"] = error + ROUNDING * abs(result) + underflow
     return value, 8 * program[program[INPUT]["b"]]["error"]

@@ -203,7 +203,8 @@ class _Walk:
         if term.op == "betainc_regularized" and start == 1:
             a, b = map(nearest_float, constants)
             return -_ufunc(term.op)(b, a, -self.change(inner, end))
-        lo, hi = FUNCTIONS[term.op].domain[-1]
+        edges = FUNCTIONS[term.op].domain[-1]
+        lo, hi = (nearest_float(x) if isinstance(x, Expr) else x for x in edges)
         reach = SHORT_STEP * min(1, start - lo, hi - start)
         step = np.asarray(self.change(inner, end))
         short = abs(step) < reach

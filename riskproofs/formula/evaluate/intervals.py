@@ -8,12 +8,11 @@ those points of its arguments where it is defined.
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import partial, reduce
-from math import inf
+from functools import cache, partial, reduce
 
-from flint import arb
+from flint import arb, ctx
 
-from riskproofs.formula.functions import FUNCTIONS, Ends, Function, exp, log
+from riskproofs.formula.functions import FUNCTIONS, Edges, Function, exp, log
 from riskproofs.formula.ranges import Range
 from riskproofs.formula.tree import ONE, Expr
 
@@ -112,30 +111,41 @@ def real_power(base: Interval, exponent: Interval) -> Interval:
     return apply(exp, multiply(exponent, apply(log, base)))
 
 
-def _open(ends: Ends) -> Interval:
-    lo, hi = ends
-    return MINUS_INF if lo == -inf else arb(lo), INF if hi == inf else arb(hi), True, True
+def _open(ends: Edges) -> Interval:
+    """An irrational end is rounded inwards."""
+    lo, hi = (
+        inwards(to_ball(enclose(end))) if isinstance(end, Expr) else arb(end)
+        for end, inwards in zip(ends, (above, below), strict=True)
+    )
+    return lo, hi, True, True
 
 
-_DOMAINS = {name: [_open(ends) for ends in f.domain] for name, f in FUNCTIONS.items()}
+@cache
+def _domain(name: str, bits: int) -> list[Interval]:
+    return [_open(ends) for ends in FUNCTIONS[name].domain]
+
+
 _IMAGES = {name: _open(f.image) for name, f in FUNCTIONS.items()}
 
 
 def apply(function: Function, *args: Interval) -> Interval:
-    """A function with no definition, at the points inside its open domain."""
+    """A smooth function, at the points inside its open domain."""
     image = _IMAGES[function.name]
     if function.unit is not ONE:
         lo, hi, _, _ = multiply(image, enclose(function.unit))
         image = lo, hi, True, True
     if function.directions == (0,):
-        return _wave(function, *args)
+        return _valley(function, *args) if function.trough else _wave(function, *args)
     least, greatest = [], []  # the corners at which the function is so
     lo_inside = hi_inside = True
     lo_open = hi_open = False
-    ways = zip(args, _DOMAINS[function.name], function.directions, strict=True)
+    ways = zip(args, _domain(function.name, ctx.prec), function.directions, strict=True)
     for (a, b, a_open, b_open), (start, end, _, _), direction in ways:
         if direction < 0:
             a, b, a_open, b_open = b, a, b_open, a_open
+        elif not direction:  # any value of this argument may be the worst
+            a = b = to_ball((a, b, a_open, b_open))
+            a_open = b_open = False
         least.append(a)
         greatest.append(b)
         lo_inside, hi_inside = lo_inside and start < a < end, hi_inside and start < b < end
@@ -143,6 +153,21 @@ def apply(function: Function, *args: Interval) -> Interval:
     lo = below(function.ball(*least)) if lo_inside else MINUS_INF
     hi = above(function.ball(*greatest)) if hi_inside else INF
     return meet((lo, hi, lo_open, hi_open), image) or image
+
+
+def _valley(function: Function, x: Interval) -> Interval:
+    """A function that falls to its trough and then rises."""
+    (lo, hi, lo_open, hi_open), trough = x, arb(function.trough)
+    image, ((start, end, _, _),) = _IMAGES[function.name], _domain(function.name, ctx.prec)
+    at_lo, at_hi = (function.ball(t) if start < t < end else arb.nan() for t in (lo, hi))
+    if hi < trough:
+        found = below(at_hi), above(at_lo), hi_open, lo_open
+    elif lo > trough:
+        found = below(at_lo), above(at_hi), lo_open, hi_open
+    else:  # a ball bounds the bottom, or the whole of an interval that is narrower still
+        bottom = lo.union(hi) if hi - lo < trough.rad() else trough
+        found = below(function.ball(bottom)), max(above(at_lo), above(at_hi)), False, False
+    return meet(found, image) or image
 
 
 def _wave(function: Function, x: Interval) -> Interval:
@@ -179,7 +204,7 @@ def operation(term: Expr) -> Callable[..., Interval]:
             return lambda base, _: integer_power(base, n)
         return real_power
     function = FUNCTIONS.get(term.op)
-    if function is None or function.definition:
+    if function is None or not function.smooth:
         raise ArithmeticError(f"{term.op} has no interval form")
     return partial(apply, function)
 

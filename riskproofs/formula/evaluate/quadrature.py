@@ -11,7 +11,7 @@ from flint import acb, arb, ctx, fmpq
 from riskproofs.formula.evaluate import intervals
 from riskproofs.formula.evaluate.intervals import WHOLE, Interval
 from riskproofs.formula.evaluate.program import Code
-from riskproofs.formula.functions import FUNCTIONS
+from riskproofs.formula.functions import FUNCTIONS, by_definitions
 from riskproofs.formula.precision import working_precision
 from riskproofs.formula.ranges import Range
 from riskproofs.formula.tree import Expr, fold
@@ -23,8 +23,10 @@ PATH = Range(fmpq(0), fmpq(1))  # the bounds of every integral lie in it
 _PATH = intervals.of_range(PATH)
 # Where each function's own formula is holomorphic. Outside this table there is no complex bound.
 _HOLOMORPHIC: dict[str, Callable[[acb], bool]] = {
-    "log": lambda z: z.real > 0,
-    "atan": lambda z: abs(z.imag) < 1,
+    **dict.fromkeys(("log", "Gamma"), lambda z: z.real > 0),
+    **dict.fromkeys(("atan", "asinh"), lambda z: abs(z.imag) < 1),
+    "asin": lambda z: abs(z.real) < 1,
+    "LambertW": lambda z: z.real > -arb(-1).exp(),
     **dict.fromkeys(("exp", "sin", "cos", "Phi"), lambda _: True),
 }
 
@@ -111,16 +113,12 @@ def _edge(body: Expr, name: str, upper: bool, precision: int) -> arb:
 
 @lru_cache(maxsize=64)
 def _compile(body: Expr) -> tuple[Code, Code]:
-    body = _expanded(body)
+    body = _folded(by_definitions(_folded(body)))
     return Code(intervals.operation, body), Code(_complex_operation, _unclamped(body))
 
 
-def _expanded(term: Expr) -> Expr:
-    if not term.args:
-        return term
-    args = [_expanded(arg) for arg in term.args]
-    function = FUNCTIONS.get(term.op)
-    return function.definition(*args) if function and function.definition else fold(term.op, *args)
+def _folded(term: Expr) -> Expr:
+    return fold(term.op, *map(_folded, term.args)) if term.args else term
 
 
 def _unclamped(term: Expr) -> Expr:

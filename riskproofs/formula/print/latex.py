@@ -6,7 +6,7 @@ import re
 from itertools import pairwise
 
 from riskproofs.formula.functions import FUNCTIONS
-from riskproofs.formula.print.printer import DECLARED, Binding, Printer, Shown, names_around
+from riskproofs.formula.print.printer import DECLARED, Binding, Printer, Shown, filled, names_around
 from riskproofs.formula.ranges import Range
 from riskproofs.formula.tree import Expr, num, sym
 
@@ -37,7 +37,7 @@ def range_to_latex(name: str, span: Range) -> str:
 
 
 def _delimited(left: str, text: str, right: str) -> str:
-    tall = any(command in text for command in (r"\frac", r"\int", r"\begin"))
+    tall = any(command in text for command in (r"\frac", r"\int", r"\begin", r"\binom"))
     return rf"\left{left}{text}\right{right}" if tall else f"{left}{text}{right}"
 
 
@@ -132,6 +132,11 @@ class _LatexPrinter(Printer):
                 body, variable, lower, upper = texts
                 place = rf"{variable} \in {_delimited('[', f'{lower}, {upper}', ']')}"
                 return Shown(rf"\operatorname{{root}}_{{{place}}}{self.bracket(body)}")
-            case "betainc_regularized":
-                return Shown(f"I_{{{texts[2]}}}{self.bracket(', '.join(texts[:2]))}")
-        return Shown(_OPERATORS[op] + self.bracket(", ".join(texts)))
+            case "Heaviside" if len(texts) == 1:
+                return Shown(r"\operatorname{H}" + self.bracket(texts[0]))
+        operator = _OPERATORS[op]
+        if "#" not in operator:
+            return Shown(operator + self.bracket(", ".join(texts)))
+        head, _, arguments = operator.removesuffix(")").partition("(")
+        bracketed = self.bracket(filled(arguments, texts)) if arguments else ""
+        return Shown(filled(head, texts) + bracketed)

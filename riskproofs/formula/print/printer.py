@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -11,6 +12,7 @@ from typing import NamedTuple
 
 from flint import fmpq
 
+from riskproofs.formula.functions import FUNCTIONS
 from riskproofs.formula.print.decimals import exact_figures
 from riskproofs.formula.syntax.tokens import fresh_name, plain_name
 from riskproofs.formula.tree import (
@@ -53,6 +55,11 @@ def to_text(expr: Expr, names: Iterable[str] = ()) -> str:
     taken = set(map(plain_name, declared | names_around(expr)))
     pi = next(text for text in ("pi", "π", "(4*atan(1))") if text not in taken)
     return Printer(pi, declared).show(expr).text
+
+
+def filled(notation: str, texts: list[str]) -> str:
+    """With the arguments' texts put for #1, #2, ..."""
+    return re.sub(r"#(\d)", lambda match: texts[int(match[1]) - 1], notation)
 
 
 class Binding(IntEnum):
@@ -135,7 +142,9 @@ class Printer:
                 return self._comparison(expr)
             case "and" | "or":
                 return self._logic(expr)
-        return self.call(expr.op, [self.show(arg) for arg in expr.args])
+        usual = expr.op in FUNCTIONS and expr.args[-1] is FUNCTIONS[expr.op].default
+        args = expr.args[:-1] if usual else expr.args
+        return self.call(expr.op, [self.show(arg) for arg in args])
 
     def _rebound(self, binder: Expr) -> Expr:
         """With a variable that is not read as another name. Only a root's may hide one."""
@@ -233,6 +242,6 @@ class Printer:
             texts = [f"({texts[i]}, {texts[i + 1]})" for i in range(0, len(texts), 2)]
         elif op in BINDERS:
             texts = [texts[0], f"({', '.join(texts[1:])})"]
-        elif op == "betainc_regularized":
-            texts.insert(2, "0")
+        elif op in FUNCTIONS and (written := FUNCTIONS[op].written):
+            return Shown(filled(written, texts))
         return Shown(f"{op}({', '.join(texts)})")

@@ -16,30 +16,24 @@ _INSTEAD = {
 }
 # Functions that the table lacks, each with a formula that is equal to it on all of its domain.
 EQUAL_FORMULAS = {
-    **dict.fromkeys(("asin", "arcsin"), "2*atan(x/(1 + sqrt(1 - x**2)))"),
-    **dict.fromkeys(("acos", "arccos"), "pi/2 - 2*atan(x/(1 + sqrt(1 - x**2)))"),
-    **dict.fromkeys(("asinh", "arcsinh"), "log(x + sqrt(x**2 + 1))"),
-    **dict.fromkeys(("acosh", "arccosh"), "log(x + sqrt(x**2 - 1))"),
-    **dict.fromkeys(("atanh", "arctanh"), "log((1 + x)/(1 - x))/2"),
-    "arctan": "atan(x)",
+    **{f"arc{name}": f"a{name}(x)" for name in ("sin", "cos", "tan", "sinh", "cosh", "tanh")},
+    "ceil": "ceiling(x)",
+    "sgn": "sign(x)",
+    "sigmoid": "expit(x)",
+    "factorial": "gamma(x + 1)",
     "cot": "cos(x)/sin(x)",
-    "logit": "log(x/(1 - x))",
-    "expit": "1/(1 + exp(-x))",
     "erfcinv": "erfinv(1 - x)",
     "ndtr": "Phi(x)",
     "ndtri": "Phi_inv(x)",
-    "log2": "log(x)/log(2)",
-    "log10": "log(x)/log(10)",
-    "log1p": "log(1 + x)",
-    "expm1": "exp(x) - 1",
-    "Heaviside": "Piecewise((0, x < 0), (1, x > 0), (1/2, True))",
-    "sign": "Piecewise((-1, x < 0), (1, x > 0), (0, True))",
 }
 _OTHER_FUNCTIONS = {
     **EQUAL_FORMULAS,
     "E": "{0} for the mean E(X) of Ber({0}), and exp(x) for a power of Euler's number",
     "Var": "{0}*(1 - {0}) for the variance of Ber({0})",
     "pow": "x**y",
+    **dict.fromkeys(("Gamma", "Γ"), "gamma(x)"),
+    "Beta": "beta(a, b)",
+    "KL": "kl(x, y)",
     "Rational": "a/b",
     **dict.fromkeys(
         ("φ", "phi"),
@@ -48,6 +42,7 @@ _OTHER_FUNCTIONS = {
     "integrate": "Integral(f, (t, 0, {0}))",
 }
 _RISK_MEASURE = re.compile(r"[A-Za-z]?Va[Rr]|VAR|[a-z]var|ES")  # none of them is the variance
+USUAL_PARAMETERS = ("gamma", "beta")  # functions only where a bracket follows
 LONG_WORD = 6  # letters; a shorter word with one letter changed is often another word
 LONGEST_FACTOR = 20  # letters, of a name that may have run into the next
 USAGE = {
@@ -56,7 +51,13 @@ USAGE = {
     "log": "log(x); for another base, log(x)/log(b)",
     "Eq": "Eq(a, b)",
     "Ne": "Ne(a, b)",
-    "Beta": "Beta(a, b)",
+    "beta": "beta(a, b)",
+    "binomial": "binomial(n, k)",
+    "lowergamma": "lowergamma(a, x)",
+    "t_cdf": "t_cdf(x, nu)",
+    "kl": "kl(x, y), for the divergence of Ber(x) from Ber(y)",
+    "Heaviside": "Heaviside(x), or Heaviside(x, h) for the value h at 0",
+    "LambertW": "LambertW(x), which is the principal branch",
     "betainc_regularized": "betainc_regularized(a, b, 0, x)",
     "Piecewise": "Piecewise((value, condition), (value, condition), ...)",
     "Integral": "Integral(f, (t, lower, upper))",
@@ -131,7 +132,7 @@ def _public_call() -> tuple[str, tuple[str, ...]]:
 def undeclared(name: str, variable: str, names: Collection[str], functions: Collection[str]) -> str:
     if name in ("Phi", "Φ"):
         return f"{name} is a function; write {name}(...), and Phi_inv(...) for its inverse"
-    if name in functions:
+    if name in functions and name not in USUAL_PARAMETERS:
         return f"{name} is a function; write {name}(...), and {name}(...)**2 for its square"
     declare = f"declare it with --param {name}=VALUE, --param '{name}=(0, 1]' or [parameters]"
     others = dict.fromkeys(("x", "u", variable.upper()), f"the variable is called {variable}")

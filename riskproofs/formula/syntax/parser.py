@@ -270,6 +270,8 @@ class _Parser:
         if name in ("Integral", "root"):
             return self.binder(token, name)
         args = self.separated(",", self.value)
+        if name in FUNCTIONS and (default := FUNCTIONS[name].default):
+            args += [default] * (len(args) == _ARITIES[name] - 1)
         fits = len(args) >= 2 if name in ("Min", "Max") else len(args) == _ARITIES.get(name, 1)
         if not fits or (name == "betainc_regularized" and args[2] is not ZERO):
             usage = advice.USAGE.get(name, f"{name}(x), with one argument")

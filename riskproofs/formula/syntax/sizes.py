@@ -19,9 +19,10 @@ MAX_NODES = 50_000  # of the tree written out, where a < x < b holds x twice
 MAX_LITERAL_DIGITS = 1_000  # both the digits of a literal and its power of ten
 MAX_DEGREE = 10_000  # once constant powers are multiplied out
 MAX_DIGITS = 100_000  # of the exact numbers that multiplying out would give
-MAX_EXPONENTIAL = 10**100  # a constant argument of exp, sinh or cosh
+MAX_EXPONENTIAL = 10**100  # a constant argument of exp, gamma and their like
 
 _UNKNOWN, _FAR = arb("nan"), 1e200
+_EXPONENTIAL = ("exp", "sinh", "cosh", "expm1", "expit", "gamma")
 _ARITHMETIC = ("add", "mul", "pow", "Abs", "Min", "Max")
 
 
@@ -50,7 +51,7 @@ class Gauge:
             return f"this power is too large; the limit on the degree is {MAX_DEGREE:,}"
         if size.digits > MAX_DIGITS:
             return f"this is too large to hold exactly; the limit is {MAX_DIGITS:,} digits"
-        if expr.op in ("exp", "sinh", "cosh") and self._reach(expr.args[0]) > MAX_EXPONENTIAL:
+        if expr.op in _EXPONENTIAL and self._reach(expr.args[0]) > MAX_EXPONENTIAL:
             return f"the argument of {expr.op} is too large; the limit is {MAX_EXPONENTIAL:.0e}"
         return None
 

@@ -9,6 +9,7 @@ from typing import Any
 
 import sympy
 from flint import fmpq
+from sympy.codegen import cfunctions
 from sympy.core.function import AppliedUndef
 from sympy.logic.boolalg import Boolean, BooleanFunction
 
@@ -48,7 +49,7 @@ _CLASSES = {
     "and": sympy.And,
     "or": sympy.Or,
 }
-_OPS = {kind: op for op, kind in _CLASSES.items()} | {sympy.beta: "Beta"}
+_OPS = {kind: op for op, kind in _CLASSES.items()}
 _CONSTANTS = {
     sympy.pi: PI,
     sympy.E: node("exp", ONE),
@@ -59,8 +60,7 @@ _CONSTANTS = {
 _Phi, _Phi_inv, _root = map(sympy.Function, ("Phi", "Phi_inv", "root"))
 # Functions that the table lacks, and what sympy can rewrite them in.
 _REWRITES = {
-    **dict.fromkeys((sympy.Heaviside, sympy.sign), sympy.Piecewise),
-    **dict.fromkeys((sympy.asinh, sympy.acosh, sympy.atanh), sympy.log),
+    sympy.factorial: sympy.gamma,
     sympy.cot: sympy.sin,
     sympy.sec: sympy.cos,
     sympy.csc: sympy.sin,
@@ -218,7 +218,8 @@ def _operation(e: Any) -> tuple[str, Any]:
         return name, [args[0], args[1], args[3]]
     # A user's own class may have any meaning, whatever its name.
     bare = isinstance(e, AppliedUndef) and not hasattr(e, "_imp_")
-    known = name in FUNCTIONS and (bare or e.func is getattr(sympy, name, None))
+    sympys = e.func in (getattr(sympy, name, None), getattr(cfunctions, name, None))
+    known = name in FUNCTIONS and FUNCTIONS[name].public and (bare or sympys)
     if known and len(args) == len(FUNCTIONS[name].domain):
         return name, args
     raise _refusal(e)

@@ -5,6 +5,7 @@ from itertools import pairwise
 from math import isinf
 
 from riskproofs.formula.calculus import derivative
+from riskproofs.formula.functions import by_definitions
 from riskproofs.formula.tree import ONE, Expr, add, node, operands, substitute, subterms
 from riskproofs.kernel.algebra import identical
 from riskproofs.kernel.answers import Cell, Integrand, Layout, LayoutKnot, Undefined, known
@@ -118,14 +119,15 @@ def partition(claim: Profile, proof: Premises, inner: Terms) -> Layout:
 
 @lru_cache(maxsize=2_000)
 def may_jump(formula: Expr, name: str) -> bool:
-    """A Piecewise may; so may an integral whose bounds both close in on a pole, where it is 0.
+    """A Piecewise may, also in a function's definition, and a floor. So may an integral whose
+    bounds both close in on a pole, where it is 0.
 
     Every other operation is continuous wherever it is defined.
     """
     return any(
-        part.op == "Piecewise"
+        part.op in ("Piecewise", "floor")
         or (part.op == "Integral" and all(name in bound.free for bound in operands(part)))
-        for part in subterms(formula)
+        for part in subterms(by_definitions(formula))
         if name in part.free
     )
 

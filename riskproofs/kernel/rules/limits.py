@@ -5,7 +5,7 @@ from math import inf, isinf, nan, prod
 
 from riskproofs.formula.calculus import derivative
 from riskproofs.formula.evaluate import intervals
-from riskproofs.formula.functions import FUNCTIONS, exp, log
+from riskproofs.formula.functions import FUNCTIONS, LINE, Function, as_term, exp, log
 from riskproofs.formula.tree import MINUS_ONE, ONE, ZERO, Expr, add, fold, mul, node, substitute
 from riskproofs.kernel.claims import Limit
 from riskproofs.kernel.enclosures import enclose
@@ -74,17 +74,23 @@ def limit_laws(claim: Limit, proof: Premises) -> Extended:
 def _of_function(claim: Limit, x: Extended, proof: Premises) -> Extended:
     function, parameters = FUNCTIONS[claim.term.op], claim.term.args[:-1]
     ensure(all(claim.line.name not in arg.free for arg in parameters), "a moving parameter")
-    for edge, value in zip(function.domain[-1], function.image, strict=True):
-        if isinf(edge) or isinstance(x, float):
-            reached = x == edge
-        else:  # the argument is inside the domain, so its limit is inside or on the edge
-            reached = proof.which(x - int(edge), (NONZERO, NULL), claim.scope) == NULL
-        if reached:
-            ensure(function.directions[-1] == 1, "the function has no limit there")
-            return value if isinf(value) else int(value) * function.unit
-    if not isinstance(x, Expr):
-        raise Rejected("the argument leaves the domain")
+    if isinstance(x, float):
+        ensure(x == function.domain[-1][x > 0], "the argument leaves the domain")
+        return _at_edge(function, x > 0)
+    for upper, edge in zip((False, True), function.domain[-1], strict=True):
+        # The argument is inside the domain, so its limit is inside or on the edge.
+        if (
+            edge not in LINE
+            and proof.which(x - as_term(edge), (NONZERO, NULL), claim.scope) == NULL
+        ):
+            return _at_edge(function, upper)
     return function.exact(*parameters, x) or function(*parameters, x)
+
+
+def _at_edge(function: Function, upper: bool) -> Extended:
+    if function.limits is None:
+        raise Rejected("the function has no limit there")
+    return function.limits[upper]
 
 
 def _of_power(claim: Limit, proof: Premises) -> Extended:

@@ -31,7 +31,8 @@ from riskproofs.prover.sampling.points import closed_ends, cut_point, natural_cu
 from riskproofs.prover.sampling.samples import sign_of
 from riskproofs.prover.search import Idea, Search, Stuck, by
 
-ZEROS = {"log": ONE, "atan": ZERO, "Phi_inv": HALF}  # of increasing functions
+ZEROS = {"log": ONE, "Phi_inv": HALF}  # of increasing functions
+ZEROS |= dict.fromkeys(("atan", "asin", "asinh", "LambertW"), ZERO)
 MAX_UNWRAPPINGS, MAX_LOG_MULTIPLE = 4, 6
 
 
