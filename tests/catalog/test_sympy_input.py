@@ -222,7 +222,7 @@ def test_a_keyword_reaches_a_name_that_python_respells():
 
 def test_a_refusal_speaks_of_what_was_given():
     a = sympy.Symbol("a")
-    with pytest.raises(InputError, match=r"^beta\(a, b\) cannot stand"):
-        functional(sympy.beta(a, 2) * p, a=3)
+    with pytest.raises(InputError, match=r"^besselj\(a, 2\) cannot stand"):
+        functional(sympy.besselj(a, 2) * p, a=3)
     with pytest.raises(InputError, match="a range in quotes"):
         functional(p**a, a=sympy.Interval(1, 2))

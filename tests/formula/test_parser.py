@@ -94,7 +94,7 @@ def test_formulas_pasted_from_papers(pasted, plain):
         (r"p + \frac{1}{2}", 5, "LaTeX"),
         ("p^{2}", 3, "round brackets"),
         ("Log(p)", 1, "write log"),
-        ("log10(p)", 1, "log(x)/log(10)"),
+        ("arcsin(p)", 1, "write asin(x)"),
         ("log(p, 2)", 1, "log(x)/log(b)"),
         ("sin²(p)", 1, "sin(...)**2"),
         ("Φ^-1(p)", 1, "Phi_inv"),
@@ -229,7 +229,7 @@ def test_bad_ranges(text, advice):
 
 @pytest.mark.parametrize("name", EQUAL_FORMULAS)
 def test_an_advised_formula_is_the_function_that_was_asked_for(name):
-    others = {"Heaviside": lambda x: np.heaviside(x, 0.5)}
+    others = {"sgn": np.sign}
     function = others.get(name) or getattr(np, name, None) or getattr(special, name, None)
     function = function or (lambda x: float(getattr(mpmath, name)(x)))
     x = 1.5 if "acosh" in name or "arccosh" in name else 0.375

@@ -35,7 +35,7 @@ NAMES = ["a", "b", "alpha_2", "γ", "risk_level", "k1"]
         ("0.61*p + 1e-9", "0.61*p + 1e-9", "0.61 p + 10^{-9}"),
         ("0*log(p)", "0*log(p)", r"0 \log(p)"),
         ("γ*alpha_2*k1*pi", "γ*alpha_2*k1*pi", r"\gamma \alpha_{2} k_{1} \pi"),
-        ("Beta(a, b)", "Beta(a, b)", r"\mathrm{B}(a, b)"),
+        ("Beta(a, b)", "beta(a, b)", r"\mathrm{B}(a, b)"),
         ("betainc_regularized(a,b,0,p)", "betainc_regularized(a, b, 0, p)", "I_{p}(a, b)"),
         ("Integral(1+t,(t,0,p))", "Integral(1 + t, (t, 0, p))", r"\int_{0}^{p} (1 + t) \, dt"),
         (
@@ -131,7 +131,7 @@ def functions_in(tree):
         "Piecewise((0, p < 1/2), (exp(1), True))",
         "Integral(exp(-a*t), (t, 0, p))",
         "betainc_regularized(a, b, 0, p)",
-        "Beta(a, b)*Abs(p - 1/3)",
+        "beta(a, b)*Abs(p - 1/3)",
         "root(cos(p) - p, (p, 0, 1))",
     ],
 )
@@ -153,7 +153,7 @@ def test_sympy_floats_are_exact_decimals():
     assert from_sympy(0.61 * sympy.Symbol("p")) is node("mul", num(61, 100), P)
 
 
-@pytest.mark.parametrize("bad", [sympy.I, sympy.oo, sympy.nan, sympy.gamma(sympy.Symbol("p"))])
+@pytest.mark.parametrize("bad", [sympy.I, sympy.oo, sympy.nan, sympy.airyai(sympy.Symbol("p"))])
 def test_what_has_no_tree_is_refused(bad):
     with pytest.raises(InputError, match="cannot stand in a formula"):
         from_sympy(bad)

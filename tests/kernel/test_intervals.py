@@ -52,6 +52,11 @@ def draw(rng, signs=(1, 1, -1), sizes=SIZES):
     return span, sorted(x for x in points if span.holds(fmpq(x.numerator, x.denominator)))
 
 
+def student(nu, x):
+    tail = mp.betainc(nu / 2, 0.5, 0, nu / (nu + x**2), regularized=True) / 2
+    return tail if x < 0 else 1 - tail
+
+
 def unit(x):
     return 0 < x < 1
 
@@ -70,6 +75,14 @@ REFERENCES = {
     "atan": (mp.atan, lambda x: True),
     "Phi": (mp.ncdf, lambda x: x < 20),  # beyond, mpmath rounds it to 1
     "Phi_inv": (lambda x: mp.sqrt(2) * mp.erfinv(2 * x - 1), unit),
+    "asin": (mp.asin, lambda x: -1 < x < 1),
+    "asinh": (mp.asinh, lambda x: True),
+    "LambertW": (mp.lambertw, lambda x: real(x) > -1 / mp.e),
+    "Gamma": (mp.gamma, lambda x: x > 0),
+    "digamma": (mp.digamma, lambda x: x > 0),
+    "zeta": (mp.zeta, lambda n, x: 1 < n < 10 and x > 0),
+    "gammainc": (lambda a, x: mp.gammainc(a, 0, x, regularized=True), lambda a, x: a > 0 and x > 0),
+    "student": (student, lambda nu, x: nu > 0),
     "Beta": (mp.beta, lambda a, b: a > 0 and b > 0),
     "betainc_regularized": (
         lambda a, b, x: mp.betainc(a, b, 0, x, regularized=True),
@@ -114,7 +127,7 @@ def test_whole_powers(n):
 
 
 def test_every_function_has_a_reference():
-    assert {name for name, f in FUNCTIONS.items() if not f.definition} == REFERENCES.keys()
+    assert {name for name, f in FUNCTIONS.items() if f.smooth} == REFERENCES.keys()
 
 
 @pytest.mark.parametrize("name", REFERENCES)
