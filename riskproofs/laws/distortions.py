@@ -191,5 +191,5 @@ class Distorted:
         if not doubts.any():
             return 0.0
         u = np.minimum(self.law.sf(edges), 1)
-        slopes = np.diff(self.distortion.h(u)) / np.diff(u)
-        return float(np.nansum(doubts * abs(slopes) * np.diff(edges)))
+        shares = np.fmin(doubts / abs(np.diff(u)), 1)  # of each panel, by which P(X > x) may lag
+        return float(shares @ abs(np.diff(self.distortion.h(u)) * np.diff(edges)))

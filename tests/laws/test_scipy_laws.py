@@ -77,6 +77,7 @@ FINITE = [
     ("negative-variance", {}, "poisson(1e8)", -1e8),
     ("negative-variance", {}, "beta(5, 0.01)", -0.05 / 5.01**2 / 6.01),  # half is within 1e-16 of 1
     ("negative-variance", {}, "beta(0.2, 0.1)", -0.02 / 0.09 / 1.3),
+    ("constant-cost-of-capital", {}, "triang(0.3)", 16 / 33),
     ("mean", {}, FAR_BIN, 0.5 + 1e6 / (1e9 + 1)),
     ("negative-variance", {}, FAR_BIN, -1 / 12 - 1e21 / (1e9 + 1) ** 2),
     # scipy's own means of these two are off in the seventh and the tenth digit.
