@@ -15,9 +15,9 @@ import numpy as np
 from thompson import plain_thompson
 from timing import report, timed
 
-from riskproofs.bandits.engines.history import BLOCK
 from riskproofs.bandits.experiments.experiment import make_policy
 from riskproofs.bandits.experiments.simulation import simulate
+from riskproofs.bandits.policies.empirical import BLOCK
 
 SEED, STEPS = 1, 100
 SHAPES = {

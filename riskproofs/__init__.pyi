@@ -23,13 +23,13 @@ from .bandits.experiments.experiment import make_policy as make_policy
 from .bandits.experiments.plots import draw_mixture_regret as draw_mixture_regret
 from .bandits.experiments.plots import draw_ratio as draw_ratio
 from .bandits.experiments.plots import draw_regret as draw_regret
-from .bandits.experiments.results import Checkpoints as Checkpoints
+from .bandits.experiments.records import Checkpoints as Checkpoints
+from .bandits.experiments.records import Summary as Summary
 from .bandits.experiments.results import Results as Results
-from .bandits.experiments.results import Summary as Summary
 from .bandits.experiments.results import load_results as load_results
 from .bandits.experiments.simulation import simulate as simulate
 from .bandits.policies.base import Policy as Policy
-from .bandits.policies.base import Problem as Problem
+from .bandits.problem import Problem as Problem
 from .catalog import Functional as Functional
 from .catalog import Parameter as Parameter
 from .catalog import Term as Term

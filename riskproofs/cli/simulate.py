@@ -17,7 +17,8 @@ from riskproofs.errors import InputError
 from riskproofs.io.files import ensure_writable
 
 if TYPE_CHECKING:
-    from riskproofs.bandits.experiments.results import Results, Summary
+    from riskproofs.bandits.experiments.records import Summary
+    from riskproofs.bandits.experiments.results import Results
 
 PLOT_NAME = "regret.png"
 MOST_ARMS_SHOWN = 12

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 from riskproofs.analysis.evaluate import evaluate
 from riskproofs.analysis.kinf import kinf
 from riskproofs.analysis.tail import tail
-from riskproofs.bandits.experiments.results import Result
+from riskproofs.bandits.experiments.records import CaseResult
 from riskproofs.bandits.experiments.simulation import simulate
 from riskproofs.bandits.policies.base import Policy
 from riskproofs.catalog import from_formula
@@ -36,7 +36,7 @@ def _outcome(confirmed: bool, **numbers: Any) -> Recomputed:
     return Recomputed(bool(confirmed), {name: float(x) for name, x in numbers.items()})
 
 
-def _run(formula: str, arms: object, policy: object, horizon: int, runs: int) -> Result:
+def _run(formula: str, arms: object, policy: object, horizon: int, runs: int) -> CaseResult:
     keys: dict[str, Any] = {"policy": policy, "horizon": horizon, "runs": runs, "checkpoints": 1}
     return simulate(formula, arms, seed=1, jobs=1, **keys).results[0]
 
@@ -152,7 +152,7 @@ def commit() -> Recomputed:
 
 
 def bonus() -> Recomputed:
-    def play(scale: float, horizon: int, runs: int) -> Result:
+    def play(scale: float, horizon: int, runs: int) -> CaseResult:
         policy = {"name": "rs-ucb-m", "epsilon": 0.05, "zeta": 0.05, "L": 1, "q": 1}
         return _run("p*(1 - p)", [0.4, 0.9], policy | {"bonus_scale": scale}, horizon, runs)
 

@@ -1,38 +1,38 @@
 """A concave function that lies above h. Its tangents bound U on the whole simplex."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 import numpy as np
 
-from riskproofs.bandits.engines.jit import inlined, inner
+from riskproofs.bandits.engines.jit import Array, fields, inlined
 from riskproofs.bandits.engines.outline import CELLS
 
-MARGIN = CELLS // 64
+MARGIN = CELLS // 64  # the envelope is made this much wider than is asked, so that it lasts
+SAFETY = 1e-13  # a share by which a bound is raised, for rounding
+LINE = fields("intercept slope")
+CORNER = fields("height", whole="node")
 
 
 class Envelope(NamedTuple):
-    lines: np.ndarray  # for each cell, the intercept and slope of the envelope there
-    span: np.ndarray  # the lines lie above h between these two nodes
-    corners: np.ndarray  # room to work in
+    lines: Array  # for each cell
+    span: Array  # the lines lie above h between these two nodes
+    corners: Array  # room to work in
 
 
 def blank_envelope() -> Envelope:
-    span = np.zeros(2, dtype=np.int64)
-    return Envelope(np.zeros((CELLS + 1, 2)), span, np.zeros(CELLS + 1, dtype=np.int64))
+    return Envelope(np.zeros(CELLS + 1, LINE), np.zeros(2, np.int64), np.zeros(CELLS + 1, CORNER))
 
 
 @inlined
-def _ceiling(outline: np.ndarray, node: int) -> float:
+def _ceiling(outline: Array, node: int) -> float:
     """At least h, on both cells beside a node."""
-    a, b = max(node - 1, 0), min(node + 1, CELLS)
-    height = (outline[a, 0] + outline[b, 0] + (outline[b, 1] - outline[a, 1])) / 2
-    return height + 1e-13 * (abs(height) + outline[CELLS, 1])  # for rounding
+    a, b = outline[max(node - 1, 0)], outline[min(node + 1, CELLS)]
+    height = (a.height + b.height + (b.variation - a.variation)) / 2
+    return height + SAFETY * (abs(height) + outline[CELLS].variation)
 
 
-@inner
-def cover(envelope: Envelope, outline: np.ndarray, lo: float, hi: float) -> None:
+@inlined
+def cover(envelope: Envelope, outline: Array, lo: float, hi: float) -> None:
     """Make the envelope valid on [lo, hi], and little more, as it is lower on a short span."""
     lines, span, corners = envelope
     first, last = max(int(lo * CELLS) - 1, 0), min(int(hi * CELLS) + 2, CELLS)
@@ -44,14 +44,13 @@ def cover(envelope: Envelope, outline: np.ndarray, lo: float, hi: float) -> None
         height = _ceiling(outline, node)
         while count >= 2:
             a, b = corners[count - 2], corners[count - 1]
-            if (lines[b, 0] - lines[a, 0]) * (node - a) > (height - lines[a, 0]) * (b - a):
+            if (b.height - a.height) * (node - a.node) > (height - a.height) * (b.node - a.node):
                 break
             count -= 1
-        corners[count], lines[node, 0] = node, height
+        corners[count].node, corners[count].height = node, height
         count += 1
     for k in range(count - 1):
         a, b = corners[k], corners[k + 1]
-        slope = (lines[b, 0] - lines[a, 0]) * CELLS / (b - a)
-        intercept = lines[a, 0] - slope * a / CELLS
-        for cell in range(a, b + (k == count - 2)):
-            lines[cell, 0], lines[cell, 1] = intercept, slope
+        slope = (b.height - a.height) * CELLS / (b.node - a.node)
+        for cell in range(a.node, b.node + 1):
+            lines[cell].intercept, lines[cell].slope = a.height - slope * a.node / CELLS, slope

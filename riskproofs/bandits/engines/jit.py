@@ -6,15 +6,14 @@ folder and of the `_SHARED` files, and compiled code must take its callees and c
 those alone.
 """
 
-from __future__ import annotations
-
 import hashlib
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from numba import njit
-from numba.extending import overload
+from numba.extending import overload, register_jitable
 
 import riskproofs
 
@@ -23,6 +22,7 @@ _SHARED = [_GENERAL / "moments.py", _GENERAL / "precise.py"]
 _SOURCES = sorted(Path(__file__).parent.rglob("*.py")) + _SHARED
 _DIGEST = hashlib.sha256(b"".join(path.read_bytes() for path in _SOURCES)).hexdigest()[:12]
 INNER: Any = {"_nrt": False, "forceinline": True, "error_model": "numpy"}
+Array, Rng = np.ndarray, np.random.Generator
 
 
 def jit(function: Callable[..., Any], **options: Any) -> Any:
@@ -50,6 +50,12 @@ def inlined(function: Callable[..., Any]) -> Any:
     return inner(function, no_cpython_wrapper=True, no_cfunc_wrapper=True)
 
 
+def fields(*reals: str, whole: str = "") -> np.dtype:
+    """The type of a record of floats and of integers. Names are parted by spaces."""
+    floats = [(name, np.float64) for name in " ".join(reals).split()]
+    return np.dtype(floats + [(name, np.int64) for name in whole.split()])
+
+
 def compiled_as(function: Callable[..., Any]) -> Callable[[Callable[..., Any]], Any]:
     """Where compiled code calls this Python function, it runs the decorated one, as `inner`."""
 
@@ -58,3 +64,10 @@ def compiled_as(function: Callable[..., Any]) -> Callable[[Callable[..., Any]], 
         return body
 
     return register
+
+
+@register_jitable(**INNER)
+def assign(target: Array, source: Array) -> None:
+    """target[:] = source, which numba would not compile without allocating."""
+    for i in range(len(source)):
+        target[i] = source[i]

@@ -3,8 +3,6 @@
 Only the three that walk over an array are written again, as loops that allocate nothing.
 """
 
-from __future__ import annotations
-
 from typing import Any
 
 import numpy as np

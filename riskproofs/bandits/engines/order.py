@@ -5,40 +5,36 @@ shape decides most comparisons without evaluating ρ. Floats decide the rest whe
 their error, and balls where it does not.
 """
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 from functools import cmp_to_key
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 from flint import arb
 
-from riskproofs.bandits.engines.jit import inner
+from riskproofs.bandits.engines.jit import Array, fields, inlined, inner
 from riskproofs.bandits.engines.rho import ROUNDING, ROW, compile_rho, rho_with_error
 from riskproofs.errors import UndecidedError
 from riskproofs.formula.evaluate.balls import compiled
 from riskproofs.formula.evaluate.floats import nearest_float
-from riskproofs.formula.precision import working_precision
 from riskproofs.formula.tree import Expr
 from riskproofs.laws import curves
+from riskproofs.laws.precise import largest
 from riskproofs.verdicts import Verified, sign
 
 # A piece runs from `lo` to `hi`, in odds. `bottom` and `top` are the limits of ρ at its ends, and
-# `least` and `most` are their ranks among those of all pieces. `parts` is filled by `mark_level`.
-PIECE = np.dtype(
-    [(name, np.float64) for name in ("lo", "hi", "bottom", "top")]
-    + [(name, np.int64) for name in ("trend", "least", "most")]
-    + [("parts", np.float64, (2, 2))]
-)
+# `least` and `most` are their ranks among those of all pieces. `mark_level` fills the parts.
+PARTS = [("part_lo", np.float64, 2), ("part_hi", np.float64, 2)]  # each UNDER, and OVER
+PIECE = np.dtype(fields("lo hi bottom top", whole="trend least most").descr + PARTS)
+Pair = tuple[float, float]  # a value and its error, or the ends of an interval
 UNDER, OVER = 0, 1
 UNDECIDED = 2  # as a comparison, and as the trend of a functional whose shape is not known
 NEAR_ONE, EXTREME_ODDS = 1e12, 1e15
-PRECISIONS = (128, 512, 2048, 8192)
 
 
-class Order:
+class DrawOrder:
     """The tables that compiled code compares with, and the last resort when it cannot."""
 
     def __init__(self, functional: Verified) -> None:
@@ -48,17 +44,14 @@ class Order:
         except UndecidedError:
             self.pieces = np.zeros(1, PIECE)
             self.pieces["hi"], self.pieces["trend"] = np.inf, UNDECIDED
+        self.known = self.pieces["trend"][0] != UNDECIDED
         least, most = self.pieces["least"], self.pieces["most"]
         overlaps = (least[:, None] < most) & (least < most[:, None])
         np.fill_diagonal(overlaps, not self.known)
         self._rho = compile_rho(functional) if overlaps.any() else None
 
     @property
-    def known(self) -> bool:
-        return self.pieces["trend"][0] != UNDECIDED
-
-    @property
-    def program(self) -> np.ndarray:
+    def program(self) -> Array:
         return np.zeros(0, ROW) if self._rho is None else self._rho.program
 
     def best(self, draws: Sequence[float]) -> list[int]:
@@ -75,15 +68,11 @@ class Order:
         if order != UNDECIDED:
             return order
         rho = compiled(self.tree)
-        for bits in PRECISIONS:
-            with working_precision(bits):
-                gap = rho({"p": x / (1 + arb(x))}) - rho({"p": y / (1 + arb(y))})
-            if gap > 0 or gap < 0 or gap.is_zero():
-                return (gap > 0) - (gap < 0)
-        return 0  # equal to 2,400 digits
+        best = largest(range(2), lambda i: rho({"p": (x, y)[i] / (1 + arb((x, y)[i]))}))
+        return (0 in best) - (1 in best)
 
 
-def _table(functional: Verified) -> np.ndarray:
+def _table(functional: Verified) -> Array:
     pieces = functional.pieces
     plateaus = {piece.lo.right for piece in pieces if piece.trend == 0}
 
@@ -100,7 +89,7 @@ def _table(functional: Verified) -> np.ndarray:
     ends: list[Any] = [(x.lo.right, x.hi.left if x.trend else x.lo.right) for x in pieces]
     limits = sorted(dict.fromkeys(limit for pair in ends for limit in pair), key=cmp_to_key(order))
     rank = {limits[0]: 0}
-    for below, limit in zip(limits, limits[1:], strict=False):
+    for below, limit in pairwise(limits):
         rank[limit] = rank[below] + (order(limit, below) != 0)
 
     table = np.zeros(len(pieces), PIECE)
@@ -114,15 +103,15 @@ def _table(functional: Verified) -> np.ndarray:
 
 
 @inner
-def piece_of(pieces: np.ndarray, odds: float) -> int:
+def piece_of(pieces: Array, odds: float) -> int:
     j = 0
     while j < len(pieces) - 1 and odds > pieces[j]["hi"]:
         j += 1
     return j
 
 
-@inner
-def compare_by_shape(pieces: np.ndarray, i: int, x: float, j: int, y: float) -> int:
+@inlined
+def compare_by_shape(pieces: Array, i: int, x: float, j: int, y: float) -> int:
     """The sign of ρ(x) − ρ(y) for x inside piece i and y inside piece j, or UNDECIDED."""
     a, b = pieces[i], pieces[j]
     if i == j:
@@ -131,33 +120,33 @@ def compare_by_shape(pieces: np.ndarray, i: int, x: float, j: int, y: float) -> 
     return above - below if above or below else UNDECIDED
 
 
-@inner
-def estimate(program: np.ndarray, odds: float) -> tuple[float, float]:
+@inlined
+def estimate(program: Array, odds: float) -> Pair:
     """ρ at these odds, and its error."""
     return rho_with_error(program, odds / (1 + odds))
 
 
-@inner
-def compare_estimates(a: tuple[float, float], b: tuple[float, float]) -> int:
-    gap = a[0] - b[0]
-    return (gap > 0) - (gap < 0) if abs(gap) > a[1] + b[1] else UNDECIDED
+@inlined
+def compare_estimates(a: Pair, b: Pair) -> int:
+    (x, x_error), (y, y_error) = a, b
+    return (x > y) - (x < y) if abs(x - y) > x_error + y_error else UNDECIDED
 
 
 @inner
-def compare(pieces: np.ndarray, program: np.ndarray, i: int, x: float, j: int, y: float) -> int:
+def compare(pieces: Array, program: Array, i: int, x: float, j: int, y: float) -> int:
     order = compare_by_shape(pieces, i, x, j, y)
     if order != UNDECIDED:
         return order
     return compare_estimates(estimate(program, x), estimate(program, y))
 
 
-@inner
-def _rounded(value: float) -> tuple[float, float]:
+@inlined
+def _rounded(value: float) -> Pair:
     return value, ROUNDING * abs(value)
 
 
-@inner
-def _height(piece: Any, program: np.ndarray, odds: float) -> tuple[float, float]:
+@inlined
+def _height(piece: Any, program: Array, odds: float) -> Pair:
     """`estimate`, even where p rounds to 1: ρ there lies between its limit and a nearer value."""
     if not piece["lo"] < NEAR_ONE < odds:
         return estimate(program, odds)
@@ -166,17 +155,12 @@ def _height(piece: Any, program: np.ndarray, odds: float) -> tuple[float, float]
     return value, error + abs(value - limit) + ROUNDING * abs(limit)
 
 
-@inner
+@inlined
 def _bracket(
-    program: np.ndarray,
-    height: tuple[float, float],
-    trend: int,
-    left: float,
-    right: float,
-    tolerance: float,
-    doubt: int,
-) -> tuple[float, float]:
+    program: Array, height: Pair, trend: int, span: Pair, tolerance: float, doubt: int
+) -> Pair:
     """Bisect towards where ρ crosses `height`. An undecided comparison counts as `doubt`."""
+    left, right = span
     while min(right, EXTREME_ODDS) > max(left, 1 / EXTREME_ODDS) * (1 + tolerance):
         middle = math.sqrt(max(left, 1 / EXTREME_ODDS) * min(right, EXTREME_ODDS))
         order = compare_estimates(estimate(program, middle), height)
@@ -187,21 +171,21 @@ def _bracket(
     return left, right
 
 
-@inner
+@inlined
 def _set_part(piece: Any, side: int, lo: float, hi: float) -> None:
-    piece["parts"][side, 0], piece["parts"][side, 1] = lo, hi
+    piece["part_lo"][side], piece["part_hi"][side] = lo, hi
 
 
 @inner
 def mark_level(
-    pieces: np.ndarray, program: np.ndarray, level: float, tolerance: float, only_ties: bool
+    pieces: Array, program: Array, level: float, tolerance: float, only_ties: bool
 ) -> None:
     """Mark where on each piece ρ is surely UNDER ρ(level), and where surely OVER or equal to it.
 
     A crossing is bracketed to a relative `tolerance`. With `only_ties`, OVER means equal.
     """
     home = piece_of(pieces, level)
-    height = (np.nan, np.nan)
+    height = unknown = (0.0, -1.0)
     for j in range(len(pieces)):
         piece = pieces[j]
         lo, hi, trend = piece["lo"], piece["hi"], piece["trend"]
@@ -209,7 +193,7 @@ def mark_level(
         _set_part(piece, OVER, np.inf, 0.0)
         order = compare_by_shape(pieces, j, level, home, level)
         if order == UNDECIDED:
-            height = _height(pieces[home], program, level) if math.isnan(height[0]) else height
+            height = _height(pieces[home], program, level) if height == unknown else height
             if compare_estimates(_rounded(piece["top"]), height) == -1:
                 order = -1
             elif compare_estimates(_rounded(piece["bottom"]), height) == 1:
@@ -220,14 +204,12 @@ def mark_level(
             elif order == 0 or (order == 1 and not only_ties):
                 _set_part(piece, OVER, lo, hi)
             continue
-        left, right = (level, level) if j == home else (lo, hi)
+        left, right = level, level
         if j != home:
-            left, right = _bracket(program, height, trend, left, right, tolerance, UNDECIDED)
+            span = _bracket(program, height, trend, (lo, hi), tolerance, UNDECIDED)
             # Floats may be unable to tell a whole stretch from the level; find both its ends.
-            left, right = (
-                _bracket(program, height, trend, left, right, tolerance, trend)[0],
-                _bracket(program, height, trend, left, right, tolerance, -trend)[1],
-            )
+            left, _ = _bracket(program, height, trend, span, tolerance, trend)
+            _, right = _bracket(program, height, trend, span, tolerance, -trend)
         if left > lo and not (only_ties and trend < 0):
             _set_part(piece, UNDER if trend > 0 else OVER, lo, left)
         if right < hi and not (only_ties and trend > 0):
@@ -235,16 +217,16 @@ def mark_level(
 
 
 @inner
-def marked_interval(pieces: np.ndarray, side: int, odds: float) -> tuple[float, float]:
+def marked_interval(pieces: Array, side: int, odds: float) -> Pair:
     """The widest interval round `odds` that is marked as `side`; empty if there is none."""
     first = last = piece_of(pieces, odds)
-    lo, hi = pieces[first]["parts"][side, 0], pieces[first]["parts"][side, 1]
+    lo, hi = pieces[first]["part_lo"][side], pieces[first]["part_hi"][side]
     if not lo <= odds <= hi:
         return odds, odds
-    while first > 0 and pieces[first - 1]["parts"][side, 1] == lo:
+    while first > 0 and pieces[first - 1]["part_hi"][side] == lo:
         first -= 1
-        lo = pieces[first]["parts"][side, 0]
-    while last < len(pieces) - 1 and pieces[last + 1]["parts"][side, 0] == hi:
+        lo = pieces[first]["part_lo"][side]
+    while last < len(pieces) - 1 and pieces[last + 1]["part_lo"][side] == hi:
         last += 1
-        hi = pieces[last]["parts"][side, 1]
+        hi = pieces[last]["part_hi"][side]
     return lo, hi

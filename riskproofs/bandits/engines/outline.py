@@ -1,39 +1,32 @@
 """What compiled code knows of a sum of distortions h, besides its program."""
 
-from __future__ import annotations
-
-from copy import deepcopy
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from riskproofs.bandits.engines.jit import jit
+from riskproofs.bandits.engines.jit import Array, fields, jit
 from riskproofs.bandits.engines.rho import Compiled, rho_with_error
 from riskproofs.errors import UndecidedError
 from riskproofs.formula.evaluate.floats import nearest_float
 from riskproofs.formula.tree import ONE, ZERO, Expr, add
 from riskproofs.laws.curves import level
 from riskproofs.laws.meaning import DistortionTerm
-
-if TYPE_CHECKING:
-    from riskproofs.verdicts import Verified
+from riskproofs.verdicts import Verified
 
 CELLS = 2**16  # a power of two, so that the ends of the cells are exact
-JUMP = np.dtype([("place", np.float64), ("value", np.float64)])
-PLATEAU = np.dtype([("lo", np.float64), ("hi", np.float64)])
+ASTRIDE = 1e-6  # of a cell: a knot this near to its end is counted on both sides
+NODE = fields("height variation")  # h − h(0), and a bound on its total variation up to here
+JUMP = fields("place value")
+PLATEAU = fields("lo hi")
 
 
 class Outline(NamedTuple):
     program: Compiled  # of h − h(0)
-    table: np.ndarray  # at p = i/CELLS: h − h(0), and a bound on its total variation over [0, p]
+    table: Array  # a NODE at each p = i/CELLS
     height: float  # the largest |h − h(0)| in the table
     noise: float  # the largest error of the program there
-    jumps: np.ndarray
-    plateaus: np.ndarray
-
-    def compiled(self) -> Compiled:
-        """A program is written to as it runs, so each policy has its own."""
-        return deepcopy(self.program)
+    jumps: Array
+    plateaus: Array
 
 
 def outline_of(terms: tuple[DistortionTerm, ...]) -> Outline:
@@ -48,8 +41,10 @@ def outline_of(terms: tuple[DistortionTerm, ...]) -> Outline:
         for term in terms:
             variation += abs(term.weight) * _hidden_variation(term)
         if len(terms) > 1:  # the terms' slopes may cancel within a cell
-            parts = [outline_of((term,)).table[:, 1] for term in terms]
+            parts = [outline_of((term,)).table["variation"] for term in terms]
             variation = np.diff(np.sum(parts, axis=0))
+    table = np.empty(CELLS + 1, NODE)
+    table["height"], table["variation"] = values, np.r_[0.0, variation.cumsum()]
     places = {place for term in terms for place in term.jumps}
     plateaus = [(0.0, 1.0)]
     for term in terms:
@@ -57,7 +52,7 @@ def outline_of(terms: tuple[DistortionTerm, ...]) -> Outline:
         plateaus = [(lo, hi) for lo, hi in pairs if lo < hi]
     return Outline(
         program,
-        np.column_stack([values, np.r_[0.0, variation.cumsum()]]),
+        table,
         float(abs(values).max()),
         float(errors.max(where=np.isfinite(errors), initial=0)),
         np.array([(nearest_float(place), nearest_float(rise(place))) for place in places], JUMP),
@@ -72,7 +67,7 @@ def _plateaus(h: Verified) -> list[tuple[float, float]]:
         return []
 
 
-def _hidden_variation(term: DistortionTerm) -> np.ndarray:
+def _hidden_variation(term: DistortionTerm) -> Array:
     """What each cell's ends do not show. Between knots h is monotone, so only knots add to it."""
     try:
         knots = term.h.knots
@@ -84,7 +79,7 @@ def _hidden_variation(term: DistortionTerm) -> np.ndarray:
         sides = [side for side in (knot.left, knot.value, knot.right) if side is not None]
         heights = [level(side - start) if isinstance(side, Expr) else side for side in sides]
         place = nearest_float(knot.place) * CELLS
-        for cell in {int(np.clip(place + rounding, 0, CELLS - 1)) for rounding in (-1e-6, 1e-6)}:
+        for cell in {int(np.clip(place + slip, 0, CELLS - 1)) for slip in (-ASTRIDE, ASTRIDE)}:
             passed.setdefault(cell, []).extend(heights)
     hidden, h = np.zeros(CELLS), Compiled([term.h.tree - start], [ZERO, term.at(ONE) - start])
     for cell, heights in passed.items():
@@ -93,7 +88,7 @@ def _hidden_variation(term: DistortionTerm) -> np.ndarray:
 
 
 @jit
-def _tabulate(program: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _tabulate(program: Array) -> tuple[Array, Array]:
     values, errors = np.empty(CELLS + 1), np.empty(CELLS + 1)
     for i in range(CELLS + 1):
         values[i], errors[i] = rho_with_error(program, i / CELLS)

@@ -8,35 +8,33 @@ where δ is the error of Stirling's formula. It is log-concave, so beyond any po
 its tangent exponential there. Points are given as odds.
 """
 
-from __future__ import annotations
-
 import math
 
 import numpy as np
 
-from riskproofs.bandits.engines.jit import inner
+from riskproofs.bandits.engines.jit import Rng, inlined, inner
 
 LOG_ROOT_TWO_PI = math.log(2 * math.pi) / 2
 SMALL_MEAN = 16
+STIRLING_FROM = 16  # from here on, five terms of the series give every digit
+NEARLY_NORMAL, NEWTON_STEPS, REACH_MARGIN = 0.3, 3, 3
 
 
-@inner
-def draw(rng: np.random.Generator, alpha: float, beta: float) -> float:
+@inlined
+def draw(rng: Rng, alpha: float, beta: float) -> float:
     return rng.standard_gamma(alpha) / rng.standard_gamma(beta)
 
 
-@inner
-def draw_between(
-    rng: np.random.Generator, alpha: float, beta: float, lo: float, hi: float
-) -> float:
+@inlined
+def draw_between(rng: Rng, alpha: float, beta: float, lo: float, hi: float) -> float:
     while True:
         odds = draw(rng, alpha, beta)
         if lo <= odds <= hi:
             return odds
 
 
-@inner
-def binomial(rng: np.random.Generator, n: float, p: float) -> float:
+@inlined
+def binomial(rng: Rng, n: float, p: float) -> float:
     """How many of n uniforms fall under p: draw an order statistic near p, and count the rest.
 
     For a mean over 30, `rng.binomial` is slightly biased in the tails before NumPy 2.5.
@@ -61,15 +59,15 @@ def divergence(m: float, x: float) -> float:
     return math.log1p((x - m) / (1 + m)) - m / (1 + m) * ratio
 
 
-@inner
+@inlined
 def _distance(m: float, x: float) -> float:
     """Between the probabilities that have the odds m and x."""
     return abs(m - x) / ((1 + m) * (1 + x))
 
 
-@inner
+@inlined
 def _stirling_error(x: float) -> float:
-    if x < 16:
+    if x < STIRLING_FROM:
         return math.lgamma(x) - (x - 0.5) * math.log(x) + x - LOG_ROOT_TWO_PI
     y = 1 / (x * x)
     return (1 / 12 - y * (1 / 360 - y * (1 / 1260 - y * (1 / 1680 - y / 1188)))) / x
@@ -89,16 +87,13 @@ def tail_bound(n: float, mean: float, edge: float) -> float:
 
 
 @inner
-def thinned_tail(
-    rng: np.random.Generator, alpha: float, beta: float, edge: float, bound: float
-) -> float:
+def thinned_tail(rng: Rng, alpha: float, beta: float, edge: float, bound: float) -> float:
     """With probability (the mass beyond `edge`)/`bound`, a draw from beyond it; otherwise NaN."""
     n, mean = alpha + beta, alpha / beta
     slope, excess = n * _distance(mean, edge), rng.standard_exponential()
     odds = edge * math.exp(math.copysign(excess / slope, edge - mean))
-    ceiling = math.exp(excess - n * divergence(mean, odds)) * math.sqrt(
-        alpha * beta / (2 * math.pi * n)
-    )
+    peak = math.sqrt(alpha * beta / (2 * math.pi * n))
+    ceiling = math.exp(excess - n * divergence(mean, odds)) * peak
     height = rng.random() * bound * slope / ceiling
     # Stirling's factor lies between 1 − n/12αβ and 1, so it seldom needs working out.
     if height < 1 - n / (12 * alpha * beta):
@@ -109,14 +104,15 @@ def thinned_tail(
     return odds if height < factor else np.nan
 
 
-@inner
+@inlined
 def lower_reach(alpha: float, beta: float, depth: float) -> float:
     """About how far below logit m the exponent n·kl reaches `depth`, by Newton's method."""
     n = alpha + beta
     # The normal guess, and a limit for a lower tail that falls much faster than the normal.
-    reach = min(math.sqrt(2 * depth * n / (alpha * beta)), depth / alpha + math.log(n / beta) + 3)
-    if reach > 0.3:
-        for _ in range(3):
+    normal = math.sqrt(2 * depth * n / (alpha * beta))
+    reach = min(normal, depth / alpha + math.log(n / beta) + REACH_MARGIN)
+    if reach > NEARLY_NORMAL:
+        for _ in range(NEWTON_STEPS):
             rest = beta + alpha * math.exp(-reach)
             reach -= (n * math.log(rest / n) + alpha * reach - depth) / (n * beta / rest - beta)
     return reach

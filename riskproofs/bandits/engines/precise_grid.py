@@ -15,7 +15,7 @@ from typing import NamedTuple
 import numpy as np
 from flint import arb, fmpq
 
-from riskproofs.bandits.policies.base import Problem
+from riskproofs.bandits.problem import Problem
 from riskproofs.errors import UndecidedError
 from riskproofs.formula.precision import working_precision
 from riskproofs.formula.tree import Expr

@@ -4,12 +4,10 @@ A formula becomes an array of instructions for one interpreter, so a new formula
 Keep a `Compiled`, pass its `.program` to compiled code, and call `rho_at(program, p)` there.
 """
 
-from __future__ import annotations
-
 import math
 import re
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from flint import fmpq
@@ -17,7 +15,7 @@ from llvmlite import ir
 from numba import types
 from numba.extending import get_cython_function_address, intrinsic
 
-from riskproofs.bandits.engines.jit import jit
+from riskproofs.bandits.engines.jit import Array, fields, inlined, jit
 from riskproofs.catalog.variable import P
 from riskproofs.errors import InputError
 from riskproofs.formula.evaluate.floats import as_typed, nearest_float
@@ -25,16 +23,11 @@ from riskproofs.formula.functions import FUNCTIONS, by_definitions
 from riskproofs.formula.tree import MINUS_ONE, ZERO, Expr, subterms, sym
 from riskproofs.laws.curves import curve
 from riskproofs.laws.moments import UNDERFLOW
-
-if TYPE_CHECKING:
-    from riskproofs.verdicts import Verified
+from riskproofs.verdicts import Verified
 
 # Each row holds its own result. The arguments a, b and c are earlier rows.
-ROW = np.dtype(
-    [(name, np.int64) for name in ("op", "a", "b", "c", "address")]
-    + [("value", np.float64), ("error", np.float64)]
-)
-INPUT, AT_ZERO, AT_ONE = range(3)  # the first rows; INPUT's `a` is the first instruction
+ROW = fields("value error", whole="op a b c address")
+INPUT, AT_ZERO, AT_ONE = range(3)  # INPUT's `a` is the first instruction, and its `b` the result
 (CONSTANT, ADD, MUL, POW, MIN, MAX, LT, LE, EQ, NE, CHOOSE, ABS, SQUARE, SQRT, RECIPROCAL,
  EXP, LOG, SIN, COS, ATAN, ASIN, ASINH, FLOOR,
  SPECIAL, SPECIAL2, SPECIAL3, TABLE) = range(27)  # fmt: skip
@@ -60,6 +53,9 @@ ROUNDING = 2.0**-50  # allowed for each operation: a few units in the last place
 PROBES = np.array([0.001, 0.13, 0.47, 0.81, 0.999])
 TRUSTED = 1e-11  # an error at a probe, relative to the term's largest value
 KINKED = ("Min", "Max", "Abs", "Piecewise", "floor", "lt", "le", "eq", "ne", "and", "or")
+TABLE_ERROR, SPECIAL_ERROR = 1e-12, 1e-13  # relative
+EXACT_INTEGERS = 2**20  # a constant that rounds to a smaller integer is taken to be it
+GENEROSITY = 8  # the factor of safety in an estimate of error
 TABLE_REACH, TABLE_STEPS = 36.0, 4096
 
 
@@ -113,11 +109,11 @@ class Compiled:
             self.program[row]["address"] = _scipy_address(name)
 
     def _constant(self, value: float, error: float = 0.0) -> int:
-        self._rows.append((CONSTANT, 0, 0, 0, 0, value, error))
+        self._rows.append((value, error, CONSTANT, 0, 0, 0, 0))
         return len(self._rows) - 1
 
     def _emit(self, op: int, a: int, b: int = AT_ZERO, c: int = AT_ZERO) -> int:
-        self._rows.append((op, a, b, c, 0, 0.0, 0.0))
+        self._rows.append((0.0, 0.0, op, a, b, c, 0))
         return len(self._rows) - 1
 
     def _translate(self, term: Expr, args: list[int]) -> int:
@@ -149,7 +145,7 @@ def _rounding(constant: Expr) -> float:
     if constant.op == "num" and math.isfinite(value):
         if fmpq(*value.as_integer_ratio()) == constant.number:
             return 0.0
-    elif value and value.is_integer() and abs(value) < 2**20:  # an integer exponent must stay one
+    elif value and value.is_integer() and abs(value) < EXACT_INTEGERS:  # as an exponent must be
         return 0.0
     return ROUNDING * abs(value) + UNDERFLOW
 
@@ -181,7 +177,7 @@ def _evaluated_arguments(term: Expr) -> tuple[Expr, ...]:
     return () if not term.free or _is_tabulated(term) else term.args
 
 
-def _tabulate(term: Expr) -> np.ndarray:
+def _tabulate(term: Expr) -> Array:
     """Rows of a value and the error of interpolating near it."""
     if term.free != {"p"}:
         raise InputError(f"a policy cannot use a definition with X or E(…) in {term.op}(…)")
@@ -190,7 +186,7 @@ def _tabulate(term: Expr) -> np.ndarray:
     defined = np.isfinite(values)  # a branch of a Piecewise need not be, where it is not selected
     if not defined.all() and defined.any():
         values = np.interp(logits, logits[defined], values[defined])
-    errors = np.pad(abs(np.diff(values, 4)), 2, mode="edge") + 1e-12 * abs(values)
+    errors = np.pad(abs(np.diff(values, 4)), 2, mode="edge") + TABLE_ERROR * abs(values)
     return np.column_stack([values, errors])
 
 
@@ -222,18 +218,16 @@ _call: Any = intrinsic(_call_typed)
 
 
 @jit
-def _interpolate(program: np.ndarray, first: int, p: float) -> tuple[float, float]:
+def _interpolate(program: Array, first: int, p: float) -> tuple[float, float]:
     """The cubic through the four nearest entries of a table, and its error."""
     place = (math.log(p / (1 - p)) + TABLE_REACH) * TABLE_STEPS / (2 * TABLE_REACH)
     inside = min(max(place, 0.0), TABLE_STEPS)
     cell = min(max(int(inside), 1), TABLE_STEPS - 2)
     s, row = inside - cell, first + cell
-    value = (s + 1) * (s - 2) * (
-        (s - 1) * program[row]["value"] - s * program[row + 1]["value"]
-    ) / 2 + s * (s - 1) * (
-        (s + 1) * program[row + 2]["value"] - (s - 2) * program[row - 1]["value"]
-    ) / 6
-    return value, program[row]["error"] + program[row + 1]["error"] if place == inside else np.inf
+    before, left, right, after = program[row - 1], program[row], program[row + 1], program[row + 2]
+    value = (s + 1) * (s - 2) * ((s - 1) * left.value - s * right.value) / 2
+    value += s * (s - 1) * ((s + 1) * after.value - (s - 2) * before.value) / 6
+    return value, left.error + right.error if place == inside else np.inf
 
 
 @jit
@@ -257,14 +251,8 @@ def _apply(op: int, address: int, a: float, b: float, c: float) -> float:
         return max(a, b)
     if op == ABS:
         return abs(a)
-    if op == LT:
-        return 1.0 if a < b else 0.0
-    if op == LE:
-        return 1.0 if a <= b else 0.0
-    if op == EQ:
-        return 1.0 if a == b else 0.0
-    if op == NE:
-        return 1.0 if a != b else 0.0
+    if LT <= op <= NE:
+        return 1.0 if (a < b, a <= b, a == b, a != b)[op - LT] else 0.0
     if op == CHOOSE:
         return a if c == 1 else b
     if op == EXP:
@@ -289,23 +277,67 @@ def _apply(op: int, address: int, a: float, b: float, c: float) -> float:
 
 
 @jit
-def rho_at(program: np.ndarray, p: float) -> float:
+def rho_at(program: Array, p: float) -> float:
     """ρ(p), as typed in floats. It writes into `program`, so threads must not share one."""
     if p <= 0 or p >= 1:
-        return program[AT_ZERO if p <= 0 else AT_ONE]["value"]
-    program[INPUT]["value"] = p
-    for i in range(program[INPUT]["a"], len(program)):
+        return program[AT_ZERO if p <= 0 else AT_ONE].value
+    program[INPUT].value = p
+    for i in range(program[INPUT].a, len(program)):
         row = program[i]
-        if row["op"] == TABLE:
-            row["value"] = _interpolate(program, row["c"], p)[0]
+        if row.op == TABLE:
+            row.value = _interpolate(program, row.c, p)[0]
         else:
-            a, b = program[row["a"]]["value"], program[row["b"]]["value"]
-            row["value"] = _apply(row["op"], row["address"], a, b, program[row["c"]]["value"])
-    return program[program[INPUT]["b"]]["value"]
+            a, b = program[row.a].value, program[row.b].value
+            row.value = _apply(row.op, row.address, a, b, program[row.c].value)
+    return program[program[INPUT].b].value
+
+
+@inlined
+def _change(row: Any, a: Any, b: Any, c: Any) -> float:
+    """How far a smooth operation's result moves when each argument moves by its error."""
+    op, address, x, y, z = row.op, row.address, a.value, b.value, c.value
+    if x + a.error < 0 and (op == SQRT or (op == POW and y != math.floor(y))):
+        return np.inf  # this negative base is no rounding error
+    if op == ASIN and abs(x) - a.error > 1:
+        return np.inf
+    change = abs(_apply(op, address, x + a.error, y, z) - row.value)
+    if GENEROSITY * a.error > abs(x) or op == ASIN:  # near its domain's end, one side is steeper
+        change += abs(_apply(op, address, x - a.error, y, z) - row.value)
+    if op in (POW, SPECIAL2, SPECIAL3) and b.error:
+        change += abs(_apply(op, address, x, y + b.error, z) - row.value)
+    if op == SPECIAL3:
+        change += abs(_apply(op, address, x, y, z + c.error) - row.value)
+    if op in (SPECIAL2, SPECIAL3):
+        change += SPECIAL_ERROR * abs(row.value)
+    return change
+
+
+@inlined
+def _error(program: Array, row: Any) -> float:
+    """Of one operation, from the errors of its arguments. A comparison's is 1 if it is in doubt."""
+    op, a, b, c = row.op, program[row.a], program[row.b], program[row.c]
+    x, y, dx, dy, rounding = a.value, b.value, a.error, b.error, ROUNDING * abs(row.value)
+    if op == ADD:
+        return dx + dy + rounding
+    if op == FLOOR:
+        return np.floor(x + dx) - np.floor(x - dx)
+    if op == CHOOSE:
+        chosen = dx if c.value == 1 else dy
+        return np.inf if c.error else chosen + rounding
+    if LT <= op <= NE:
+        # A reward and a constant that round to the same float are the same number.
+        given = min(row.a, row.b) > INPUT and max(row.a, row.b) < program[INPUT].a
+        return 0.0 if abs(x - y) > dx + dy or dx + dy == 0 or (given and x == y) else 1.0
+    if op in (MIN, MAX):
+        chosen = dx if row.value == x else dy
+        return chosen if abs(x - y) > dx + dy else dx + dy
+    change = abs(x) * dy + abs(y) * dx + dx * dy if op == MUL else _change(row, a, b, c)
+    exact_zero = (x == 0 and dx == 0) or (op == MUL and y == 0 and dy == 0)
+    return change + rounding + (0.0 if exact_zero else UNDERFLOW)
 
 
 @jit
-def rho_with_error(program: np.ndarray, p: float) -> tuple[float, float]:
+def rho_with_error(program: Array, p: float) -> tuple[float, float]:
     """ρ(p), and a generous estimate of its error when p itself has been rounded.
 
     Each operation's error is its own rounding, and its change when an argument moves by that
@@ -314,48 +346,8 @@ def rho_with_error(program: np.ndarray, p: float) -> tuple[float, float]:
     value = rho_at(program, p)
     if p <= 0 or p >= 1:
         return value, np.inf
-    program[INPUT]["error"], start = ROUNDING * p, program[INPUT]["a"]
-    for i in range(start, len(program)):
+    program[INPUT].error = ROUNDING * p
+    for i in range(program[INPUT].a, len(program)):
         row = program[i]
-        op, address, result = row["op"], row["address"], row["value"]
-        if op == TABLE:
-            row["error"] = _interpolate(program, row["c"], p)[1]
-            continue
-        a, b, c = program[row["a"]], program[row["b"]], program[row["c"]]
-        x, y, z, dx, dy, dz = a["value"], b["value"], c["value"], a["error"], b["error"], c["error"]
-        exact_zero = (x == 0 and dx == 0) or (op == MUL and y == 0 and dy == 0)
-        if op == ADD:
-            error = dx + dy
-        elif op == MUL:
-            error = abs(x) * dy + abs(y) * dx + dx * dy
-        elif x + dx < 0 and (op == SQRT or (op == POW and y != math.floor(y))):
-            error = np.inf  # this negative base is no rounding error
-        elif op == ASIN and abs(x) - dx > 1:
-            error = np.inf
-        elif op == FLOOR:
-            row["error"] = np.floor(x + dx) - np.floor(x - dx)
-            continue
-        elif op == CHOOSE:
-            error = np.inf if dz else (dx if z == 1 else dy)
-        elif LT <= op <= NE:
-            # A reward and a constant that round to the same float are the same number.
-            same = x == y and min(row["a"], row["b"]) > INPUT and max(row["a"], row["b"]) < start
-            row["error"] = 0.0 if abs(x - y) > dx + dy or dx + dy == 0 or same else 1.0
-            continue
-        elif op in (MIN, MAX):
-            row["error"] = dx + dy if not abs(x - y) > dx + dy else (dx if result == x else dy)
-            continue
-        else:
-            error = abs(_apply(op, address, x + dx, y, z) - result)
-            # Near the end of its domain, a function is far steeper on one side.
-            if 8 * dx > abs(x) or op == ASIN:
-                error += abs(_apply(op, address, x - dx, y, z) - result)
-            if op in (POW, SPECIAL2, SPECIAL3) and dy:
-                error += abs(_apply(op, address, x, y + dy, z) - result)
-            if op == SPECIAL3:
-                error += abs(_apply(op, address, x, y, z + dz) - result)
-            if op in (SPECIAL2, SPECIAL3):
-                error += 1e-13 * abs(result)
-        underflow = 0.0 if op in (ADD, CHOOSE) or exact_zero else UNDERFLOW
-        row["error"] = error + ROUNDING * abs(result) + underflow
-    return value, 8 * program[program[INPUT]["b"]]["error"]
+        row.error = _interpolate(program, row.c, p)[1] if row.op == TABLE else _error(program, row)
+    return value, GENEROSITY * program[program[INPUT].b].error

@@ -13,14 +13,13 @@ Which plan is chosen affects speed alone. But a plan may end only for a reason i
 a clock because it is about to ring would lose pulls of the followers.
 """
 
-from __future__ import annotations
-
 import math
 from typing import Any
 
 import numpy as np
 
-from riskproofs.bandits.engines.jit import inner
+from riskproofs.bandits.engines import posterior
+from riskproofs.bandits.engines.jit import Array, Rng, fields, inlined, inner
 from riskproofs.bandits.engines.order import (
     OVER,
     UNDECIDED,
@@ -33,68 +32,48 @@ from riskproofs.bandits.engines.order import (
     marked_interval,
     piece_of,
 )
-from riskproofs.bandits.engines.posterior import (
-    binomial,
-    draw,
-    draw_between,
-    lower_reach,
-    tail_bound,
-    thinned_tail,
-)
 
 # Points are odds. Counts are floats too: they are exact up to 9e15, and may be infinite.
-ARM = np.dtype(
-    [
-        ("p", np.float64),
-        ("alpha", np.float64),
-        ("beta", np.float64),
-        ("pulls", np.float64),
-        ("pulls_at_plan", np.float64),
-        ("draw", np.float64),
-        ("drew_in", np.float64),  # the last round in which it was awake or left its quiet interval
-        ("lo", np.float64),  # the quiet interval
-        ("hi", np.float64),
-        ("below", np.float64),  # bounds on the chances of drawing below it and above it
-        ("above", np.float64),
-        ("safe_lo", np.float64),  # a leader's bounds hold while its mean stays in this interval
-        ("safe_hi", np.float64),
-        ("clock", np.float64),  # the round in which it next rings; 0 if the arm is awake
-        ("leads", np.int64),
-        ("listed", np.int64),  # down this column, a list of the arms that draw in this round
-    ]
+ARM = fields(
+    "p alpha beta pulls pulls_at_plan draw",
+    "drew_in",  # the last round in which it was awake or left its quiet interval
+    "lo hi",  # the quiet interval
+    "below above",  # bounds on the chances of drawing below it and above it
+    "safe_lo safe_hi",  # a leader's bounds hold while its mean stays in this interval
+    "clock",  # the round in which it next rings; 0 if the arm is awake
+    whole="leads listed",  # down the column `listed`, the arms that draw in this round
 )
-RUN = np.dtype(
-    [
-        ("t", np.float64),  # rounds played
-        ("stepped", np.float64),  # how many of them one by one
-        ("expiry", np.float64),  # the plan ends when `t` gets here,
-        ("patience", np.float64),  # or when `stepped` gets here
-        ("wake_at", np.float64),  # an arm with a larger bound is awake
-        ("drawn", np.int64),  # the length of that list
-        ("leader", np.int64),
-        ("leaders", np.int64),
-        ("recorded", np.int64),  # checkpoints passed
-    ]
+RUN = fields(
+    "t stepped",  # rounds played, and how many of them one by one
+    "expiry patience",  # the plan ends when `t` gets to the first, or `stepped` to the second
+    "wake_at",  # an arm with a larger bound is awake
+    whole="drawn leader leaders recorded",  # the length of that list, …, checkpoints passed
 )
 NO_ARM = -1
 FINISHED, PAUSED, NEEDS_BALLS = range(3)
 STEPS_PER_CALL = 2**21  # Python sees Ctrl-C only between calls
+# Rules of thumb, which affect speed alone.
+RIVAL_ROOM, OWN_ROOM = 0.35, 0.3  # left for the leader's mean to move in
+DEPTH, RARITY = 0.75, 6  # of the level, in the leader's tail
+PLATEAU_DRIFT = 0.125
+LIFETIME, EXTRA_ROUNDS = 1.5, 16  # a plan made in round t lasts to round 1.5·t + 16,
+STEPS_PER_ARM, STEPPED_SHARE = 10, 1 / 16  # or until so many rounds have been stepped
+ALLOWANCE_USED = 0.8  # by one stretch, on average
+MANY_PULLS = 64
 
 
-@inner
-def best_drawn(
-    rng: np.random.Generator, arms: np.ndarray, drawn: int, pieces: np.ndarray, program: np.ndarray
-) -> int:
+@inlined
+def best_drawn(rng: Rng, arms: Array, drawn: int, pieces: Array, program: Array) -> int:
     """The arm whose draw has the largest ρ, ties uniformly at random; NO_ARM if floats fail."""
     best, home, top, ties = NO_ARM, 0, 0.0, 1
-    height = unknown = (np.nan, -1.0)
+    height = unknown = (0.0, -1.0)
     for slot in range(drawn):
         i = arms[slot]["listed"]
         odds = arms[i]["draw"]
         piece, value = piece_of(pieces, odds), unknown
         order = 1 if best == NO_ARM else compare_by_shape(pieces, piece, odds, home, top)
         if order == UNDECIDED:
-            height = estimate(program, top) if height[1] < 0 else height
+            height = estimate(program, top) if height == unknown else height
             value = estimate(program, odds)
             order = compare_estimates(value, height)
             if order == UNDECIDED:
@@ -107,12 +86,10 @@ def best_drawn(
 
 
 @inner
-def choose(
-    rng: np.random.Generator, arms: np.ndarray, pieces: np.ndarray, program: np.ndarray
-) -> int:
+def choose(rng: Rng, arms: Array, pieces: Array, program: Array) -> int:
     """One plain decision."""
     for i, arm in enumerate(arms):
-        arm["draw"], arm["listed"] = draw(rng, arm["alpha"], arm["beta"]), i
+        arm["draw"], arm["listed"] = posterior.draw(rng, arm["alpha"], arm["beta"]), i
     return best_drawn(rng, arms, len(arms), pieces, program)
 
 
@@ -123,15 +100,15 @@ def learn(arm: Any, pulls: float, successes: float) -> None:
     arm["beta"] += pulls - successes
 
 
-@inner
-def _wind(rng: np.random.Generator, arm: Any, t: float) -> None:
+@inlined
+def _wind(rng: Rng, arm: Any, t: float) -> None:
     """Set the clock to a geometric time after round t."""
     chance = arm["below"] + arm["above"]
     wait = rng.standard_exponential() / -math.log1p(-chance) if chance > 0 else np.inf
     arm["clock"] = t + 1 + np.floor(wait)
 
 
-@inner
+@inlined
 def _towards(mean: float, edge: float, drift: float) -> float:
     """Part of the way to an edge, measured in probability. An end of [0, 1] is no edge."""
     if drift == 0:
@@ -142,105 +119,120 @@ def _towards(mean: float, edge: float, drift: float) -> float:
     return (near * mean + far * edge) / (near + far)
 
 
-@inner
-def _settle(rng: np.random.Generator, run: Any, arm: Any, pieces: np.ndarray, drift: float) -> None:
+@inlined
+def _settle(rng: Rng, run: Any, arm: Any, pieces: Array, drift: float) -> None:
     """Give an arm its interval, bounds and clock. Its mean may go `drift` of the way to an edge."""
     n, mean = arm["alpha"] + arm["beta"], arm["alpha"] / arm["beta"]
     lo, hi = marked_interval(pieces, OVER if arm["leads"] else UNDER, mean)
     arm["lo"], arm["hi"], arm["clock"] = lo, hi, 0.0
     if lo < mean < hi:
         arm["safe_lo"], arm["safe_hi"] = _towards(mean, lo, drift), _towards(mean, hi, drift)
-        arm["below"] = tail_bound(n, arm["safe_lo"], lo)
-        arm["above"] = tail_bound(n, arm["safe_hi"], hi)
+        arm["below"] = posterior.tail_bound(n, arm["safe_lo"], lo)
+        arm["above"] = posterior.tail_bound(n, arm["safe_hi"], hi)
         if arm["below"] + arm["above"] < run["wake_at"]:
             _wind(rng, arm, run["t"])
 
 
-@inner
-def _plan(
-    rng: np.random.Generator, run: Any, arms: np.ndarray, pieces: np.ndarray, program: np.ndarray
-) -> None:
-    first, most = 0, -1.0  # the arm most pulled of late
+@inlined
+def _elect(run: Any, arms: Array, pieces: Array) -> None:
+    """The arm most pulled of late leads, and so does any other on the same plateau."""
+    first, most = 0, -1.0
     for i, arm in enumerate(arms):
         if arm["pulls"] - arm["pulls_at_plan"] > most:
             first, most = i, arm["pulls"] - arm["pulls_at_plan"]
-    alpha, beta = arms[first]["alpha"], arms[first]["beta"]
-    n, mean = alpha + beta, alpha / beta
+    mean = arms[first]["alpha"] / arms[first]["beta"]
     home = piece_of(pieces, mean)
-
     run["leader"], run["leaders"] = first, 0
-    others, rival, rival_weight = 0.0, 0.0, 1.0
     for i, arm in enumerate(arms):
-        odds, count = arm["alpha"] / arm["beta"], arm["alpha"] + arm["beta"]
-        arm["leads"] = i == first or (
-            pieces[home]["trend"] == 0
-            and compare_by_shape(pieces, piece_of(pieces, odds), odds, home, mean) == 0
-        )
+        odds = arm["alpha"] / arm["beta"]
+        level = compare_by_shape(pieces, piece_of(pieces, odds), odds, home, mean) == 0
+        arm["leads"] = i == first or (level and pieces[home]["trend"] == 0)
         run["leaders"] += arm["leads"]
         arm["pulls_at_plan"] = arm["pulls"]
+
+
+@inlined
+def _margins(arms: Array, alpha: float, beta: float) -> tuple[float, float, float]:
+    """How deep in the leader's tail to put the level, the room for its mean, and the tolerance.
+
+    A lower level wakes the followers more often. A higher one wakes the leader, and leaves its
+    mean less room, which shortens the stretches. These rules of thumb balance the three costs.
+    """
+    others, rival, rival_weight = 0.0, 0.0, 1.0
+    for arm in arms:
         if not arm["leads"]:
+            count = arm["alpha"] + arm["beta"]
             others += count
             if count > rival:
                 rival, rival_weight = count, arm["alpha"] * arm["beta"] / count
-
-    # A lower level wakes the followers more often. A higher one wakes the leader, and leaves its
-    # mean less room, which shortens the stretches. These rules of thumb balance the three costs.
+    n = alpha + beta
     log_n, deviation = math.log(n + 2), math.sqrt(n / (alpha * beta))
     steepness = math.sqrt(2 * log_n * rival_weight)
-    room = 0.35 * math.sqrt(log_n / ((others + 1) * steepness)) + 0.3 * min(deviation, 1.0)
+    room = RIVAL_ROOM * math.sqrt(log_n / ((others + 1) * steepness))
+    room += OWN_ROOM * min(deviation, 1.0)
     rarity = n / (others + 1) * math.sqrt(n / (rival + 1)) * log_n
-    depth = 0.75 * math.log(max(rarity / 6, len(arms) + 1))
-    down, up = lower_reach(alpha, beta, depth) + room, lower_reach(beta, alpha, depth) + room
-    if run["leaders"] > 1:
-        level, drift = mean, 0.125
-    else:
+    depth = DEPTH * math.log(max(rarity / RARITY, len(arms) + 1))
+    return depth, room, min(room, deviation, 1 / steepness) / 2
+
+
+@inlined
+def _plan(rng: Rng, run: Any, arms: Array, pieces: Array, program: Array) -> None:
+    _elect(run, arms, pieces)
+    alpha, beta = arms[run["leader"]]["alpha"], arms[run["leader"]]["beta"]
+    depth, room, tolerance = _margins(arms, alpha, beta)
+    mean = alpha / beta
+    level, drift = mean, PLATEAU_DRIFT
+    if run["leaders"] == 1:  # the level is on the side of the mean where ρ is lower
+        down, up = (
+            posterior.lower_reach(alpha, beta, depth) + room,
+            posterior.lower_reach(beta, alpha, depth) + room,
+        )
         level, drift, high = mean * math.exp(-down), room / down, mean * math.exp(up)
         left, right = piece_of(pieces, level), piece_of(pieces, high)
         if compare(pieces, program, right, high, left, level) == -1:
             level, drift = high, room / up
-    mark_level(pieces, program, level, min(room, deviation, 1 / steepness) / 2, run["leaders"] > 1)
+    mark_level(pieces, program, level, tolerance, run["leaders"] > 1)
     for arm in arms:
         _settle(rng, run, arm, pieces, drift if arm["leads"] else 0.0)
-    run["expiry"] = np.floor(run["t"] * 1.5) + 16
-    run["patience"] = run["stepped"] + max(10 * len(arms), run["stepped"] / 16)
+    run["expiry"] = np.floor(run["t"] * LIFETIME) + EXTRA_ROUNDS
+    steps = max(STEPS_PER_ARM * len(arms), STEPPED_SHARE * run["stepped"])
+    run["patience"] = run["stepped"] + steps
 
 
-@inner
+@inlined
 def _allowance(arm: Any) -> tuple[float, float]:
     """How many more failures, and how many more successes, surely keep a leader's mean safe."""
     failures = np.floor(arm["alpha"] / arm["safe_lo"] - arm["beta"])
     return max(failures, 0.0), max(np.floor(arm["beta"] * arm["safe_hi"] - arm["alpha"]), 0.0)
 
 
-@inner
+@inlined
 def _is_unsafe(arm: Any) -> bool:
     safe = arm["safe_lo"] * arm["beta"] <= arm["alpha"] <= arm["safe_hi"] * arm["beta"]
     return arm["leads"] != 0 and arm["clock"] > 0 and not safe
 
 
 @inner
-def _skip_alone(rng: np.random.Generator, arm: Any, rounds: float) -> float:
+def _skip_alone(rng: Rng, arm: Any, rounds: float) -> float:
     """Pull the leader up to `rounds` times, stopping if an allowance is overrun. How many."""
     failures, successes = _allowance(arm)
-    p = arm["p"]
     # Watch the outcome with the smaller allowance, and assume the worst of the other.
     watch_failures = failures <= successes
-    allowed, other, rate = (
-        (failures, successes, 1 - p) if watch_failures else (successes, failures, p)
-    )
+    allowed, other = min(failures, successes), max(failures, successes)
+    rate = 1 - arm["p"] if watch_failures else arm["p"]
     rounds = min(rounds, other + 1)
     if rate > 0:
-        rounds = min(rounds, max(allowed + 1, np.floor(0.8 * (allowed + 1) / rate)))
-    count = binomial(rng, rounds, rate)
+        rounds = min(rounds, max(allowed + 1, np.floor(ALLOWANCE_USED * (allowed + 1) / rate)))
+    count = posterior.binomial(rng, rounds, rate)
     if count > allowed:  # go back to the round that overran: an order statistic of the `count`
         place = rng.beta(allowed + 1, count - allowed)
-        rounds, count = allowed + 1 + binomial(rng, rounds - count, place), allowed + 1
+        rounds, count = allowed + 1 + posterior.binomial(rng, rounds - count, place), allowed + 1
     learn(arm, rounds, rounds - count if watch_failures else count)
     return rounds
 
 
-@inner
-def _skip_together(rng: np.random.Generator, run: Any, arms: np.ndarray, rounds: float) -> float:
+@inlined
+def _skip_together(rng: Rng, run: Any, arms: Array, rounds: float) -> float:
     """Share up to `rounds` pulls uniformly among the leaders. How many."""
     for arm in arms:
         if arm["leads"]:
@@ -248,30 +240,29 @@ def _skip_together(rng: np.random.Generator, run: Any, arms: np.ndarray, rounds:
     left, leaders = rounds, run["leaders"]
     for arm in arms:
         if arm["leads"]:
-            pulls = binomial(rng, left, 1 / leaders) if leaders > 1 else left
-            learn(arm, pulls, binomial(rng, pulls, arm["p"]))
+            pulls = posterior.binomial(rng, left, 1 / leaders) if leaders > 1 else left
+            learn(arm, pulls, posterior.binomial(rng, pulls, arm["p"]))
             left, leaders = left - pulls, leaders - 1
             if _is_unsafe(arm):
                 run["expiry"] = 0
     return rounds
 
 
-@inner
-def _ring(rng: np.random.Generator, arm: Any, now: float) -> float:
+@inlined
+def _ring(rng: Rng, arm: Any, now: float) -> float:
     """The arm's draw if it has left its quiet interval, and NaN after a false alarm."""
     below, above = arm["below"], arm["above"]
     low = above == 0 or (below > 0 and rng.random() * (below + above) < below)
     edge, bound = (arm["lo"], below) if low else (arm["hi"], above)
     _wind(rng, arm, now)
-    return thinned_tail(rng, arm["alpha"], arm["beta"], edge, bound)
+    return posterior.thinned_tail(rng, arm["alpha"], arm["beta"], edge, bound)
 
 
-@inner
-def _choose_under_plan(
-    rng: np.random.Generator, run: Any, arms: np.ndarray, pieces: np.ndarray, program: np.ndarray
-) -> int:
-    """The decision in a round when a clock rings or an arm is awake."""
-    now, due, drawn = run["t"] + 1, 0, 0
+@inlined
+def _draw_due(rng: Rng, arms: Array, now: float) -> tuple[int, int, int]:
+    """List the arms that are awake or ring true. Count them, those out of their intervals, and the
+    leaders among those."""
+    due = drawn = 0
     for i in range(len(arms)):
         arms[due]["listed"] = i
         due += arms[i]["clock"] <= now
@@ -279,13 +270,23 @@ def _choose_under_plan(
     for slot in range(due):
         i = arms[slot]["listed"]
         arm = arms[i]
-        odds = _ring(rng, arm, now) if arm["clock"] else draw(rng, arm["alpha"], arm["beta"])
+        odds = (
+            _ring(rng, arm, now) if arm["clock"] else posterior.draw(rng, arm["alpha"], arm["beta"])
+        )
         if not math.isnan(odds):
             arm["draw"], arm["drew_in"], arms[drawn]["listed"] = odds, now, i
             drawn += 1
             if arm["clock"] or not arm["lo"] < odds < arm["hi"]:
                 out += 1
                 leaders_out += arm["leads"]
+    return drawn, out, leaders_out
+
+
+@inlined
+def _choose_under_plan(rng: Rng, run: Any, arms: Array, pieces: Array, program: Array) -> int:
+    """The decision in a round when a clock rings or an arm is awake."""
+    now = run["t"] + 1
+    drawn, out, leaders_out = _draw_due(rng, arms, now)
     if out == 0 and run["leaders"] == 1:
         return run["leader"]
     # The others are in their quiet intervals, where a follower loses to any leader in its own.
@@ -296,40 +297,34 @@ def _choose_under_plan(
             if arm["leads"] and run["leaders"] > 1:  # any point of the plateau will do
                 arm["draw"] = arm["alpha"] / arm["beta"]
             else:
-                arm["draw"] = draw_between(rng, arm["alpha"], arm["beta"], arm["lo"], arm["hi"])
+                arm["draw"] = posterior.draw_between(
+                    rng, arm["alpha"], arm["beta"], arm["lo"], arm["hi"]
+                )
             arms[drawn]["listed"] = i
             drawn += 1
     run["drawn"] = drawn
     return best_drawn(rng, arms, drawn, pieces, program)
 
 
-@inner
-def _pull(rng: np.random.Generator, run: Any, arm: Any, pieces: np.ndarray) -> None:
+@inlined
+def _pull(rng: Rng, run: Any, arm: Any, pieces: Array) -> None:
     learn(arm, 1.0, 1.0 if rng.random() < arm["p"] else 0.0)
     run["t"] += 1
     run["stepped"] += 1
     if _is_unsafe(arm):
         run["expiry"] = 0
     # One more pull seldom puts a much-pulled arm to sleep; the next plan will see to it.
-    elif run["leaders"] and not arm["leads"] and (arm["clock"] or arm["pulls"] < 64):
+    elif run["leaders"] and not arm["leads"] and (arm["clock"] or arm["pulls"] < MANY_PULLS):
         _settle(rng, run, arm, pieces, 0.0)
 
 
 @inner
-def advance(
-    rng: np.random.Generator,
-    runs: np.ndarray,
-    arms: np.ndarray,
-    pieces: np.ndarray,
-    program: np.ndarray,
-    checkpoints: np.ndarray,
-    pulls: np.ndarray,
-    chosen: int,
-) -> int:
+def advance(rng: Rng, tables: Any, checkpoints: Array, pulls: Array, chosen: int) -> int:
     """Play on, filling a row of `pulls` at each checkpoint.
 
     After NEEDS_BALLS, compare the arms' draws and call again with the `chosen` arm.
     """
+    runs, arms, pieces, program = tables
     run = runs[0]
     if chosen != NO_ARM:
         _pull(rng, run, arms[chosen], pieces)

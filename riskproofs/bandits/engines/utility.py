@@ -11,9 +11,8 @@ Floats come with an estimate of their error. Where that leaves a decision open, 
 returns UNDECIDED, and the policy decides with `CompiledUtility.in_balls`.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
+from copy import deepcopy
 from functools import cached_property, lru_cache
 from math import isfinite
 from typing import Any, NamedTuple
@@ -21,11 +20,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from flint import fmpq
 
-from riskproofs.bandits.engines.jit import inlined
+from riskproofs.bandits.engines.jit import Array, fields, inlined
 from riskproofs.bandits.engines.moments import moment, moment_error, pooled, sum_rounding
 from riskproofs.bandits.engines.outline import CELLS, outline_of
 from riskproofs.bandits.engines.rho import Compiled, rho_at, rho_with_error
-from riskproofs.bandits.policies.base import Problem
+from riskproofs.bandits.problem import Problem
 from riskproofs.errors import InputError
 from riskproofs.formula.tree import ONE, ZERO, sym
 from riskproofs.laws.form import Form, form_of
@@ -33,42 +32,44 @@ from riskproofs.laws.meaning import DistortionTerm, definition_of, meaning
 from riskproofs.laws.precise import SNAP, Number, Precise, as_stored, as_written
 
 UNDECIDED = -1  # returned in place of an arm
+ANY_P = 0.5  # a definition has no p, but a program runs only inside (0, 1)
 RESOLVED = 1e-5  # floats serve a search if their error is below this share of what it can change
 SMALLEST = 1e-280  # values any closer may have met by underflow
 FEW_ROUNDINGS = 2.0**-44  # an integrand's relative error beyond this has come from cancellation
+VALUES, INTEGRANDS = 0, 1  # in the atoms of a `History`: a row, and the first of several
+BODIES, EXPONENTS, MASSES, WEIGHTS, WORK_ROWS = range(5)
 # A moment's rows in the program, and the places of its integrands and of its anchor.
-MOMENT = np.dtype([(name, np.int64) for name in ("kind", "row", "g", "a", "anchor", "nested")])
+MOMENT = fields(whole="kind row g a anchor nested")
 # An integrand's row in the program, and its extent on the rewards so far, for `moment_error`.
-INTEGRAND = np.dtype(
-    [("row", np.int64)] + [(name, np.float64) for name in ("lo", "hi", "relative", "absolute")]
-)
+INTEGRAND = fields("lo hi relative absolute", whole="row")
 
 
 class Utility(NamedTuple):
     """The arrays that compiled code works with."""
 
-    h: np.ndarray  # a program, empty if there is no distortion
+    h: Array  # a program, empty if there is no distortion
     top: float  # h(1)
     concave: bool  # U is proved concave
-    outline: np.ndarray  # these five are as in `Outline`
+    outlined: bool  # the outline bounds h
+    outline: Array  # these five are as in `Outline`
     height: float
     noise: float
-    jumps: np.ndarray
-    plateaus: np.ndarray
-    definition: np.ndarray  # a program that computes D and every integrand
-    moments: np.ndarray
-    integrands: np.ndarray
+    jumps: Array
+    plateaus: Array
+    definition: Array  # a program that computes D and every integrand
+    moments: Array
+    integrands: Array
     reward_row: int
 
 
 class Laws(NamedTuple):
     """Some laws on the same values."""
 
-    values: np.ndarray  # decreasing; only the first `size` count
-    tails: np.ndarray  # a row of S for each law
-    moments: np.ndarray  # for each moment, a row of its value under each law
+    values: Array  # decreasing; only the first `size` count
+    tails: Array  # a row of S for each law
+    moments: Array  # for each moment, a row of its value under each law
     size: int
-    work: np.ndarray  # three rows as long as the values, and room for a mixture's weights
+    work: Array  # WORK_ROWS rows to work in
 
 
 class _Definition(Compiled):
@@ -95,7 +96,7 @@ def _origin(problem: Problem) -> float:
 
 
 def _middle(arm: Any) -> float:
-    return 0.0 if arm.support is not None else float(arm.ppf(0.5))
+    return 0.0 if arm.support is not None else float(arm.ppf(1 / 2))
 
 
 class CompiledUtility:
@@ -112,9 +113,12 @@ class CompiledUtility:
             term.h.proved("concave" if term.weight > 0 else "convex") for term in distortions
         )
         self._outline, self._precise = _shared_outline(distortions), Precise(terms)
-        self._h = self._outline.compiled()
+        self._h = deepcopy(self._outline.program)  # it is written to as it runs
         form = form_of(definition)
         self._definition = _Definition(form.about(_origin(problem))[0] if form.moments else form)
+        self.n_moments, self.n_integrands = len(form.moments), len(self._definition.integrand_rows)
+        # The outline bounds h if its monotone pieces are known, and it is bounded.
+        self.outlined = isfinite(self._outline.table[CELLS]["variation"])
 
     @cached_property
     def arrays(self) -> Utility:
@@ -125,6 +129,7 @@ class CompiledUtility:
             self._h.program if self.distorted else self._h.program[:0],
             self._h(1.0),
             self.concave,
+            self.outlined,
             outline.table,
             outline.height,
             outline.noise,
@@ -142,20 +147,7 @@ class CompiledUtility:
         integrands["lo"], integrands["hi"] = np.inf, -np.inf
         integrands["relative"] = integrands["absolute"] = 0
 
-    @property
-    def n_moments(self) -> int:
-        return len(self._definition.moments)
-
-    @property
-    def n_integrands(self) -> int:
-        return len(self._definition.integrand_rows)
-
-    @property
-    def outlined(self) -> bool:
-        """Whether the outline bounds h: its monotone pieces are known, and it is bounded."""
-        return bool(np.isfinite(self._outline.table[-1, 1]))
-
-    def in_balls(self, values: np.ndarray, masses: np.ndarray) -> Callable[..., Number]:
+    def in_balls(self, values: Array, masses: Array) -> Callable[..., Number]:
         """U at the working precision, as a function of the weights of laws on these values.
 
         Each law has a row of masses, in proportion to its probabilities.
@@ -178,12 +170,10 @@ class CompiledUtility:
         )
 
     def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name != "arrays"} | {
-            "_seen": self.arrays.integrands
-        }
+        return vars(self) | {"arrays": self.arrays.integrands}  # the rest is made again
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        seen = state.pop("_seen")
+        seen = state.pop("arrays")
         vars(self).update(state)
         self.arrays.integrands[:] = seen
 
@@ -201,32 +191,31 @@ def _extend(integrand: Any, row: Any) -> None:
 
 
 @inlined
-def note_reward(utility: Utility, reward: float, atoms: np.ndarray, j: int) -> None:
+def note_reward(utility: Utility, reward: float, atoms: Array, j: int) -> None:
     """Write each integrand at this reward into column j of the atoms of a `History`."""
     program = utility.definition
     if len(utility.integrands):
         program[utility.reward_row].value = reward
-        rho_with_error(program, 0.5)
+        rho_with_error(program, ANY_P)
     for i in range(len(utility.integrands)):
         integrand = utility.integrands[i]
-        atoms[1 + i, j] = program[integrand.row].value
+        atoms[INTEGRANDS + i, j] = program[integrand.row].value
         _extend(integrand, program[integrand.row])
 
 
 @inlined
-def fill_moments(
-    utility: Utility, atoms: np.ndarray, masses: np.ndarray, laws: Laws, i: int
-) -> None:
+def fill_moments(utility: Utility, atoms: Array, masses: Array, laws: Laws, i: int) -> None:
     """Those of law i, which has masses in these proportions on the atoms of a `History`."""
     for k in range(len(utility.moments)):
         each = utility.moments[k]
         if not each.nested:
-            g, a, anchor = atoms[1 + each.g], atoms[1 + each.a], laws.moments[each.anchor, i]
+            g, a = atoms[INTEGRANDS + each.g], atoms[INTEGRANDS + each.a]
+            anchor = laws.moments[each.anchor, i]
             laws.moments[k, i] = moment(each.kind, g, a, anchor, masses[: laws.size])
 
 
 @inlined
-def fill_law(utility: Utility, atoms: np.ndarray, masses: np.ndarray, laws: Laws, i: int) -> None:
+def fill_law(utility: Utility, atoms: Array, masses: Array, laws: Laws, i: int) -> None:
     """Make law i the one with masses in these proportions, on the atoms of a `History`."""
     total = 0.0
     for j in range(laws.size):
@@ -238,7 +227,13 @@ def fill_law(utility: Utility, atoms: np.ndarray, masses: np.ndarray, laws: Laws
 
 
 @inlined
-def _tail(laws: Laws, weights: np.ndarray, j: int) -> float:
+def n_steps(utility: Utility, laws: Laws) -> int:
+    """How many terms Σ (xⱼ − xⱼ₊₁)·h(Sⱼ) has."""
+    return laws.size - 1 if len(utility.h) else 0
+
+
+@inlined
+def _tail(laws: Laws, weights: Array, j: int) -> float:
     tail = 0.0
     for i in range(len(weights)):
         tail += weights[i] * laws.tails[i, j]
@@ -247,10 +242,11 @@ def _tail(laws: Laws, weights: np.ndarray, j: int) -> float:
 
 @inlined
 def _nested_moment(
-    utility: Utility, each: Any, laws: Laws, weights: np.ndarray, with_error: bool
+    utility: Utility, each: Any, laws: Laws, weights: Array, with_error: bool
 ) -> float:
     """Its integrands depend on the mixture, through earlier moments, so they are found afresh."""
-    program, g, a, masses = utility.definition, laws.work[0], laws.work[1], laws.work[2]
+    program = utility.definition
+    g, a, masses = laws.work[BODIES], laws.work[EXPONENTS], laws.work[MASSES]
     body, exponent = utility.integrands[each.g], utility.integrands[each.a]
     body.lo, body.hi, body.relative, body.absolute = np.inf, -np.inf, 0.0, 0.0
     if each.a != each.g and utility.moments[each.anchor].nested:
@@ -262,11 +258,11 @@ def _nested_moment(
         if masses[j]:
             program[utility.reward_row].value = laws.values[j]
             if with_error:
-                rho_with_error(program, 0.5)
+                rho_with_error(program, ANY_P)
                 _extend(body, program[body.row])
                 _extend(exponent, program[exponent.row])
             else:
-                rho_at(program, 0.5)
+                rho_at(program, ANY_P)
             g[j], a[j] = program[body.row].value, program[exponent.row].value
     anchor = program[utility.moments[each.anchor].row].value
     return moment(each.kind, g, a, anchor, masses[: laws.size])
@@ -274,7 +270,7 @@ def _nested_moment(
 
 @inlined
 def defined_value(
-    utility: Utility, laws: Laws, weights: np.ndarray, with_error: bool
+    utility: Utility, laws: Laws, weights: Array, with_error: bool
 ) -> tuple[float, float]:
     """D on the mixture with weights in these proportions, and its error if that is asked for."""
     program = utility.definition
@@ -292,14 +288,14 @@ def defined_value(
             g, a = utility.integrands[each.g], utility.integrands[each.a]
             terms, mixed = laws.size + len(weights), len(weights) > 1
             program[each.row].error = moment_error(each.kind, value, terms, g, a, mixed)
-    return rho_with_error(program, 0.5) if with_error else (rho_at(program, 0.5), 0.0)
+    return rho_with_error(program, ANY_P) if with_error else (rho_at(program, ANY_P), 0.0)
 
 
 @inlined
-def distorted_value(utility: Utility, laws: Laws, weights: np.ndarray, total: float) -> float:
+def distorted_value(utility: Utility, laws: Laws, weights: Array, total: float) -> float:
     """Σ (xⱼ − xⱼ₊₁)·h(Sⱼ) on the mixture weights/total of the laws."""
     value = 0.0
-    for j in range(laws.size - 1 if len(utility.h) else 0):
+    for j in range(n_steps(utility, laws)):
         tail = min(_tail(laws, weights, j) / total, 1.0)
         height = rho_at(utility.h, tail)
         for k in range(len(utility.jumps)):
@@ -310,9 +306,9 @@ def distorted_value(utility: Utility, laws: Laws, weights: np.ndarray, total: fl
 
 
 @inlined
-def outlined_value(utility: Utility, laws: Laws, weights: np.ndarray, total: float) -> float:
+def outlined_value(utility: Utility, laws: Laws, weights: Array, total: float) -> float:
     """`distorted_value`, sooner and roughly: h is interpolated in its outline."""
-    values, tails = laws.values, laws.work[0, : laws.size - 1 if len(utility.h) else 0]
+    values, tails = laws.values, laws.work[MASSES, : n_steps(utility, laws)]
     tails[:] = 0.0
     for i in range(len(weights)):
         if weights[i]:
@@ -323,13 +319,13 @@ def outlined_value(utility: Utility, laws: Laws, weights: np.ndarray, total: flo
     for j in range(len(tails)):
         place = tails[j] * scale
         cell = min(np.uint64(place), np.uint64(CELLS - 1))
-        below, above = utility.outline[cell, 0], utility.outline[cell + np.uint64(1), 0]
+        below, above = utility.outline[cell].height, utility.outline[cell + np.uint64(1)].height
         value += (values[j] - values[j + 1]) * (below + (place - cell) * (above - below))
     return value
 
 
 @inlined
-def distortion_error(utility: Utility, values: np.ndarray, size: int) -> float:
+def distortion_error(utility: Utility, values: Array, size: int) -> float:
     """That of `distorted_value`, on any law with these values."""
     if not len(utility.h):
         return 0.0
@@ -337,9 +333,9 @@ def distortion_error(utility: Utility, values: np.ndarray, size: int) -> float:
 
 
 @inlined
-def is_level(utility: Utility, laws: Laws, weights: np.ndarray, total: float) -> bool:
+def is_level(utility: Utility, laws: Laws, weights: Array, total: float) -> bool:
     """Whether every Sⱼ is at an end or on a plateau of h, so that values can really be equal."""
-    for j in range(laws.size - 1 if len(utility.h) else 0):
+    for j in range(n_steps(utility, laws)):
         tail = _tail(laws, weights, j) / total
         level = tail <= 0 or tail >= 1
         for k in range(len(utility.plateaus)):
@@ -360,7 +356,7 @@ def search_tolerance(utility: Utility, laws: Laws, arms: int, past: float, other
     rounding = distortion_error(utility, laws.values, laws.size) + sum_rounding(arms) * other
     if not len(utility.moments) and rounding + SMALLEST < RESOLVED * other:
         return rounding + SMALLEST
-    weights = laws.work[3, : len(laws.tails)]
+    weights = laws.work[WEIGHTS, : len(laws.tails)]
     best, worst, doubt, level = -np.inf, np.inf, 0.0, True
     for probe in range(arms + 1):
         weights[:] = past

@@ -1,7 +1,5 @@
 """An experiment: what a file or a call asks for, checked and laid out as cases."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
@@ -15,8 +13,9 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, StrictBool, Validat
 
 from riskproofs import catalog
 from riskproofs.analysis.evaluate import declared
-from riskproofs.bandits.policies.base import Policy, Problem, digest, explain
+from riskproofs.bandits.policies.base import Policy, digest, explain
 from riskproofs.bandits.policies.registry import find_policy, policy_class
+from riskproofs.bandits.problem import Problem
 from riskproofs.catalog.arguments import own_share, refuse_ambiguous, unambiguous
 from riskproofs.catalog.entry import find_entry, is_path, read_entry
 from riskproofs.catalog.parameters import Assigned, as_number, located, merged
@@ -29,7 +28,8 @@ from riskproofs.verdicts import Verified, verified
 
 MAX_HORIZON = 10**15  # counts stay exact as floats
 MAX_ARMS = 10_000
-MAX_CASES = 1_000
+MAX_CASES = MAX_CHECKPOINTS = 1_000
+MAX_RUNS, MAX_SEED = 10**7, 2**128
 MAX_COUNTS = 10**8  # runs × checkpoints × arms: what one case holds in memory
 MAX_SMALL_SUPPORT = 30  # beyond it, a prior of one count on every value swamps the early data
 
@@ -70,9 +70,9 @@ class Request(BaseModel):
     arms: Any
     policies: Annotated[list[Any], Several] = [None]
     horizon: Annotated[list[Annotated[int, _whole(1, MAX_HORIZON)]], Several] = [10_000]
-    runs: Annotated[int, _whole(1, 10**7)] = 100
-    seed: Annotated[int, _whole(0, 2**128)] = 0
-    checkpoints: Annotated[int, _whole(1, 1000)] = 40
+    runs: Annotated[int, _whole(1, MAX_RUNS)] = 100
+    seed: Annotated[int, _whole(0, MAX_SEED)] = 0
+    checkpoints: Annotated[int, _whole(1, MAX_CHECKPOINTS)] = 40
 
 
 @dataclass(frozen=True)
@@ -122,11 +122,7 @@ class Experiment:
     """Every policy is built here, so that infeasible settings are refused before any run."""
 
     def __init__(
-        self,
-        keys: Mapping[str, Any],
-        folder: Path,
-        allow_code: bool,
-        declared: Collection[str] = (),
+        self, keys: Mapping[str, Any], folder: Path, allow_code: bool, declared: Collection[str]
     ) -> None:
         self._declared = declared  # the parameters of a file, which its formula need not use
         try:

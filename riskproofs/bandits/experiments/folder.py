@@ -1,7 +1,5 @@
 """An output folder. It belongs to one experiment, and keeps finished batches until the end."""
 
-from __future__ import annotations
-
 import hashlib
 import io
 import json
@@ -15,11 +13,13 @@ import numpy as np
 
 from riskproofs.bandits.experiments.results import CSV_NAME, JSON_NAME, Results, load_results
 from riskproofs.bandits.experiments.runner import Batch
+from riskproofs.bandits.policies.base import DIGEST_LENGTH
 from riskproofs.catalog.migration import is_same_functional, is_same_number
 from riskproofs.errors import InputError
 from riskproofs.io.files import read_text, write_atomically
 
 FORMAT = 1
+SHOWN_LENGTH = 80
 # Keys of a case that say how its policy plays. A batch is saved under their digest, so that when
 # they change, that case alone is played again.
 RULES = ("source", "told")
@@ -31,9 +31,9 @@ class Folder:
         self.claim = {"format": FORMAT, **identity, "versions": versions}
         self.claim_file = path / "unfinished" / "experiment.json"
         self._marks = [_mark(case) for case in identity["cases"]]
-        self.batches = self._batch_folder()
 
-    def _batch_folder(self) -> Path:
+    @property
+    def batches(self) -> Path:
         """Even two experiments that start here in the same instant cannot share a batch."""
         return self.claim_file.parent / _digest(self.claim)
 
@@ -51,7 +51,6 @@ class Folder:
             except (json.JSONDecodeError, KeyError, TypeError, AttributeError):
                 raise InputError(f"{self.claim_file} is damaged; use another folder") from None
             self.claim = theirs
-            self.batches = self._batch_folder()
         elif (self.path / CSV_NAME).exists():
             raise InputError(f"{self.path} already has a {CSV_NAME}; use another folder")
         return None
@@ -120,7 +119,7 @@ class Folder:
 
 
 def _digest(document: Any) -> str:
-    return hashlib.sha256(json.dumps(document).encode()).hexdigest()[:16]
+    return hashlib.sha256(json.dumps(document).encode()).hexdigest()[:DIGEST_LENGTH]
 
 
 def _mark(case: dict[str, Any]) -> str:
@@ -147,5 +146,5 @@ def _difference(theirs: Any, ours: Any, key: str) -> str | None:
             return f"{key}: {len(theirs)} there, {len(ours)} here"
         parts = [(a, b, key) for a, b in zip(theirs, ours, strict=True)]
     else:
-        return f"{key}: {str(theirs)[:80]} there, {str(ours)[:80]} here"
+        return f"{key}: {str(theirs)[:SHOWN_LENGTH]} there, {str(ours)[:SHOWN_LENGTH]} here"
     return next(filter(None, (_difference(*part) for part in parts)), None)

@@ -1,7 +1,5 @@
 """How long the work will take, judged by how fast it has gone."""
 
-from __future__ import annotations
-
 from collections import deque
 from itertools import pairwise
 from math import inf
@@ -13,7 +11,7 @@ SPEEDING_UP = 1.5  # from one window to the next
 OVERDUE = 3  # times the estimate; until then a run that skips may just be in its slow beginning
 
 
-class Mark(NamedTuple):
+class Milestone(NamedTuple):
     time: float
     done: float
 
@@ -22,7 +20,7 @@ class Pace:
     """The rate of some work over the last two windows of time."""
 
     def __init__(self) -> None:
-        self.marks: deque[Mark] = deque(maxlen=3)
+        self.marks: deque[Milestone] = deque(maxlen=3)
 
     def steady_rate(self, done: float) -> float | None:
         """Work a second, each time that a window ends, unless the work is speeding up.
@@ -32,7 +30,7 @@ class Pace:
         now = monotonic()
         if self.marks and now - self.marks[-1].time < WINDOW:
             return None
-        self.marks.append(Mark(now, done))
+        self.marks.append(Milestone(now, done))
         rates = [(b.done - a.done) / (b.time - a.time) for a, b in pairwise(self.marks)]
         if len(rates) < 2 or not 0 < rates[-1] <= SPEEDING_UP * rates[0]:
             return None

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from riskproofs.bandits.experiments.results import Curve, Results
+from riskproofs.bandits.experiments.records import Measurements, Trajectory
 from riskproofs.display import code_point, legible
 from riskproofs.errors import InputError
 from riskproofs.io.files import write_atomically
@@ -22,6 +22,8 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 FORMATS = ("png", "svg", "pdf")
+FEW_POINTS, FEW_LINES = 10, 4  # so few get markers, and wide bands
+WIDE_RATIO = 30  # between regrets, beyond which the scale is logarithmic
 REGULAR = 400  # the weight of a font that is not bold
 
 
@@ -33,7 +35,7 @@ class _Series(NamedTuple):
     constant: float | None
 
 
-def _series(results: Results, quantity: str) -> Iterator[_Series]:
+def _series(results: Measurements, quantity: str) -> Iterator[_Series]:
     """A line for each policy and parameter value: along one run, or across swept horizons."""
     names = dict.fromkeys(map(results.name, results.results))
     for i, name in enumerate(names):
@@ -44,7 +46,7 @@ def _series(results: Results, quantity: str) -> Iterator[_Series]:
             t, curve = cases[0].checkpoints.t, dict(getattr(cases[0].checkpoints, quantity))
         else:
             t, ends = [x.horizon for x in cases], [getattr(x, quantity) for x in cases]
-            curve = {key: [getattr(end, key) for end in ends] for key in Curve.model_fields}
+            curve = {key: [getattr(end, key) for end in ends] for key in Trajectory.model_fields}
         arrays = {key: np.array(values) for key, values in curve.items()}
         yield _Series(plain(name), f"C{i}", np.array(t, float), arrays, cases[0].constant)
 
@@ -81,14 +83,14 @@ def find_glyphs(made: Figure) -> None:
 
 def _draw(ax: Axes, line: _Series, scale: np.ndarray | float = 1.0, bands: bool = True) -> None:
     values = {key: xs / scale for key, xs in line.curve.items()}
-    marker = "o" if len(line.t) < 10 else None
+    marker = "o" if len(line.t) < FEW_POINTS else None
     ax.plot(line.t, values["mean"], color=line.colour, label=line.label, marker=marker, ms=3)
     ax.fill_between(line.t, values["q25"], values["q75"], color=line.colour, alpha=0.2, lw=0)
     if bands:
         ax.fill_between(line.t, values["q05"], values["q95"], color=line.colour, alpha=0.1, lw=0)
 
 
-def _finish(ax: Axes, results: Results, label: str) -> None:
+def _finish(ax: Axes, results: Measurements, label: str) -> None:
     swept = len({result.horizon for result in results.results}) > 1
     ax.set(xscale="log", xlabel="horizon T" if swept else "round t", ylabel=label)
     ax.grid(alpha=0.25)
@@ -97,11 +99,11 @@ def _finish(ax: Axes, results: Results, label: str) -> None:
         ax.legend(fontsize="small", frameon=False)
 
 
-def draw_regret(ax: Axes, results: Results) -> None:
+def draw_regret(ax: Axes, results: Measurements) -> None:
     """Mean regret, its central 50% and 90% bands, and C·log t where Theorem 3 applies."""
     lines = list(_series(results, "regret"))
     for line in lines:
-        _draw(ax, line, bands=len(lines) <= 4)
+        _draw(ax, line, bands=len(lines) <= FEW_LINES)
     constants = {line.constant: line for line in reversed(lines) if line.constant}
     for i, (constant, line) in enumerate(constants.items()):
         colour = line.colour if len(constants) > 1 else "black"
@@ -110,12 +112,12 @@ def draw_regret(ax: Axes, results: Results) -> None:
             line.t, constant * np.log(line.t), "--", color=colour, lw=1, label=None if i else label
         )
     ends = [line.curve["mean"][-1] for line in lines]
-    if max(ends) > 30 * min(ends) > 0:  # linear regret would flatten the rest
+    if max(ends) > WIDE_RATIO * min(ends) > 0:  # linear regret would flatten the rest
         ax.set_yscale("log", nonpositive="mask")
     _finish(ax, results, "regret")
 
 
-def draw_mixture_regret(ax: Axes, results: Results) -> None:
+def draw_mixture_regret(ax: Axes, results: Measurements) -> None:
     """Mean mixture regret and its central 50% band."""
     lines = list(_series(results, "mixture_regret"))
     for line in lines:
@@ -126,18 +128,18 @@ def draw_mixture_regret(ax: Axes, results: Results) -> None:
     _finish(ax, results, "mixture regret")
 
 
-def draw_ratio(ax: Axes, results: Results) -> None:
+def draw_ratio(ax: Axes, results: Measurements) -> None:
     """Regret over C·log t, which Theorem 3 says tends to 1 for ρ-TS."""
     lines = [line for line in _series(results, "regret") if line.constant]
     for line in lines:
         asymptote = np.where(line.t > 1, (line.constant or 0) * np.log(line.t), np.nan)
-        _draw(ax, line, asymptote, bands=len(lines) <= 4)
+        _draw(ax, line, asymptote, bands=len(lines) <= FEW_LINES)
     ax.axhline(1, color="black", linestyle="--", lw=1)
     ax.set_ylim(0, min(max(ax.get_ylim()[1], 1.1), 2))
     _finish(ax, results, "regret / (C·log t)")
 
 
-def figure(results: Results) -> Figure:
+def figure(results: Measurements) -> Figure:
     """Regret, beside its ratio to the asymptote if there is one, and mixture regret if not."""
     from matplotlib.figure import Figure
 
@@ -158,7 +160,7 @@ def file_format(path: str | os.PathLike[str]) -> str:
     return suffix
 
 
-def save(results: Results, path: str | os.PathLike[str]) -> None:
+def save(results: Measurements, path: str | os.PathLike[str]) -> None:
     from matplotlib import rc_context
 
     made, kind = figure(results), file_format(path)

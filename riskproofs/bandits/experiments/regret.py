@@ -1,7 +1,5 @@
 """Both kinds of regret, from counts of pulls."""
 
-from __future__ import annotations
-
 import math
 
 import numpy as np
@@ -9,7 +7,7 @@ import numpy as np
 from riskproofs.analysis.bound import bound
 from riskproofs.analysis.mixture import mixture
 from riskproofs.analysis.optimum import best_mixture
-from riskproofs.bandits.policies.base import Problem
+from riskproofs.bandits.problem import Problem
 from riskproofs.errors import InputError, UndecidedError
 from riskproofs.formula.evaluate.floats import nearest_float
 from riskproofs.laws.value import MixtureValue

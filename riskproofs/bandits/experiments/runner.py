@@ -1,7 +1,5 @@
 """Playing batches of runs: in this process, on the local cores, or on a Dask cluster."""
 
-from __future__ import annotations
-
 import pickle
 from collections.abc import Generator, Iterator, Mapping, Sequence
 from concurrent.futures import CancelledError
@@ -21,7 +19,7 @@ from riskproofs.laws.arms import Arm
 from riskproofs.parallel import can_fork, cores, ordered_map
 
 WORTH_FORKING, WORTH_STARTING = 0.5, 3  # seconds of work; a new interpreter must import it all
-ROUNDS_UNWATCHED = 32
+ROUNDS_UNWATCHED, REWARDS_AT_ONCE = 32, 512
 CONNECT_SECONDS, WORKER_SECONDS = 10, 600
 
 
@@ -73,12 +71,13 @@ def _round_by_round(case: Case) -> list[list[int]]:
 
 def _rewards(arm: Arm, rng: np.random.Generator) -> Iterator[float]:
     while True:
-        yield from arm.sample(rng, 512).tolist()
+        yield from arm.sample(rng, REWARDS_AT_ONCE).tolist()
 
 
 def _play_packed(task: tuple[bytes, int, range, Allowance]) -> np.ndarray:
     # Each task unpacks its own copy, so that a worker's threads share no state.
-    return play(pickle.loads(task[0]), *task[1:])
+    case, seed, runs, allowance = task
+    return play(pickle.loads(case), seed, runs, allowance)
 
 
 def _pack(cases: Sequence[Case]) -> list[bytes]:

@@ -1,7 +1,5 @@
 """From a request to its results."""
 
-from __future__ import annotations
-
 import math
 import os
 import warnings
@@ -13,26 +11,14 @@ from typing import Any
 
 import numpy as np
 
+from riskproofs.bandits.experiments import runner
 from riskproofs.bandits.experiments.experiment import Case, Experiment, whole_number
 from riskproofs.bandits.experiments.folder import Folder
 from riskproofs.bandits.experiments.pace import Allowance, Pace, SlowRunsError
+from riskproofs.bandits.experiments.records import CaseResult, Checkpoints, Studied, Trajectory
 from riskproofs.bandits.experiments.regret import Oracle
-from riskproofs.bandits.experiments.results import (
-    FORMAT,
-    Checkpoints,
-    Curve,
-    Result,
-    Results,
-    Subject,
-)
-from riskproofs.bandits.experiments.runner import (
-    Batch,
-    Played,
-    play,
-    play_locally,
-    play_on_dask,
-    versions,
-)
+from riskproofs.bandits.experiments.results import FORMAT, Results
+from riskproofs.bandits.experiments.runner import Batch, Played, versions
 from riskproofs.catalog.arguments import unambiguous
 from riskproofs.catalog.entry import is_path
 from riskproofs.catalog.parameters import Assigned, located, merged
@@ -43,6 +29,9 @@ from riskproofs.parallel import cores
 
 BATCH_SECONDS = 0.25
 MOST_BATCHES, LARGEST_BATCH = 2_000, 1_000
+MAX_JOBS, LEAST_SECONDS = 10**4, 1e-9
+UNITS = {"years": 31_557_600, "days": 86_400, "hours": 3_600, "minutes": 60}
+PLURAL = 1.5  # so many units round to 2
 LONG_SECONDS, TOO_LONG_SECONDS = 60, 3_600
 
 
@@ -148,7 +137,7 @@ class Simulation:
 
     def _split(self, batch: Batch) -> list[Batch]:
         case, runs = batch
-        size = min(int(BATCH_SECONDS / max(self._seconds[case], 1e-9)), LARGEST_BATCH)
+        size = min(int(BATCH_SECONDS / max(self._seconds[case], LEAST_SECONDS)), LARGEST_BATCH)
         size = max(size, math.ceil(self.request.runs / MOST_BATCHES))
         return [Batch(case, runs[start : start + size]) for start in range(0, len(runs), size)]
 
@@ -197,7 +186,7 @@ class Simulation:
         """
         if jobs is not None:
             with located("jobs"):
-                jobs = whole_number(jobs, 1, 10**4)
+                jobs = whole_number(jobs, 1, MAX_JOBS)
         allow_long = allow_long or scheduler is not None
         self._judge(jobs, allow_long, warn)
         about = {"title": self.request.title, "description": self.request.description}
@@ -253,9 +242,9 @@ class Simulation:
         while waiting:
             work, paces = self._allowances(jobs, allow_long), defaultdict[int, Pace](Pace)
             if scheduler is None:
-                played = play_locally(self.cases, seed, work, jobs, self.seconds)
+                played = runner.play_locally(self.cases, seed, work, jobs, self.seconds)
             else:
-                played = play_on_dask(self.cases, seed, work, scheduler)
+                played = runner.play_on_dask(self.cases, seed, work, scheduler)
             try:
                 with closing(played):
                     for batch, counts in played:
@@ -268,7 +257,7 @@ class Simulation:
                 measured(slow.case, slow.seconds)
                 waiting = dict.fromkeys(self.missing)
 
-    def _collect(self, played: Played, advance: Callable[[int], None]) -> list[Result]:
+    def _collect(self, played: Played, advance: Callable[[int], None]) -> list[CaseResult]:
         if self.folder:
             self.folder.begin()
         seed, runs = self.request.seed, self.request.runs
@@ -292,7 +281,7 @@ class Simulation:
             for batch in self.kept:
                 kept = self.folder.load(batch, shape(batch.case, len(batch.runs)))
                 if kept is None:
-                    kept = play(self.cases[batch.case], seed, batch.runs)
+                    kept = runner.play(self.cases[batch.case], seed, batch.runs)
                 record(batch, kept)
         with closing(played):
             for batch, counts in played:
@@ -301,16 +290,16 @@ class Simulation:
                 record(batch, counts)
         return [results[i] for i in range(len(self.cases))]
 
-    def _summarise(self, case: Case, pulls: np.ndarray) -> Result:
+    def _summarise(self, case: Case, pulls: np.ndarray) -> CaseResult:
         rho = case.problem.functional
         oracle = self._oracles[id(rho)]
         mixture_regret, constant = oracle.mixture_regret(pulls), oracle.constant
         points = Checkpoints(
             t=case.checkpoints.tolist(),
-            regret=Curve.of(oracle.regret(pulls)),
-            mixture_regret=None if mixture_regret is None else Curve.of(mixture_regret),
+            regret=Trajectory.of(oracle.regret(pulls)),
+            mixture_regret=None if mixture_regret is None else Trajectory.of(mixture_regret),
             asymptote=None if constant is None else (constant * np.log(case.checkpoints)).tolist(),
-            pulls=[Curve.of(pulls[:, :, arm]) for arm in range(case.problem.n_arms)],
+            pulls=[Trajectory.of(pulls[:, :, arm]) for arm in range(case.problem.n_arms)],
         )
         notes = [f"No Theorem 3 curve: {oracle.no_theorem}."] if oracle.no_theorem else []
         verdicts = {name: str(x.verdict) for name, x in rho.checked.properties.items()}
@@ -320,11 +309,11 @@ class Simulation:
                 notes.append(
                     "The functional is quasiconvex in the law, so a single arm is optimal."
                 )
-        return Result(
+        return CaseResult(
             policy=case.name,
             label=case.label,
             settings=case.policy.settings.model_dump(mode="json"),
-            functional=Subject(
+            functional=Studied(
                 id=rho.functional.id,
                 formula=rho.functional.formula,
                 parameters={name: str(x) for name, x in rho.functional.values.items()},
@@ -346,12 +335,7 @@ class Simulation:
 
 
 def _duration(seconds: float) -> str:
-    for unit, length in (
-        ("years", 31_557_600),
-        ("days", 86_400),
-        ("hours", 3_600),
-        ("minutes", 60),
-    ):
-        if seconds >= 1.5 * length:
+    for unit, length in UNITS.items():
+        if seconds >= PLURAL * length:
             return f"{seconds / length:,.0f} {unit}"
     return f"{seconds:.2g} seconds"

@@ -4,8 +4,6 @@ It reads the objects that will run, not their files: a module may have been edit
 imported, and a notebook's class has no file. Library code counts by its name and version.
 """
 
-from __future__ import annotations
-
 import dis
 import hashlib
 import sys

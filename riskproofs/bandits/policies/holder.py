@@ -5,8 +5,6 @@ rescaled to [0, 1], the pair (q, L) has |U(F) − U(G)| ≤ L·d(F, G)^q. As d �
 every smaller exponent, so the pair of a sum is the least exponent and the sum of the constants.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from functools import reduce
 from math import inf, isfinite, nextafter

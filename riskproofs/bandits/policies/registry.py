@@ -1,7 +1,5 @@
 """The built-in policies. A new one is a subclass of `Policy` and a line here."""
 
-from __future__ import annotations
-
 import inspect
 import runpy
 import sys
@@ -18,32 +16,32 @@ from riskproofs.errors import InputError
 from riskproofs.io.files import read_text
 
 POLICIES = {
-    "rho-ts": "riskproofs.bandits.policies.rho_ts:RhoTS",
-    "rho-mts": "riskproofs.bandits.policies.dirichlet:RhoMTS",
-    "rho-npts": "riskproofs.bandits.policies.dirichlet:RhoNPTS",
-    "rs-etc-m": "riskproofs.bandits.policies.published:RsEtcM",
-    "rs-ucb-m": "riskproofs.bandits.policies.published:RsUcbM",
-    "mixture-ts": "riskproofs.bandits.policies.mixture_ts:MixtureTS",
-    "uniform": "riskproofs.bandits.policies.uniform:Uniform",
+    "rho-ts": "rho_ts:RhoTS",
+    "rho-mts": "rho_mts:RhoMTS",
+    "rho-npts": "rho_npts:RhoNPTS",
+    "rs-etc-m": "rs_etc_m:RsEtcM",
+    "rs-ucb-m": "rs_ucb_m:RsUcbM",
+    "mixture-ts": "mixture_ts:MixtureTS",
+    "uniform": "uniform:Uniform",
 }
 
 
 def policy_class(name: str) -> type[Policy]:
     if name not in POLICIES:
         raise InputError(f"unknown policy {name!r}; the policies are: {', '.join(POLICIES)}")
-    return resolve_name(POLICIES[name])
+    return resolve_name(f"{__package__}.{POLICIES[name]}")
 
 
-class Found(NamedTuple):
+class FoundPolicy(NamedTuple):
     name: str
     kind: type[Policy]
     source: str | None  # a digest of a user's code, so that changed code is another experiment
 
 
-def find_policy(wanted: object, folder: Path = Path(), allow_code: bool = False) -> Found:
+def find_policy(wanted: object, folder: Path = Path(), allow_code: bool = False) -> FoundPolicy:
     """From a built-in name, a subclass of `Policy`, or `FILE.py:CLASS`."""
     if isinstance(wanted, str) and ".py:" not in wanted:
-        return Found(wanted, policy_class(wanted), None)
+        return FoundPolicy(wanted, policy_class(wanted), None)
     if not isinstance(wanted, str):
         return _own(wanted, wanted)
     if not allow_code:
@@ -57,12 +55,12 @@ def find_policy(wanted: object, folder: Path = Path(), allow_code: bool = False)
         return _own(runpy.run_path(str(folder / file)).get(name), wanted)
 
 
-def _own(kind: object, wanted: object) -> Found:
+def _own(kind: object, wanted: object) -> FoundPolicy:
     if not (isinstance(kind, type) and issubclass(kind, Policy)) or inspect.isabstract(kind):
         raise InputError(
             f"the policy {wanted} must be a subclass of riskproofs.Policy with select and update"
         )
-    return Found(kind.__name__, kind, fingerprint(kind))
+    return FoundPolicy(kind.__name__, kind, fingerprint(kind))
 
 
 _neighbours: set[str] = set()  # the modules that policy files have imported from beside them

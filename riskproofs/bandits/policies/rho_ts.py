@@ -1,6 +1,4 @@
-"""ρ-Thompson sampling on Bernoulli arms."""
-
-from __future__ import annotations
+"""ρ-Thompson sampling on Bernoulli arms, as in Kindiak's "Risky Bernoulli Bandits"."""
 
 import math
 from collections.abc import Mapping
@@ -9,22 +7,17 @@ from typing import Annotated, Any, Literal
 import numpy as np
 from pydantic import Field
 
-from riskproofs.bandits.engines import skipping
-from riskproofs.bandits.engines.order import (
-    EXTREME_ODDS,
-    OVER,
-    UNDER,
-    Order,
-    mark_level,
-    marked_interval,
-)
+from riskproofs.bandits.engines import order, skipping
 from riskproofs.bandits.engines.posterior import divergence
 from riskproofs.bandits.policies import base as policy
 from riskproofs.errors import InputError
 
 # Below 0.1, a Gamma draw can underflow to 0, and that would make ties.
 PriorWeight = Annotated[float, Field(ge=0.1, le=1e9)]
-SECONDS_PER_DRAW = 6e-8
+# For the estimate of a run's time.
+SECONDS_PER_RUN, SECONDS_PER_DRAW, SLOW_SECONDS = 5e-5, 6e-8, 10
+DRAWS_PER_PULL, ARMS_TO_DOUBLE = 10, 20
+LEVEL_TOLERANCE, FAR_APART = 1e-9, 9
 
 
 class RhoTS(policy.Policy):
@@ -45,7 +38,7 @@ class RhoTS(policy.Policy):
                 "rho-ts needs Bernoulli arms; use rho-mts for arms of finite support, "
                 "or rho-npts for bounded arms"
             )
-        self.order = Order(self.problem.functional)
+        self.order = order.DrawOrder(self.problem.functional)
         self.skips = self.settings.method == "skip" and self.order.known
         self._fresh = np.zeros(self.problem.n_arms, skipping.ARM)
         self._fresh["p"] = [float(p) for p in self.problem.means]
@@ -65,16 +58,16 @@ class RhoTS(policy.Policy):
 
     def run(self, checkpoints: np.ndarray) -> np.ndarray:
         plain = self.plain_rounds_per_arm * len(self.arms) if self.skips else math.inf
-        self.progress = np.array(
-            [(0, 0, plain, math.inf, self.wake_at, len(self.arms), 0, 0, 0)], skipping.RUN
-        )
+        self.progress = run = np.zeros(1, skipping.RUN)
+        run["expiry"], run["patience"] = plain, math.inf
+        run["wake_at"], run["drawn"] = self.wake_at, len(self.arms)
         pulls = np.empty((len(checkpoints), len(self.arms)), np.int64)
         tables = self.progress, self.arms, self.order.pieces, self.order.program
         chosen = skipping.NO_ARM
         # Passing a new generator to compiled code costs as much as a short run, so one is reused.
         given, self.rng = self.rng, self._generator
         self.rng.bit_generator.state = given.bit_generator.state
-        while status := skipping.advance(self.rng, *tables, checkpoints, pulls, chosen):
+        while status := skipping.advance(self.rng, tables, checkpoints, pulls, chosen):
             self.reached(self.progress["t"][0])
             stuck = status == skipping.NEEDS_BALLS
             chosen = self._choose_by_balls(self.progress["drawn"][0]) if stuck else skipping.NO_ARM
@@ -100,13 +93,15 @@ class RhoTS(policy.Policy):
         if not self.skips:
             return SECONDS_PER_DRAW * self.problem.n_arms * horizon
         # An arm takes some log T/kl pulls to tell from the best, and each has its false alarms.
-        draws = sum(min(10 * math.log(horizon + 1) / gap, 2 * horizon) for gap in self._gaps())
-        return 5e-5 + SECONDS_PER_DRAW * draws * (1 + self.problem.n_arms / 20)
+        needed = DRAWS_PER_PULL * math.log(horizon + 1)
+        draws = sum(needed / max(gap, needed / (2 * horizon)) for gap in self._gaps())
+        draws *= 1 + self.problem.n_arms / ARMS_TO_DOUBLE
+        return SECONDS_PER_RUN + SECONDS_PER_DRAW * draws
 
     def notes(self) -> list[str]:
         if not self.order.known:
             return ["The functional's shape is not certified, so every round is stepped."]
-        if self.skips and self.seconds() > 10:
+        if self.skips and self.seconds() > SLOW_SECONDS:
             return ["The best arms are tied or very close, so most rounds cannot be skipped."]
         return []
 
@@ -114,12 +109,12 @@ class RhoTS(policy.Policy):
         """The divergence from each rival of the best arm to where it would change places."""
         p, pieces = self._fresh["p"], self.order.pieces
         with np.errstate(divide="ignore"):
-            odds = np.clip(p / (1 - p), 2 / EXTREME_ODDS, EXTREME_ODDS / 2).tolist()
+            odds = np.clip(p / (1 - p), 2 / order.EXTREME_ODDS, order.EXTREME_ODDS / 2).tolist()
         best = self.order.best(odds)
-        mark_level(pieces, self.order.program, odds[best[0]], 1e-9, True)
+        order.mark_level(pieces, self.order.program, odds[best[0]], LEVEL_TOLERANCE, True)
         gaps = []
         for i, x in enumerate(odds):
             if [i] != best:
-                edges = marked_interval(pieces, OVER if i in best else UNDER, x)
-                gaps.append(min([divergence(x, y) for y in edges if 0 < y < math.inf], default=9))
-        return [max(gap, 1e-300) for gap in gaps]
+                edges = order.marked_interval(pieces, order.OVER if i in best else order.UNDER, x)
+                gaps.append(min([FAR_APART, *[divergence(x, y) for y in edges if 0 < y < np.inf]]))
+        return gaps

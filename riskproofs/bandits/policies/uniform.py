@@ -1,10 +1,10 @@
 """The baseline that learns nothing."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from riskproofs.bandits.policies.base import Policy
+
+SECONDS_PER_RUN = 1e-4
 
 
 class Uniform(Policy):
@@ -21,4 +21,4 @@ class Uniform(Policy):
         return self.rng.multinomial(np.diff(checkpoints, prepend=0), shares).cumsum(axis=0)
 
     def seconds(self) -> float:
-        return 1e-4
+        return SECONDS_PER_RUN

@@ -11,7 +11,8 @@ import tomli_w
 from matplotlib.axes import Axes
 
 from riskproofs.bandits.experiments import plots
-from riskproofs.bandits.experiments.results import Result, Results, Summary
+from riskproofs.bandits.experiments.records import CaseResult, Summary
+from riskproofs.bandits.experiments.results import Results
 from riskproofs.catalog import builtin_ids, functional
 from riskproofs.catalog.variable import parse_in_p
 from riskproofs.formula.print.latex import to_latex
@@ -26,13 +27,13 @@ BARS_WIDTH = 0.8  # of all the policies' bars at one arm
 LONGEST_SPELLED = 10**5  # a longer horizon is written as a power of ten, if it is one
 
 
-def _longest(results: Results) -> list[Result]:
+def _longest(results: Results) -> list[CaseResult]:
     """Each policy and parameter value, at its longest horizon."""
     ordered = sorted(results.results, key=lambda result: result.horizon)
     return list({results.name(result): result for result in ordered}.values())
 
 
-def _mixes(result: Result) -> bool:
+def _mixes(result: CaseResult) -> bool:
     return result.best_weights is not None and max(result.best_weights) < 1
 
 

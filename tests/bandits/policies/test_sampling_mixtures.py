@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 
 from riskproofs import catalog
-from riskproofs.bandits.engines.history import BLOCK
 from riskproofs.bandits.experiments.experiment import make_policy
 from riskproofs.bandits.experiments.simulation import simulate
+from riskproofs.bandits.policies.empirical import BLOCK
 from riskproofs.errors import InputError
 
 BETAS = "beta(1,3), beta(3,3), beta(3,1)"

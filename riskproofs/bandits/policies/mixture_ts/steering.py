@@ -6,31 +6,42 @@ of that range, that arm is pulled, as in ρ-TS. If it is largest at a peak insid
 two arms moves the running mean towards the peak is pulled.
 """
 
-from __future__ import annotations
-
 from itertools import pairwise
 from math import inf, log, sqrt
-from typing import TYPE_CHECKING, Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from flint import fmpq
 
-from riskproofs.bandits.engines.jit import inner
-from riskproofs.bandits.engines.order import PIECE, Order, compare_by_shape, piece_of
+from riskproofs.bandits.engines.jit import Array, Rng, fields, inlined, inner
+from riskproofs.bandits.engines.order import PIECE, DrawOrder, compare_by_shape, piece_of
 from riskproofs.bandits.engines.order import UNDECIDED as UNORDERED
 from riskproofs.bandits.engines.rho import ROUNDING, Compiled, rho_at
 from riskproofs.bandits.engines.utility import SMALLEST, UNDECIDED
-from riskproofs.bandits.policies.base import Policy, Problem
+from riskproofs.bandits.policies.base import Policy
+from riskproofs.bandits.problem import Problem
 from riskproofs.formula.evaluate.floats import nearest_float
 from riskproofs.formula.tree import ZERO
-
-if TYPE_CHECKING:
-    from riskproofs.verdicts import Knot
+from riskproofs.verdicts import Knot
 
 CLOSE = 64 * ROUNDING  # heights that differ by less than this share may be in either order
 # A round that floats left open: the odds at the ends of the range, and the arms that lead to them.
-ENDS = np.dtype([("odds", np.float64), ("arm", np.int64)])
+ENDS = fields("odds", whole="arm")
+HIGH, LOW = range(2)
+PEAK = fields("place height")
 STRETCH = 2**21  # draws between chances to notice Ctrl-C
+SECONDS_PER_DRAW = 5e-8
+
+
+class Landscape(NamedTuple):
+    """ρ − ρ(0), as compiled code knows it."""
+
+    rho: Array
+    trend: int  # 1 or −1 if ρ is monotone. It is then not evaluated, so rounding cannot flatten it.
+    peaks: Array
+    summit: float
+    pieces: Array
+    ends: Array
 
 
 def _peaks(problem: Problem) -> list[np.float64]:
@@ -65,12 +76,11 @@ class Steering(Policy):
         verified = self.problem.functional
         start, end = verified.value(fmpq(0)), verified.value(fmpq(1))
         self.rho = Compiled([verified.tree - start], [ZERO, end - start])
-        # A monotone ρ needs no evaluation, so rounding cannot flatten it.
         self.trend = 1 if verified.proved("nondecreasing") else -verified.proved("nonincreasing")
         places = [] if self.trend else _peaks(self.problem)
-        self.peaks = np.array([(x, self.rho(x)) for x in places]).reshape(-1, 2)
-        self.summit = inf if self.trend else max(self.rho(0), self.rho(1), *self.peaks[:, 1])
-        self.order = None if self.trend else Order(verified)
+        self.peaks = np.array([(x, self.rho(x)) for x in places], PEAK)
+        self.summit = inf if self.trend else max(self.rho(0), self.rho(1), *self.peaks["height"])
+        self.order = None if self.trend else DrawOrder(verified)
         self._pieces = self.order.pieces if self.order else np.zeros(0, PIECE)
         self._ends = np.zeros(2, ENDS)
 
@@ -78,12 +88,13 @@ class Steering(Policy):
         self.pulls = np.zeros(self.problem.n_arms, dtype=np.int64)
         self.successes = np.zeros(self.problem.n_arms, dtype=np.int64)
 
-    def _arguments(self) -> tuple[Any, ...]:
-        shape = self.rho.program, self.trend, self.peaks, self.summit, self._pieces, self._ends
-        return self.rng, *shape, self.problem.horizon, self.pulls, self.successes
+    def _play(self, means: Array, rounds: int) -> int:
+        shape = self.trend, self.peaks, self.summit, self._pieces, self._ends
+        past = self.problem.horizon, self.pulls, self.successes
+        return _steer(self.rng, Landscape(self.rho.program, *shape), past, means, rounds)
 
     def select(self) -> int:
-        arm = _steer(*self._arguments(), np.empty(0), 1)
+        arm = self._play(np.empty(0), 1)
         return self._decide() if arm == UNDECIDED else arm
 
     def _decide(self) -> int:
@@ -95,12 +106,12 @@ class Steering(Policy):
         self.pulls[arm] += 1
         self.successes[arm] += int(reward)
 
-    def run(self, checkpoints: np.ndarray) -> np.ndarray:
+    def run(self, checkpoints: Array) -> Array:
         assert self.problem.means is not None
         means, table = np.array([float(p) for p in self.problem.means]), []
         for checkpoint in checkpoints:
             while rounds := int(min(STRETCH // len(means), checkpoint - self.pulls.sum())):
-                if _steer(*self._arguments(), means, rounds) == UNDECIDED:
+                if self._play(means, rounds) == UNDECIDED:
                     arm = self._decide()
                     self.update(arm, float(self.rng.random() < means[arm]))
                 self.reached(self.pulls.sum())
@@ -108,26 +119,41 @@ class Steering(Policy):
         return np.array(table)
 
     def seconds(self) -> float:
-        return 5e-8 * self.problem.n_arms * self.problem.horizon
+        return SECONDS_PER_DRAW * self.problem.n_arms * self.problem.horizon
+
+
+@inlined
+def _best_peak(peaks: Array, lo: float, hi: float, t: int, past: float) -> tuple[float, float]:
+    """The place and height of the highest in [lo, hi]; of equals, the nearest to the mean."""
+    target, height = 0.0, -np.inf
+    for k in range(len(peaks)):
+        peak = peaks[k]
+        nearer = abs(peak.place * t - past) < abs(target * t - past)
+        margin = (-CLOSE if nearer else CLOSE) * abs(peak.height)
+        if lo <= peak.place <= hi and peak.height - height > margin:
+            target, height = peak.place, peak.height
+    return target, height
+
+
+@inlined
+def _direction(land: Landscape, lo: float, hi: float, t: int, past: float) -> int:
+    """1 to raise the mean and −1 to lower it, where it can end in [lo, hi]; else 0 or UNORDERED."""
+    target, height = _best_peak(land.peaks, lo, hi, t, past)
+    if height < land.summit:
+        at_lo, at_hi = rho_at(land.rho, lo), rho_at(land.rho, hi)
+        if not (at_lo <= height and at_hi <= height):
+            if abs(at_hi - at_lo) > CLOSE * abs(at_hi) + SMALLEST:
+                return 1 if at_hi > at_lo else -1
+            x, y, pieces = hi / (1 - hi), lo / (1 - lo), land.pieces
+            land.ends[HIGH].odds, land.ends[LOW].odds = x, y
+            return compare_by_shape(pieces, piece_of(pieces, x), x, piece_of(pieces, y), y)
+    return 1 if past < target * t else -1
 
 
 @inner
-def _steer(
-    rng: np.random.Generator,
-    rho: np.ndarray,
-    trend: int,
-    peaks: np.ndarray,
-    summit: float,
-    pieces: np.ndarray,
-    ends: np.ndarray,
-    horizon: int,
-    pulls: np.ndarray,
-    successes: np.ndarray,
-    means: np.ndarray,
-    rounds: int,
-) -> int:
+def _steer(rng: Rng, land: Landscape, run: Any, means: Array, rounds: int) -> int:
     """Play some rounds on arms with these means. With no means, only choose the next arm."""
-    arm = 0
+    (horizon, pulls, successes), arm = run, 0
     for _ in range(rounds):
         low, high, least, most, t, past = 0, 0, np.inf, -np.inf, 0, 0.0
         for i in range(len(pulls)):
@@ -138,31 +164,15 @@ def _steer(
                 high, most = i, theta
             t += pulls[i]
             past += pulls[i] * (1.0 + successes[i]) / (2.0 + pulls[i])
-        up = trend > 0
-        if not trend:
+        direction = land.trend
+        if not direction:
             left = max(horizon - t, 1)
             lo, hi = (past + left * least) / (t + left), (past + left * most) / (t + left)
-            target, height = 0.0, -np.inf
-            for k in range(len(peaks)):
-                place, rise = peaks[k, 0], peaks[k, 1] - height
-                nearer = abs(place * t - past) < abs(target * t - past)
-                if lo <= place <= hi and rise > (-CLOSE if nearer else CLOSE) * abs(peaks[k, 1]):
-                    target, height = place, peaks[k, 1]
-            up = past < target * t
-            if height < summit:
-                at_lo, at_hi = rho_at(rho, lo), rho_at(rho, hi)
-                if not (at_lo <= height and at_hi <= height):
-                    up = at_hi > at_lo
-                    if not abs(at_hi - at_lo) > CLOSE * abs(at_hi) + SMALLEST:
-                        x, y = hi / (1 - hi), lo / (1 - lo)
-                        order = compare_by_shape(
-                            pieces, piece_of(pieces, x), x, piece_of(pieces, y), y
-                        )
-                        if order == UNORDERED:
-                            ends[0].odds, ends[0].arm, ends[1].odds, ends[1].arm = x, high, y, low
-                            return UNDECIDED
-                        up = order > 0 or (order == 0 and rng.random() < 0.5)
-        arm = high if up else low
+            direction = _direction(land, lo, hi, t, past)
+        if direction == UNORDERED:
+            land.ends[HIGH].arm, land.ends[LOW].arm = high, low
+            return UNDECIDED
+        arm = high if direction > 0 or (direction == 0 and rng.random() < 1 / 2) else low
         if len(means):
             pulls[arm] += 1
             successes[arm] += rng.random() < means[arm]

@@ -1,16 +1,14 @@
 """mixture-ts: Thompson sampling for the mixture that a run ends with."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
 
 import numpy as np
 
-from riskproofs.bandits.engines.planning import Planning
-from riskproofs.bandits.engines.steering import Steering
 from riskproofs.bandits.policies.base import Policy
+from riskproofs.bandits.policies.mixture_ts.planning import Planning
+from riskproofs.bandits.policies.mixture_ts.steering import Steering
 from riskproofs.errors import UndecidedError
 
 

@@ -5,9 +5,6 @@ arm, find how best to share the rounds left, and follow that plan for a few of t
 plan is made good by the next, so neither the draw's noise nor the search's coarseness lasts.
 """
 
-from __future__ import annotations
-
-from collections.abc import Mapping
 from math import copysign, isfinite, sqrt
 from typing import Any
 
@@ -15,8 +12,7 @@ import numpy as np
 from flint import arb
 from numba.extending import register_jitable
 
-from riskproofs.bandits.engines.history import Empirical, check_memory, distinct_rewards
-from riskproofs.bandits.engines.jit import INNER, compiled_as, jit
+from riskproofs.bandits.engines.jit import INNER, Array, Rng, assign, compiled_as, jit
 from riskproofs.bandits.engines.utility import (
     Laws,
     Utility,
@@ -26,16 +22,22 @@ from riskproofs.bandits.engines.utility import (
     search_tolerance,
 )
 from riskproofs.bandits.policies.base import digest
-from riskproofs.formula.evaluate.floats import PRECISIONS
+from riskproofs.bandits.policies.empirical import Empirical, check_memory, distinct_rewards
 from riskproofs.formula.precision import working_precision
 from riskproofs.laws.precise import Number, largest
 
 GROWTH = 1 / 8  # a plan is dropped once it has added about this fraction to an arm's pulls
-FINEST_MOVE = 1 / 32
+SHARE_OF_REST = 1 / 4  # or has taken this share of the rounds left
+COARSEST_MOVE, FINEST_MOVE = 1 / 2, 1 / 32
+FORCED_PULLS, FORCED_POWER = 2, 1 / 3  # an unbounded arm is pulled at least 2·t^(1/3) times
+BEYOND = np.array([-2, 2])  # where an infinite end is put, in units of spread/√pulls
+PRESENCE = 1 / 2  # the chance that a pseudo-reward is there
+BITS = 2048
+EARLY_PLANS, SECONDS_PER_PLAN, SECONDS_PER_REWARD = 30, 1e-4, 3e-9  # the first for each arm
 
 
 class Planning(Empirical):
-    remembers = ("pulls", "shares")
+    remembers = ("pulls", "shares", "queue")
 
     def prepare(self) -> None:
         super().prepare()
@@ -63,8 +65,8 @@ class Planning(Empirical):
             self.queue = self._plan().tolist()
         return self.queue.pop(0)
 
-    def run(self, checkpoints: np.ndarray) -> np.ndarray:
-        table: list[np.ndarray] = []
+    def run(self, checkpoints: Array) -> Array:
+        table: list[Array] = []
         k, streams = self.problem.n_arms, self.rng.spawn(self.problem.n_arms)
         while len(table) < len(checkpoints):
             plan, done = self._plan(), self.pulls.sum()
@@ -78,12 +80,12 @@ class Planning(Empirical):
             self.reached(done + plan.size)
         return np.array(table)
 
-    def _plan(self) -> np.ndarray:
+    def _plan(self) -> Array:
         """The next few arms."""
         k, done = self.problem.n_arms, int(self.pulls.sum())
         # No prior can say what an unbounded arm has yet to show, so it is never quite given up.
         unbounded = np.isinf(self.bounds).any(axis=1)
-        neglected = np.flatnonzero(self.pulls < 1 + unbounded * 2 * done ** (1 / 3))
+        neglected = np.flatnonzero(self.pulls < 1 + unbounded * FORCED_PULLS * done**FORCED_POWER)
         if neglected.size:
             return neglected
         left = max(self.problem.horizon - done, 1)
@@ -92,19 +94,19 @@ class Planning(Empirical):
             self._improve_in_balls(laws, past)
         used = self.shares > 0
         growth = (np.maximum(GROWTH * self.pulls[used], 1) / self.shares[used]).min()
-        rounds = max(1, int(min(growth, sqrt(done), left / 4)))
+        rounds = max(1, int(min(growth, sqrt(done), SHARE_OF_REST * left)))
         return self.rng.choice(k, rounds, p=self.shares)
 
     def _improve_in_balls(self, laws: Laws, past: float) -> None:
         masses = np.diff(laws.tails[:, : laws.size], prepend=0)
         mixed = self.utility.in_balls(laws.values[: laws.size], masses)
 
-        def value(weights: np.ndarray) -> Number:
+        def value(weights: Array) -> Number:
             if not (ball := arb(mixed(weights))).is_finite():
                 raise self.utility.undefined()
             return ball
 
-        with working_precision(PRECISIONS[-2]):
+        with working_precision(BITS):
             _improve(value, self.shares, np.r_[self.shares, past], 0.0)
 
     def _draw(self) -> Laws:
@@ -115,18 +117,18 @@ class Planning(Empirical):
         neglected arm, which makes up for drawing once a plan rather than once a round.
         """
         history, k, pulls = self.history, self.problem.n_arms, self.pulls[:, None]
-        values = history.of(0)[0]
+        values = history.values()
         seen = history.atoms[0, -k:, : values.size] > 0
         ranges = np.c_[values[::-1][seen[:, ::-1].argmax(axis=1)], values[seen.argmax(axis=1)]]
         # An infinite end is put beyond the arm's own rewards, by less as they grow in number.
         spread = np.ptp(ranges) or max(abs(ranges).max(), 1.0)
-        guesses = ranges + np.array([-2, 2]) * spread / np.sqrt(pulls)
+        guesses = ranges + BEYOND * spread / np.sqrt(pulls)
         ends = np.where(np.isfinite(self.bounds), self.bounds, guesses)
         ends = np.where(self.barred, ranges, ends)
         history.add(0, ends.ravel(), 0)
-        prior = self.rng.standard_exponential((k, 2)) * (self.rng.random((k, 2)) < 0.5)
+        prior = self.rng.standard_exponential((k, 2)) * (self.rng.random((k, 2)) < PRESENCE)
         prior *= 1 + np.log(pulls.sum() / pulls) / 2
-        places, laws = np.searchsorted(-history.of(0)[0], -ends), history.blank_laws(k + 1)
+        places, laws = np.searchsorted(-history.values(), -ends), history.blank_laws(k + 1)
         _fill_draws(self.rng, self.utility.arrays, history.atoms[0], places, prior, laws)
         return laws
 
@@ -139,27 +141,16 @@ class Planning(Empirical):
             return []
         return ["It is told each arm's own range, which the published policies are not."]
 
-    def state(self) -> dict[str, Any]:
-        return super().state() | {"queue": list(self.queue)}
-
-    def restore(self, state: Mapping[str, Any]) -> None:
-        super().restore(state)
-        self.queue = [int(arm) for arm in state["queue"]]
-
     def seconds(self) -> float:
         k, horizon = self.problem.n_arms, self.problem.horizon
-        plans = 2 * sqrt(horizon) + 30 * k
-        return plans * (1e-4 + 3e-9 * k**2 * distinct_rewards(self.problem, horizon))
+        plans = 2 * sqrt(horizon) + EARLY_PLANS * k
+        rewards = k**2 * distinct_rewards(self.problem, horizon)
+        return plans * (SECONDS_PER_PLAN + SECONDS_PER_REWARD * rewards)
 
 
 @jit
 def _fill_draws(
-    rng: np.random.Generator,
-    utility: Utility,
-    atoms: np.ndarray,
-    ends: np.ndarray,
-    prior: np.ndarray,
-    laws: Laws,
+    rng: Rng, utility: Utility, atoms: Array, ends: Array, prior: Array, laws: Laws
 ) -> None:
     k = len(ends)
     masses, past = np.empty(laws.size), np.zeros(laws.size)
@@ -174,13 +165,13 @@ def _fill_draws(
     fill_law(utility, atoms, past, laws, k)
 
 
-def _value(of: Any, weights: np.ndarray) -> Any:
+def _value(of: Any, weights: Array) -> Any:
     """U of a mixture. In Python `of` is a function, and in compiled code a utility and its laws."""
     return of(weights)
 
 
 @compiled_as(_value)
-def _compiled_value(of: Any, weights: np.ndarray) -> float:
+def _compiled_value(of: Any, weights: Array) -> float:
     """Less a constant. It is NaN unless it is finite, and so is never preferred."""
     utility, laws = of
     value = outlined_value(utility, laws, weights, 1 + weights[-1])
@@ -190,7 +181,7 @@ def _compiled_value(of: Any, weights: np.ndarray) -> float:
 
 
 @jit
-def _improve_in_floats(utility: Utility, laws: Laws, shares: np.ndarray, past: float) -> bool:
+def _improve_in_floats(utility: Utility, laws: Laws, shares: Array, past: float) -> bool:
     """Beside a past of this relative weight. False if floats fail."""
     tolerance = search_tolerance(utility, laws, len(shares), past, 0.0)
     weights = np.empty(len(shares) + 1)
@@ -199,15 +190,14 @@ def _improve_in_floats(utility: Utility, laws: Laws, shares: np.ndarray, past: f
 
 
 @register_jitable(**INNER)
-def _improve(of: Any, shares: np.ndarray, weights: np.ndarray, tolerance: float) -> bool:
+def _improve(of: Any, shares: Array, weights: Array, tolerance: float) -> bool:
     """Search for the best shares of the rounds left. The last of the weights is that of the past.
 
     Start from the last plan or the best single arm, and move ever smaller shares between pairs of
     arms while that helps. False if U is NaN.
     """
     k = len(shares)
-    for i in range(k):
-        weights[i] = shares[i]
+    assign(weights, shares)
     best = _value(of, weights)
     for arm in range(k):
         for i in range(k):
@@ -215,11 +205,9 @@ def _improve(of: Any, shares: np.ndarray, weights: np.ndarray, tolerance: float)
         value = _value(of, weights)
         if value > best + tolerance:
             best = value
-            for i in range(k):
-                shares[i] = weights[i]
-    for i in range(k):
-        weights[i] = shares[i]
-    move = 0.5
+            assign(shares, weights[:k])
+    assign(weights, shares)
+    move = COARSEST_MOVE
     while move >= FINEST_MOVE:
         improved = False
         for source in range(k):

@@ -1,18 +1,21 @@
-"""The rewards that an arm's history must start with, for ρ-NPTS to explore.
+"""ρ-NPTS: put Dirichlet(1, …, 1) weights on each arm's history, and pull the largest U.
 
-A Dirichlet draw may put nearly all its weight on the start. So a neglected arm keeps a chance of
-beating any rival if a best law on the range of the rewards lies on the start. That is the upper
+Chang and Tan, "A Unifying Theory of Thompson Sampling for Continuous Risk-Averse Bandits", 2022.
+
+A Dirichlet draw may put nearly all its weight on the history's start. So a neglected arm
+can beat any rival if a best law on the range of the rewards lies on the start. That is the upper
 bound alone, as published, whenever no law is worth more than that bound for certain.
 """
 
-from __future__ import annotations
-
 from itertools import combinations
 from math import isfinite
+from typing import Any
 
 import numpy as np
 
-from riskproofs.bandits.policies.base import Problem
+from riskproofs.bandits.policies.dirichlet import DirichletTS
+from riskproofs.bandits.policies.empirical import check_memory
+from riskproofs.bandits.problem import Problem
 from riskproofs.errors import InputError
 from riskproofs.laws.arms import Arm, Bernoulli, Finite
 from riskproofs.laws.meaning import DistortionTerm, meaning
@@ -25,6 +28,41 @@ DEPTHS = np.geomspace(1e6, 1e-2, POINTS - 1)  # below the upper bound, where the
 TOLERANCE = 1e-9  # of the spread of the values
 
 
+class RhoNPTS(DirichletTS):
+    """Dirichlet(1, …, 1) weights on a history that starts with the best outcome."""
+
+    def prepare(self) -> None:
+        for arm in self.problem.arms:
+            if not isfinite(arm.bounds[1]):
+                raise InputError(
+                    f"rho-npts needs rewards that are bounded above, and {arm} is not; "
+                    "mixture-ts takes any arms"
+                )
+        self.prior = np.array(optimistic_start(self.problem))
+        self._largest = max(arm.bounds[1] for arm in self.problem.arms)  # of positive chance
+        check_memory(self.problem, self.problem.horizon)
+        super().prepare()
+
+    def told(self) -> dict[str, Any]:
+        return {} if self.prior.tolist() == [self._largest] else {"start": self.prior.tolist()}
+
+    def upgrade(self) -> None:
+        """Format 1 started each history with the largest reward."""
+        for arm in range(self.problem.n_arms):
+            self.history.add(arm, [self._largest], -1.0)
+            self.history.add(arm, self.prior)
+        self.restore(self.state())  # this drops a value that is left with no count
+
+    def notes(self) -> list[str]:
+        if self.prior.tolist() == [self.problem.bounds[1]]:
+            return []
+        start = " and ".join(f"{reward:g}" for reward in self.prior)
+        return [
+            f"Each history starts with {start}. The published start, the largest reward alone, "
+            "is not optimistic for this functional."
+        ]
+
+
 def optimistic_start(problem: Problem) -> list[float]:
     """The first of these that holds a best law: the top, the bottom, both, or two other rewards."""
     lo, hi = problem.bounds
@@ -33,7 +71,10 @@ def optimistic_start(problem: Problem) -> list[float]:
     if lo == hi or (distortion and functional.proved("nondecreasing")):
         return [hi]
     # A distortion is lo·h(1) + ∫h(S), so it has a best law on the two ends.
-    rewards = np.linspace(lo, hi, 2 if distortion else POINTS) if isfinite(lo) else _below(hi)
+    if isfinite(lo):
+        rewards = np.linspace(lo, hi, 2 if distortion else POINTS)
+    else:
+        rewards = np.r_[hi - max(abs(hi), 1) * DEPTHS, hi]
     if not distortion:
         rewards = np.array([x for x in rewards.tolist() if x == hi or _has_value(functional, x)])
     if len(rewards) == 1:
@@ -64,7 +105,3 @@ def _has_value(functional: Verified, reward: float) -> bool:
     except InputError:  # as E(log(X)) at 0
         return False
     return True
-
-
-def _below(hi: float) -> np.ndarray:
-    return np.r_[hi - max(abs(hi), 1) * DEPTHS, hi]

@@ -1,0 +1,174 @@
+"""RS-UCB-M: track the mixture with the largest upper confidence bound.
+
+Tatli, Mukherjee, Prashanth, Shanmugam and Tajer, "Risk-sensitive Bandits: Arm Mixture Optimality
+and Regret-efficient Algorithms", AISTATS 2025.
+"""
+
+from contextlib import suppress
+from fractions import Fraction
+from math import ceil, e, isclose, isfinite, log, sqrt
+from typing import Annotated, Any, Literal, NamedTuple
+
+import numpy as np
+from flint import fmpq
+from pydantic import Field
+
+from riskproofs.bandits.engines.grid import WeightGrid, maximise, new_grid
+from riskproofs.bandits.engines.history import Ledger, pull
+from riskproofs.bandits.engines.jit import Array, assign, inner
+from riskproofs.bandits.engines.utility import UNDECIDED, Laws
+from riskproofs.bandits.policies.empirical import Stepwise, check_memory, distinct_rewards
+from riskproofs.bandits.policies.holder import LARGEST_CONSTANT, holder_on_range
+from riskproofs.bandits.policies.on_grid import OnGrid, Rational
+from riskproofs.errors import InputError, UndecidedError
+from riskproofs.formula.evaluate.floats import nearest_float
+from riskproofs.formula.tree import num
+
+# Beside so large a multiple of the bonus, values up to LARGEST_CONSTANT are lost in rounding. So
+# any larger one plays alike, but for overflow.
+LARGEST_FACTOR = 1e200
+EXPLORED_SHARE = 4  # by default, exploring takes at most 1/4 of the horizon
+MEANT_DENOMINATOR, MEANT_WITHIN = 10**7, 1e-15
+
+
+class IndexRule(NamedTuple):
+    each: int  # pulls of each arm before the first search
+    horizon: int  # 0 if the running round is tracked instead
+    factor: float
+    radius: float
+    q: float
+
+
+def _as_meant(number: float) -> Fraction:
+    """The float nearest to 1/12 is 1/12, so that a ceiling does not go up by one."""
+    simple = Fraction(number).limit_denominator(MEANT_DENOMINATOR)
+    return simple if abs(simple - number) <= MEANT_WITHIN * number else Fraction(repr(number))
+
+
+def _in_floats(pair: tuple[fmpq, fmpq]) -> list[float]:
+    return [nearest_float(num(number)) for number in pair]
+
+
+class RsUcbM(OnGrid, Stepwise):
+    """Explore each arm ⌈ζT⌉ times. Then find the α of the grid with the largest
+
+        U(Σ αᵢFᵢ) + L·Σ (αᵢ·16·(√(2e·log T) + 32)/√τᵢ)^q,
+
+    and pull argmax T·αᵢ − τᵢ. `bonus_scale` multiplies the second term.
+    """
+
+    class Settings(OnGrid.Settings):
+        zeta: Annotated[Rational, Field(gt=0, le=1)] | None = None
+        q: Annotated[Rational, Field(gt=0, le=1)] | None = None
+        L: Annotated[Rational, Field(ge=0, le=LARGEST_CONSTANT)] | None = None
+        bonus_scale: Annotated[Rational, Field(ge=0, le=LARGEST_CONSTANT)] = 1.0
+        tracking: Literal["horizon", "running"] = "horizon"  # T·αᵢ − τᵢ, or t·αᵢ − τᵢ
+
+    def prepare(self) -> None:
+        super().prepare()
+        settings, k, horizon = self.settings, self.problem.n_arms, self.problem.horizon
+        self.zeta = settings.zeta or 1 / max(self.steps, EXPLORED_SHARE * k)
+        self.explore(ceil(_as_meant(self.zeta) * horizon), "⌈ζT⌉")
+        check_memory(self.problem, horizon)
+        self.q, self.L = self._holder_pair()
+        radius = 16 * (sqrt(2 * e * log(horizon)) + 32)
+        factor = min(settings.bonus_scale and settings.bonus_scale * self.L, LARGEST_FACTOR)
+        if factor == LARGEST_FACTOR and not self.utility.arrays.height <= LARGEST_CONSTANT:
+            raise InputError("rs-ucb-m's index overflows; divide the functional by a constant")
+        target = horizon if settings.tracking == "horizon" else 0
+        self._rule = IndexRule(self.each, target, factor, radius, self.q)
+
+    def _holder_pair(self) -> tuple[float, float]:
+        problem, q, constant = self.problem, self.settings.q, self.settings.L
+        if q is not None and constant is not None:
+            return q, constant
+        try:
+            if problem.means is None and constant is None:
+                exponent, certified = holder_on_range(problem.functional, *problem.bounds)
+            else:
+                exponent, certified = _in_floats(problem.functional.holder)
+        except UndecidedError as error:
+            raise InputError(
+                f"rs-ucb-m needs the settings q and L here, as in 'rs-ucb-m(q=1, L=2)': {error}"
+            ) from None
+        if q is not None and q > exponent:  # on [0, 1] the constant serves every smaller exponent
+            raise InputError(
+                f"the certified constant L = {certified:g} holds for q ≤ {exponent:g}; "
+                f"give L as well as q = {q:g}"
+            )
+        return q or exponent, certified if constant is None else constant
+
+    def told(self) -> dict[str, Any]:
+        if self.problem.means is not None or self.settings.L is not None:
+            return {}
+        with suppress(UndecidedError):
+            q, constant = _in_floats(self.problem.functional.holder)
+            if self.q == (self.settings.q or q) and isclose(self.L, constant):
+                return {}  # the pair of ρ itself, as for a distortion on [0, 1]
+        return {"q": self.q, "L": float(f"{self.L:.12g}")}
+
+    def reset(self) -> None:
+        super().reset()
+        self._grid = new_grid(self.problem.n_arms, self.steps, self.q)
+
+    def advance(self, rounds: int, ledger: Ledger) -> int:
+        search = self._grid, self.utility.arrays, self.envelope
+        return _play(self._rule, search, self.history.blank_laws(len(self.pulls)), ledger, rounds)
+
+    def decide(self) -> int:
+        self.maximise_in_balls(self._grid, 1)
+        return _most_behind(self._grid, self.pulls, self._rule.horizon or int(self.pulls.sum()))
+
+    def seconds(self) -> float:
+        horizon = self.problem.horizon
+        return horizon * self.search_seconds(1 + distinct_rewards(self.problem, horizon) // 2)
+
+    def notes(self) -> list[str]:
+        notes = [
+            f"The settings are ε = {1 / self.steps:g}, ζ = {self.zeta:g}, q = {self.q:g} "
+            f"and L {f'= {self.L:g}' if isfinite(self.L) else 'beyond the largest float'}."
+        ]
+        if self.settings.bonus_scale == 1 and self.settings.L is None and self.L:
+            notes.append(
+                "The published bonus outweighs the estimates at practical horizons, so the arms "
+                "are pulled almost in turn; a bonus_scale near 0.001 learns sooner."
+            )
+        return notes
+
+
+@inner
+def _most_behind(grid: WeightGrid, pulls: Array, rounds: int) -> int:
+    """argmax rounds·αᵢ − τᵢ, in whole numbers, so that a tie goes to the first arm."""
+    arm, most, steps = 0, -np.inf, len(grid.powers) - 1.0
+    for i in range(len(pulls)):
+        lack = rounds * grid.winner[i] - steps * pulls[i]
+        if lack > most:
+            most, arm = lack, i
+    return arm
+
+
+@inner
+def _play(rule: IndexRule, search: Any, room: Laws, ledger: Ledger, rounds: int) -> int:
+    (grid, utility, envelope), pulls = search, ledger.pulls
+    arm, pulled = 0, -1  # the arm that the last search chose: only its bonus has changed
+    for _ in range(rounds):
+        arm, t = 0, 0
+        for i in range(len(pulls)):
+            t += pulls[i]
+            if pulls[i] < pulls[arm]:
+                arm = i
+        if pulls[arm] >= rule.each:
+            for i in range(len(pulls)):
+                if i == pulled or pulled < 0:
+                    grid.bonus[i] = rule.factor * (rule.radius / sqrt(pulls[i])) ** rule.q
+            laws = Laws(room.values, room.tails, room.moments, ledger.sizes[0], room.work)
+            # Arms tend to take turns, so start from the answer that last followed the same arm.
+            earlier = grid.earlier[pulled % len(grid.earlier)]
+            assign(grid.winner, earlier)
+            if not maximise(grid, utility, envelope, ledger.atoms[0], laws):
+                return UNDECIDED
+            assign(earlier, grid.winner)
+            pulled = arm = _most_behind(grid, pulls, rule.horizon or t)
+        if len(ledger.tape):
+            pull(utility, ledger, arm)
+    return arm
