@@ -18,6 +18,7 @@ MEAN, VARIANCE, LOG_MEAN_EXP, TILTED_MEAN = range(4)
 _VALUE, _SQUARE, _EXP, _EXPM1, _TILTED = range(5)  # what is averaged
 EPSILON = 2.0**-52
 UNDERFLOW = 1e-300
+NEAR_ZERO = 1 / 4  # a smaller logarithm has lost digits
 
 
 def summand(what: int, g: Any, a: Any, centre: Any) -> Any:
@@ -58,7 +59,7 @@ def moment(kind: int, g: Any, a: Any, anchor: Any, masses: Any) -> Any:
         return average(_TILTED, g, a, anchor, masses) / average(_EXP, g, a, anchor, masses)
     top = greatest(g, masses)
     value = top + np.log(average(_EXP, g, g, top, masses))
-    if anywhere(abs(value) < 1):  # a logarithm near 0 has lost digits, which this step restores
+    if anywhere(abs(value) < NEAR_ZERO):  # this step restores the digits
         value = value + np.log1p(average(_EXPM1, g, g, value, masses))
     return value
 

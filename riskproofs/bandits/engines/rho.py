@@ -7,6 +7,7 @@ Keep a `Compiled`, pass its `.program` to compiled code, and call `rho_at(progra
 import math
 import re
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -217,7 +218,7 @@ def _call_typed(_: Any, address: Any, args: Any) -> Any:
 _call: Any = intrinsic(_call_typed)
 
 
-@jit
+@inlined
 def _interpolate(program: Array, first: int, p: float) -> tuple[float, float]:
     """The cubic through the four nearest entries of a table, and its error."""
     place = (math.log(p / (1 - p)) + TABLE_REACH) * TABLE_STEPS / (2 * TABLE_REACH)
@@ -276,7 +277,7 @@ def _apply(op: int, address: int, a: float, b: float, c: float) -> float:
     return _call(address, (a,)) if op == SPECIAL else _call(address, (a, b, c))
 
 
-@jit
+@partial(jit, _nrt=False)
 def rho_at(program: Array, p: float) -> float:
     """ρ(p), as typed in floats. It writes into `program`, so threads must not share one."""
     if p <= 0 or p >= 1:
@@ -336,7 +337,7 @@ def _error(program: Array, row: Any) -> float:
     return change + rounding + (0.0 if exact_zero else UNDERFLOW)
 
 
-@jit
+@partial(jit, _nrt=False)
 def rho_with_error(program: Array, p: float) -> tuple[float, float]:
     """ρ(p), and a generous estimate of its error when p itself has been rounded.
 

@@ -13,6 +13,7 @@ from riskproofs.formula.evaluate.floats import nearest_float
 from riskproofs.laws.value import MixtureValue
 
 DIGITS = 17
+COUNTS_AT_ONCE = 100_000
 MAX_VALUE = 1e100  # the square of a regret must fit in a float
 
 
@@ -84,5 +85,5 @@ class Oracle:
         """U(α*) − U(Σ (τᵢ/t)·Fᵢ), for an array of runs × checkpoints × arms."""
         if self.optimum is None:
             return None
-        excess = [self.value.excess(pulls[:, i]) for i in range(pulls.shape[1])]
-        return np.maximum(self._gain - np.column_stack(excess), 0)
+        parts = np.array_split(pulls, min(1 + pulls.size // COUNTS_AT_ONCE, len(pulls)))
+        return np.maximum(self._gain - np.concatenate([*map(self.value.excess, parts)]), 0)

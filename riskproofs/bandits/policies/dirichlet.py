@@ -33,8 +33,8 @@ from riskproofs.laws.precise import largest
 FIRST_BLOCKS, REFINEMENT = 16, 6
 SECONDS_PER_ARM, SECONDS_PER_ATOM = 2e-7, 5e-9
 IN_FULL, FINAL = 0, -1  # in place of a block: every atom is read, and then each one's error too
-# An arm's sampled value: D and its error, the ends of the enclosure, and the atoms in a block.
-STANDING = fields("defined doubt lo hi", whole="block")
+# An arm's sampled value: D and its error, the enclosure, and the atoms in a block.
+STANDING = fields("defined doubt centre lo hi", whole="block")
 
 
 class Draw(NamedTuple):
@@ -129,6 +129,7 @@ def _enclose(utility: Utility, law: Laws, standing: Any, scale: Array) -> None:
     base = law.values[law.size - 1] * utility.top
     centre += base + standing.defined
     radius += standing.doubt + ROUNDING * (abs(base) + abs(standing.defined))
+    standing.centre = centre
     if isfinite(centre + radius):
         standing.lo, standing.hi = centre - radius, centre + radius
     else:
@@ -166,6 +167,19 @@ def _rivals(standings: Array) -> tuple[float, int, int, int]:
 
 
 @inlined
+def _are_equal(standings: Array, floor: float) -> bool:
+    """Whether the rivals' full sums are one float, so that smaller errors would not part them."""
+    centre = np.nan
+    for arm in range(len(standings)):
+        standing = standings[arm]
+        if standing.hi >= floor:
+            if standing.block != IN_FULL or abs(standing.centre - centre) > 0:
+                return False
+            centre = standing.centre
+    return True
+
+
+@inlined
 def _can_tie(utility: Utility, ledger: Ledger, draw: Draw, floor: float) -> bool:
     """Values that move with the draw are equal with probability 0: rounding hides their order."""
     for arm in range(len(draw.standings)):
@@ -190,7 +204,7 @@ def _choose(rng: Rng, utility: Utility, ledger: Ledger, draw: Draw) -> int:
         floor, rivals, last, vaguest = _rivals(standings)
         if rivals == 1 and floor > -np.inf:
             return last
-        if vaguest == UNDECIDED or not len(utility.h):
+        if vaguest == UNDECIDED or not len(utility.h) or _are_equal(standings, floor):
             break
         standing = standings[vaguest]
         standing.block = FINAL if standing.block == IN_FULL else standing.block // REFINEMENT
