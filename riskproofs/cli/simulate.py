@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 PLOT_NAME = "regret.png"
 MOST_ARMS_SHOWN = 12
+PRINTED_IN_FULL = 10**7
 
 
 @click.command()
@@ -163,7 +164,9 @@ def _print(results: Results) -> None:
         rows.append(
             [
                 results.name(result),
-                f"{result.horizon:,}" if result.horizon < 10**7 else f"{result.horizon:.6g}",
+                f"{result.horizon:,}"
+                if result.horizon < PRINTED_IN_FULL
+                else f"{result.horizon:.6g}",
                 _with_error(result.regret),
                 f"{asymptote[-1]:.4g}" if asymptote else "-",
                 _with_error(result.mixture_regret),

@@ -7,13 +7,14 @@ imported, and a notebook's class has no file. Library code counts by its name an
 import dis
 import hashlib
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import suppress
+from copyreg import dispatch_table
 from functools import cached_property
 from importlib import import_module
 from importlib.util import find_spec, resolve_name
 from pathlib import PurePath
-from types import CodeType, FunctionType, ModuleType
+from types import CodeType, FunctionType, MappingProxyType, MethodType, ModuleType
 from typing import Any
 
 import numpy as np
@@ -63,9 +64,9 @@ def _parts(thing: Any, own_package: str) -> tuple[object, ...]:
         return thing.co_code, thing.co_names, thing.co_consts
     if isinstance(thing, ModuleType | type | FunctionType):
         return _parts_of_named(thing, own_package)
-    if isinstance(thing, list):
+    if type(thing) is list:  # a subclass may hold more, which its pickle shows
         return tuple(thing)
-    if isinstance(thing, Mapping):
+    if type(thing) in (dict, MappingProxyType):
         return tuple(thing.items())
     if isinstance(thing, set | frozenset):
         return tuple(sorted(thing, key=repr))
@@ -78,7 +79,8 @@ def _parts(thing: Any, own_package: str) -> tuple[object, ...]:
     if hasattr(thing, "__wrapped__"):  # a static method, or a cached or compiled function
         return (thing.__wrapped__,)
     with suppress(Exception):  # an object that cannot be pickled, such as a file, has no parts
-        recipe = thing.__reduce_ex__(PICKLE_PROTOCOL)
+        reducer = dispatch_table.get(type(thing))  # as NumPy's functions have
+        recipe = reducer(thing) if reducer else thing.__reduce_ex__(PICKLE_PROTOCOL)
         return tuple(tuple(part) if isinstance(part, Iterator) else part for part in recipe)
     return ()
 
@@ -102,11 +104,12 @@ def _parts_of_named(thing: Any, own_package: str) -> tuple[object, ...]:
 def _field_defaults(thing: Any) -> tuple[object, ...]:
     """pydantic takes them off the class."""
     fields = vars(thing).get("__pydantic_fields__", {})
-    return tuple((name, field.default) for name, field in fields.items())
+    return tuple((name, field.default, field.default_factory) for name, field in fields.items())
 
 
 def _parts_of_function(function: FunctionType, own_package: str) -> tuple[object, ...]:
-    named: list[object] = []
+    # Its attributes count, but not the cache that `singledispatch` keeps behind a bound method.
+    named: list[object] = [x for x in vars(function).values() if not isinstance(x, MethodType)]
     for cell in function.__closure__ or ():
         with suppress(ValueError):  # it is empty
             named.append(cell.cell_contents)

@@ -96,3 +96,24 @@ def test_a_class_with_no_file_is_known_by_its_closure_and_globals():
 
     for make in (made, typed):
         assert fingerprint(make(0)) == fingerprint(make(0)) != fingerprint(make(1))
+
+
+@pytest.mark.parametrize(
+    "helper",
+    [
+        "def helper(): pass\nhelper.rate = {}",
+        "helper = collections.defaultdict(lambda: {})",
+        "helper = functools.singledispatch(lambda x: 0)\nhelper.register(int, lambda x: {})",
+        "class helper(pydantic.BaseModel): x: int = pydantic.Field(default_factory=lambda: {})",
+        "helper = [numpy.sin, numpy.cos][{}]",
+        "class Rates(list): pass\nhelper = Rates()\nhelper.rate = {}",
+    ],
+)
+def test_an_edit_counts_wherever_a_helper_keeps_it(helper):
+    def digest(number):
+        names = {"__name__": "mine"}
+        code = f"import collections, functools, numpy, pydantic\n{helper.format(number)}"
+        exec(f"{code}\nclass Mine:\n def select(self): return helper", names)
+        return fingerprint(names["Mine"])
+
+    assert digest(0) == digest(0) != digest(1)
