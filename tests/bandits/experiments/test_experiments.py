@@ -159,7 +159,7 @@ def test_arms_with_one_and_the_same_reward_have_no_regret(functional):
         ("--expr 1/(2*p-1) --arms 0.1,0.9", "1/2"),
         ("mean", "give the arms"),
         ("--expr exp(500*p) --arms 0.1,0.9", "arm 2 .*overflow"),
-        ("--expr exp(1000*p) --arms 0.1,0.9", r"Ber\(0.9\) is .*beyond the largest float"),
+        ("--expr exp(1000*p) --arms 0.1,0.9", "value of arm 2 is beyond"),
         ("--expr exp(500*p) --arms 0.9,0.1", "arm 1 .*overflow"),
         ("mean --arms 0.1,1.5", "arm 2: .*1.5"),
         ("mean --arms 0.1,0.9 --horizon 1e16", "horizon.*whole number"),
@@ -249,11 +249,7 @@ def test_an_own_policy_cannot_pull_an_arm_that_is_not_there():
 @pytest.mark.parametrize("file", sorted(REPORTS.glob("experiments/*.toml")), ids=lambda x: x.stem)
 def test_shipped_results_belong_to_their_experiment(file):
     saved = riskproofs.load_results(REPORTS / "results" / file.stem)
-    asked = Simulation(file, {}).identity
-    for result, case in zip(saved.results, asked["cases"], strict=True):
-        if result.earlier_rules:  # in format 1, which says so, and recorded no `told`
-            case.pop("told", None)
-    assert saved.experiment == asked
+    assert saved.experiment == Simulation(file, {}).identity
 
 
 def test_regret_approaches_the_asymptote_as_an_independent_simulation_found():
