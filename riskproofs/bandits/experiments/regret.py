@@ -29,9 +29,12 @@ class Oracle:
     """What someone who knew the arms would do, and what each pull costs against that."""
 
     def __init__(self, problem: Problem) -> None:
-        for number, mean in enumerate(problem.means or (), 1):
-            _check_size(number, nearest_float(problem.functional.value(mean)))
-        self.value = MixtureValue(problem.functional, problem.arms)
+        try:
+            self.value = MixtureValue(problem.functional, problem.arms)
+        except InputError:  # a Bernoulli arm has a value, which may be beyond the floats
+            for number, mean in enumerate(problem.means or (), 1):
+                _check_size(number, nearest_float(problem.functional.value(mean)))
+            raise
         self.values = np.array([single.value for single in self.value.singles])
         for number, value in enumerate(self.values, 1):
             _check_size(number, value)

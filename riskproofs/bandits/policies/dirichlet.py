@@ -5,17 +5,19 @@ outline at every few atoms, and is computed in full only if the enclosures canno
 still cannot, balls decide.
 """
 
-from math import isfinite
+from contextlib import suppress
+from math import isfinite, isnan
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from riskproofs.bandits.engines.history import Ledger, pull
 from riskproofs.bandits.engines.jit import Array, Rng, fields, inlined, inner
-from riskproofs.bandits.engines.moments import sum_rounding
+from riskproofs.bandits.engines.moments import moment_error, sum_rounding
 from riskproofs.bandits.engines.outline import CELLS
 from riskproofs.bandits.engines.rho import ROUNDING, rho_with_error
 from riskproofs.bandits.engines.utility import (
+    ANY_P,
     UNDECIDED,
     VALUES,
     WORK_ROWS,
@@ -28,6 +30,10 @@ from riskproofs.bandits.engines.utility import (
     is_level,
 )
 from riskproofs.bandits.policies.empirical import Stepwise, distinct_rewards
+from riskproofs.formula.calculus import derivative
+from riskproofs.laws.form import form_of
+from riskproofs.laws.meaning import definition_of, meaning
+from riskproofs.laws.moments import VARIANCE
 from riskproofs.laws.precise import largest
 
 FIRST_BLOCKS, REFINEMENT = 16, 6
@@ -53,6 +59,15 @@ class DirichletTS(Stepwise):
     pooled = False
     prior: Array  # each arm starts with one count of each of these values
 
+    def prepare(self) -> None:
+        super().prepare()
+        self.affine = False  # whether D is affine in moments that are not nested
+        with suppress(ArithmeticError):  # it has no derivative
+            if self.utility.n_moments:
+                form = form_of(definition_of(meaning(self.problem.functional)))
+                curved = [x.nested or derivative(form.outer, x.name).free for x in form.moments]
+                self.affine = not any(curved)
+
     def reset(self) -> None:
         super().reset()
         for arm in range(self.problem.n_arms):
@@ -63,7 +78,7 @@ class DirichletTS(Stepwise):
         sums, moments = np.empty((k, 1, room)), np.empty((k, self.utility.n_moments, 1))
         work = np.empty((WORK_ROWS, room))
         self._draw = Draw(sums, moments, np.empty(k, STANDING), np.ones(1), work)
-        return _play(self.rng, self.utility.arrays, self._draw, ledger, rounds)
+        return _play(self.rng, self.utility.arrays, self._draw, ledger, rounds, self.affine)
 
     def decide(self) -> int:
         standings, values = self._draw.standings, {}
@@ -192,23 +207,41 @@ def _can_tie(utility: Utility, ledger: Ledger, draw: Draw, floor: float) -> bool
 
 
 @inlined
-def _choose(rng: Rng, utility: Utility, ledger: Ledger, draw: Draw) -> int:
+def _largest_doubt(utility: Utility, terms: int) -> float:
+    """At least the error of an affine D, on any law of the rewards seen so far."""
+    for k in range(len(utility.moments)):
+        each = utility.moments[k]
+        g, a = utility.integrands[each.g], utility.integrands[each.a]
+        row, size = utility.definition[each.row], max(-g.lo, g.hi)
+        row.value = size * size if each.kind == VARIANCE else size
+        row.error = moment_error(each.kind, row.value, terms, g, a, False)
+    return rho_with_error(utility.definition, ANY_P)[1]
+
+
+@inlined
+def _choose(rng: Rng, utility: Utility, ledger: Ledger, draw: Draw, doubt: float) -> int:
+    """`doubt` serves for each D's error until that proves too rough. NaN if there is none."""
     standings, scale = draw.standings, draw.scale
     for arm in range(len(standings)):
-        law, standing = _law(ledger, draw, arm), standings[arm]
-        _draw_law(rng, utility, ledger.atoms[arm], law, standing)
-        if len(utility.moments):
-            standing.defined, standing.doubt = defined_value(utility, law, scale, True)
-        _enclose(utility, law, standing, scale)
+        _draw_law(rng, utility, ledger.atoms[arm], _law(ledger, draw, arm), standings[arm])
+    stale = range(len(standings))
     while True:
+        for arm in stale:
+            law, standing = _law(ledger, draw, arm), standings[arm]
+            if len(utility.moments) and len(stale) == len(standings):
+                standing.defined, error = defined_value(utility, law, scale, isnan(doubt))
+                standing.doubt = error if isnan(doubt) else doubt
+            _enclose(utility, law, standing, scale)
         floor, rivals, last, vaguest = _rivals(standings)
         if rivals == 1 and floor > -np.inf:
             return last
-        if vaguest == UNDECIDED or not len(utility.h) or _are_equal(standings, floor):
+        if vaguest != UNDECIDED and len(utility.h) and not _are_equal(standings, floor):
+            standing, stale = standings[vaguest], range(vaguest, vaguest + 1)
+            standing.block = FINAL if standing.block == IN_FULL else standing.block // REFINEMENT
+        elif isnan(doubt):
             break
-        standing = standings[vaguest]
-        standing.block = FINAL if standing.block == IN_FULL else standing.block // REFINEMENT
-        _enclose(utility, _law(ledger, draw, vaguest), standing, scale)
+        else:
+            doubt, stale = np.nan, range(len(standings))
     if not _can_tie(utility, ledger, draw, floor):
         return UNDECIDED
     arm, passed = -1, int(rng.random() * rivals)  # ties are uniformly random
@@ -219,10 +252,13 @@ def _choose(rng: Rng, utility: Utility, ledger: Ledger, draw: Draw) -> int:
 
 
 @inner
-def _play(rng: Rng, utility: Utility, draw: Draw, ledger: Ledger, rounds: int) -> int:
-    arm = 0
+def _play(rng: Rng, utility: Utility, draw: Draw, ledger: Ledger, rounds: int, affine: bool) -> int:
+    arm, known, doubt = 0, -1, np.nan
     for _ in range(rounds):
-        arm = _choose(rng, utility, ledger, draw)
+        if affine and ledger.sizes[arm] != known:  # the last reward was new
+            doubt = _largest_doubt(utility, ledger.atoms.shape[2] + 1)
+        arm = _choose(rng, utility, ledger, draw, doubt)
+        known = ledger.sizes[arm]
         if arm == UNDECIDED or not len(ledger.tape):
             break
         pull(utility, ledger, arm)
