@@ -22,7 +22,8 @@ _SHARED = [_GENERAL / "moments.py", _GENERAL / "precise.py"]
 _SOURCES = sorted(Path(__file__).parent.rglob("*.py")) + _SHARED
 _DIGEST = hashlib.sha256(b"".join(path.read_bytes() for path in _SOURCES)).hexdigest()[:12]
 INNER: Any = {"_nrt": False, "forceinline": True, "error_model": "numpy"}
-Array, Rng = np.ndarray, np.random.Generator
+Array = np.ndarray
+Rng = np.random.Generator
 
 
 def jit(function: Callable[..., Any], **options: Any) -> Any:
