@@ -40,7 +40,7 @@ OFF_CENTRE = 0.382  # the golden section, on which no simple crossing falls
 PLAIN_DENOMINATOR = 10**5  # the largest, in a crossing that is guessed to be rational
 
 
-class Sample(NamedTuple):
+class Station(NamedTuple):
     x: float
     height: float
     slope: float
@@ -48,7 +48,7 @@ class Sample(NamedTuple):
     value: arb  # encloses ρ there
 
 
-Cell = tuple[Sample, Sample]
+Cell = tuple[Station, Station]
 
 
 class MonotoneBranch:
@@ -123,7 +123,7 @@ class MonotoneBranch:
                     break
         return x
 
-    def sample(self, i: int) -> Sample:
+    def sample(self, i: int) -> Station:
         """The places crowd towards the ends."""
         lo, hi = map(float, self._ends)
         x = lo + (hi - lo) * math.sin(math.pi / 2 * (i + 0.5) / SAMPLES) ** 2
@@ -131,21 +131,21 @@ class MonotoneBranch:
         with working_precision(SEARCH_BITS):
             value, slope = self.solver.value_and_slope({"p": place})
             proved = value if self.holds(place) else arb.nan()
-        return Sample(x, float(value), float(slope), place, proved)
+        return Station(x, float(value), float(slope), place, proved)
 
 
-class _LazySamples(dict[int, Sample]):
+class _LazySamples(dict[int, Station]):
     """Each is taken when it is first asked for."""
 
     def __init__(self, branch: MonotoneBranch) -> None:
         self._branch = branch
 
-    def __missing__(self, i: int) -> Sample:
+    def __missing__(self, i: int) -> Station:
         self[i] = self._branch.sample(i)
         return self[i]
 
 
-def _interpolated(level: float, left: Sample, right: Sample) -> float:
+def _interpolated(level: float, left: Station, right: Station) -> float:
     """Cubic Hermite interpolation of the inverse."""
     run, rise = right.x - left.x, right.height - left.height
     if not (rise and left.slope and right.slope):

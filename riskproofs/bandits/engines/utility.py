@@ -72,7 +72,7 @@ class Laws(NamedTuple):
     work: Array  # WORK_ROWS rows to work in
 
 
-class _Definition(Compiled):
+class _CompiledDefinition(Compiled):
     """D and its integrands in one program. The reward and the moments are written in first."""
 
     def __init__(self, form: Form) -> None:
@@ -115,7 +115,9 @@ class CompiledUtility:
         self._outline, self._precise = _shared_outline(distortions), Precise(terms)
         self._h = deepcopy(self._outline.program)  # it is written to as it runs
         form = form_of(definition)
-        self._definition = _Definition(form.about(_origin(problem))[0] if form.moments else form)
+        self._definition = _CompiledDefinition(
+            form.about(_origin(problem))[0] if form.moments else form
+        )
         self.n_moments, self.n_integrands = len(form.moments), len(self._definition.integrand_rows)
         # The outline bounds h if its monotone pieces are known, and it is bounded.
         self.outlined = isfinite(self._outline.table[CELLS]["variation"])

@@ -32,7 +32,7 @@ Exact = Mapping[str, Expr]
 Odds = dict[str, float]
 
 
-class Landscape:
+class Terrain:
     """How nearly a claim fails, from point to point."""
 
     def __init__(self, search: Search, subject: Subject) -> None:

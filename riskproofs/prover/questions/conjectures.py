@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from itertools import islice
 
 from riskproofs.kernel.statements import Proof, Statement
-from riskproofs.prover.counterexamples.points import Exact, Landscape
+from riskproofs.prover.counterexamples.points import Exact, Terrain
 from riskproofs.prover.questions.decisions import Decider
 
 PROOF_SHARE, POINT_SHARE = 4, 0.05  # of one question's budget
@@ -13,7 +13,7 @@ MAX_SUSPECTS = 30  # of one kind
 
 def decide(decider: Decider) -> Proof | None:
     """Look at simple points, try to prove it, and then look where the proof got stuck."""
-    landscape = Landscape(decider.search, decider.subject)
+    landscape = Terrain(decider.search, decider.subject)
     found = refutation(decider, landscape.simple()) or decider.prove(Statement("true"), PROOF_SHARE)
     if found:
         return found

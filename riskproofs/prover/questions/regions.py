@@ -36,7 +36,7 @@ class Tile(NamedTuple):
     proof: Proof | None
 
 
-class End(NamedTuple):
+class RangeEnd(NamedTuple):
     place: fmpq | None
     open: bool
 
@@ -85,7 +85,7 @@ class Mapper:
         span = box[name]
         xs = sorted({*simple_values(span), *[at_share(span.lo, span.hi, s) for s in _PROBES]})
         seen = [self._seems(box, {name: x}) for x in xs]
-        start = End(span.lo, span.lo_open)
+        start = RangeEnd(span.lo, span.lo_open)
         for (a, before), (b, after) in pairwise(zip(xs, seen, strict=True)):
             if before != after:
                 finish, restart = self._boundary(box, name, a, b, before)
@@ -93,16 +93,18 @@ class Mapper:
                 if finish.place != restart.place:
                     yield Tile({**box, name: Range(finish.place, restart.place, True, True)}, None)
                 start = restart
-        finish = End(span.hi, span.hi_open)
+        finish = RangeEnd(span.hi, span.hi_open)
         yield from self._stretch(box, name, start, finish, seen[-1], halvings)
 
-    def _boundary(self, box: Ranges, name: str, a: fmpq, b: fmpq, before: Seen) -> tuple[End, End]:
+    def _boundary(
+        self, box: Ranges, name: str, a: fmpq, b: fmpq, before: Seen
+    ) -> tuple[RangeEnd, RangeEnd]:
         """Between two probes that differ: where one stretch ends, and where the next begins."""
         # Near a simple threshold a witness can be out of reach, so a proof has the first word.
         middle = self._seems(box, {name: (a + b) / 2})
         if self._proof({**box, name: Range(a, b, True, True)}, middle, GAP_SHARE):
             c = b if middle == before else a
-            return End(c, middle == before), End(c, middle != before)
+            return RangeEnd(c, middle == before), RangeEnd(c, middle != before)
         step = _magnitude(max(abs(a), abs(b))) / 10 ** (self.digits + 1)
         lo, hi = a, b
         while hi - lo > step / FINENESS:
@@ -111,12 +113,12 @@ class Mapper:
         c = simplest(max(a, lo - step), min(b, hi + step))
         if c.q**2 * step < CHANCE_OF_SIMPLE:
             goes_before = self._seems(box, {name: c}) == before
-            return End(c, not goes_before), End(c, goes_before)
+            return RangeEnd(c, not goes_before), RangeEnd(c, goes_before)
         lo, hi = (lo / step - MARGIN).floor() * step, (hi / step + MARGIN).ceil() * step
-        return End(max(a, lo), False), End(min(b, hi), False)
+        return RangeEnd(max(a, lo), False), RangeEnd(min(b, hi), False)
 
     def _stretch(
-        self, box: Ranges, name: str, start: End, finish: End, holds: Seen, halvings: int
+        self, box: Ranges, name: str, start: RangeEnd, finish: RangeEnd, holds: Seen, halvings: int
     ) -> Iterator[Tile]:
         span = Range(start.place, finish.place, start.open, finish.open)
         part = {**box, name: span}
