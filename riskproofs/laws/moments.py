@@ -35,7 +35,10 @@ def summand(what: int, g: Any, a: Any, centre: Any) -> Any:
 
 def average(what: int, g: Any, a: Any, centre: Any, masses: Any) -> Any:
     """With masses in these proportions. A point with no mass counts for nothing."""
-    terms = summand(what, g, a, centre) * masses
+    terms = summand(what, g, a, centre)
+    if masses.shape == (1,):  # one mass stands for that of every point
+        return terms.sum(axis=-1, keepdims=True) / terms.shape[-1]
+    terms = terms * masses
     if not masses.all():
         terms = np.where(masses > 0, terms, 0)
     return terms.sum(axis=-1, keepdims=True) / masses.sum(axis=-1, keepdims=True)

@@ -78,7 +78,9 @@ class Sample(Atoms):
     def __init__(self, values: Floats) -> None:
         self.edges, self.mass_error = np.sort(values), 0.0
         self.centre = float(self.edges[values.size // 2])
-        self.nodes = self.edges, np.broadcast_to(1 / values.size, values.shape)
+        if self.edges[0] == self.edges[-1]:  # so that a constant has no variance, in floats too
+            self.edges = self.edges[:1]
+        self.nodes = self.edges, np.ones(1)
 
 
 class Lattice(Atoms):
