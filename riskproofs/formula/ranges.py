@@ -15,6 +15,11 @@ class Range(NamedTuple):
     lo_open: bool = False
     hi_open: bool = False
 
+    def __hash__(self) -> int:
+        """Every scope is hashed, and flint's own hash of a rational is ten times as slow."""
+        ends = [(int(x.numerator), int(x.denominator)) for x in (self.lo, self.hi) if x is not None]
+        return hash((*ends, self.lo_open, self.hi_open))
+
     @property
     def value(self) -> fmpq | None:
         """The only member, if there is just one."""

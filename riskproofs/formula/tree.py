@@ -20,6 +20,7 @@ rational constants and drop zeros and ones, which can only enlarge the domain.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
+from functools import lru_cache
 from typing import Any
 from weakref import WeakValueDictionary
 
@@ -49,10 +50,10 @@ class Expr:
         return add(other, self)
 
     def __neg__(self) -> Expr:
-        return mul(-1, self)
+        return _negated(self)
 
     def __sub__(self, other: Operand) -> Expr:
-        return ZERO if self is other else add(self, mul(-1, other))
+        return ZERO if self is other else add(self, _negated(lift(other)))
 
     def __rsub__(self, other: Operand) -> Expr:
         return add(other, -self)
@@ -180,6 +181,11 @@ def mul(*factors: Operand) -> Expr:
     return rest[0] if len(rest) == 1 else node("mul", *rest)
 
 
+@lru_cache(maxsize=5_000)
+def _negated(term: Expr) -> Expr:
+    return mul(-1, term)
+
+
 def power(base: Operand, exponent: Operand) -> Expr:
     base, exponent = lift(base), lift(exponent)
     if exponent is ONE or base is ONE:
@@ -212,24 +218,33 @@ def operands(expr: Expr) -> tuple[Expr, ...]:
 
 def subterms(*roots: Expr, into: Callable[[Expr], Iterable[Expr]] = operands) -> list[Expr]:
     """Each distinct subterm once, arguments first."""
-    seen: dict[Expr, None] = {}
+    return list(_gathered(roots, into, {}))
 
-    def visit(expr: Expr) -> None:
-        if expr not in seen:
-            for arg in into(expr):
-                visit(arg)
-            seen[expr] = None
 
-    for root in roots:
-        visit(root)
-    return list(seen)
+def _gathered(
+    terms: Iterable[Expr], into: Callable[[Expr], Iterable[Expr]], seen: dict[Expr, None]
+) -> dict[Expr, None]:
+    for term in terms:
+        if term not in seen:
+            if term.args:
+                _gathered(into(term), into, seen)
+            seen[term] = None
+    return seen
 
 
 def substitute(
     expr: Expr, values: Mapping[str, Operand], build: Callable[..., Expr] = node
 ) -> Expr:
     """Replace free variables; as typed by default, or with `build=fold`."""
-    done = {sym(name): lift(value) for name, value in values.items()}
+    used = tuple([(name, lift(value)) for name, value in values.items() if name in expr.free])
+    return _substituted(expr, used, build) if used else expr
+
+
+@lru_cache(maxsize=2_000)
+def _substituted(
+    expr: Expr, used: tuple[tuple[str, Expr], ...], build: Callable[..., Expr]
+) -> Expr:
+    values, done = dict(used), {sym(name): value for name, value in used}
 
     def visit(term: Expr) -> Expr:
         if term.free.isdisjoint(values):
@@ -238,7 +253,7 @@ def substitute(
             if term.op in BINDERS:
                 body, variable, lower, upper = term.args
                 inner = {name: values[name] for name in body.free - variable.free if name in values}
-                if any(variable.name in lift(value).free for value in inner.values()):
+                if any(variable.name in value.free for value in inner.values()):
                     raise ValueError(f"the bound variable {variable.name} would be captured")
                 body = substitute(body, inner, build)
                 done[term] = node(term.op, body, variable, visit(lower), visit(upper))

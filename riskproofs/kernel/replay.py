@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -18,6 +19,7 @@ from riskproofs.kernel.wellformed import ensure_of_type
 
 MAX_WORK, STEP_WORK, ITEM_WORK = 40_000_000, 60, 10  # in units of about a microsecond
 STACK_DEPTH = 6_000
+GC_THRESHOLD = 100_000  # proofs make many lasting objects and few cycles, so seldom look for those
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,13 +62,15 @@ class Theorem(Sealed):
 @contextmanager
 def working_conditions() -> Iterator[None]:
     """The same precision and room on the stack, whatever the caller has set."""
-    with working_precision(BITS):  # its lock guards the recursion limit, which threads share too
-        depth = getrecursionlimit()
+    with working_precision(BITS):  # its lock guards the other settings, which threads share too
+        depth, (young, *older) = getrecursionlimit(), gc.get_threshold()
         setrecursionlimit(max(depth, STACK_DEPTH))
+        gc.set_threshold(young and max(young, GC_THRESHOLD), *older)
         try:
             yield
         finally:
             setrecursionlimit(depth)
+            gc.set_threshold(young, *older)
 
 
 class Checker:

@@ -52,6 +52,7 @@ class _Drawing:
 
     def __init__(self, scope: Scope, along: str | None) -> None:
         self.scope, self.work = scope, 0
+        self._conditions: dict[str, tuple[list[Fact], list[Fact]]] = {}  # names come in one order
         possible = all(signs != NULL for _, signs in scope.facts)  # no equation is met by chance
         with working_precision(SAMPLE_BITS):
             self.rows = list(self._rows(along)) if possible else []
@@ -108,13 +109,7 @@ class _Drawing:
 
     def _extended(self, point: Point, name: str, shares: tuple[float, ...]) -> list[Point]:
         """Points with one more coordinate, between the bounds that the facts put on it."""
-        span, known = self.scope.ranges[name], {name, *point}
-        facts = [(t, signs) for t, signs in self.scope.facts if name in t.free and t.free <= known]
-        open_ends = (
-            [(t, signs) for t, signs in bounds(sym(name), span) if not signs & NULL]
-            if facts
-            else []
-        )
+        facts, open_ends = self._conditions.get(name) or self._conditions_on(name, {name, *point})
         lo, hi, unused = self._narrowed(point, name, facts)
         bounded = lo is not None and hi is not None
         points: list[Point] = []
@@ -132,6 +127,13 @@ class _Drawing:
             ):
                 points.append({**point, name: x})
         return points
+
+    def _conditions_on(self, name: str, known: set[str]) -> tuple[list[Fact], list[Fact]]:
+        """The facts that this coordinate completes, and the open ends that they may run into."""
+        facts = [(t, signs) for t, signs in self.scope.facts if name in t.free and t.free <= known]
+        ends = bounds(sym(name), self.scope.ranges[name]) if facts else ()
+        self._conditions[name] = facts, [(t, signs) for t, signs in ends if not signs & NULL]
+        return self._conditions[name]
 
     def _narrowed(self, point: Point, name: str, facts: list[Fact]) -> tuple[Any, Any, list[Fact]]:
         """A variable's bounds, given the others; and the facts that are no bounds on it."""
