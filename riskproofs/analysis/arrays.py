@@ -13,9 +13,11 @@ from numpy.typing import ArrayLike
 
 from riskproofs.analysis.inverse import Inverse
 from riskproofs.analysis.kinf import kinf
-from riskproofs.catalog.arguments import Assigned, merged, unambiguous
+from riskproofs.catalog.arguments import Assigned, Domain, merged, unambiguous
 from riskproofs.errors import InputError
 from riskproofs.formula.evaluate.floats import Floats
+from riskproofs.formula.ranges import Range
+from riskproofs.formula.tree import ONE, ZERO, lift
 from riskproofs.laws.curves import level, rho_values
 from riskproofs.verdicts import Knot, Verified, verified
 
@@ -27,11 +29,26 @@ _SERIES = [(-1) ** k / (k + 2) for k in range(8)]  # of (t - log(1 + t))/t²
 
 @unambiguous()
 def rho_array(
-    functional: object, /, p: ArrayLike, *, parameters: Assigned = None, **keywords: object
+    functional: object,
+    /,
+    p: ArrayLike,
+    *,
+    domain: Domain = None,
+    parameters: Assigned = None,
+    **keywords: object,
 ) -> Floats:
-    """ρ at each p in [0, 1]. The float nearest to a jump stands for the jump itself."""
-    rho, p = verified(functional, parameters=merged(parameters, keywords)), _probabilities("p", p)
+    """ρ at each p in its domain. The float nearest to a jump stands for the jump itself."""
+    rho = verified(functional, domain=domain, parameters=merged(parameters, keywords))
+    p, span = _probabilities("p", p), rho.functional.domain
+    if rho.functional.has_own_domain and (outside := p[~in_domain(span, p)]).size:
+        raise InputError(f"p holds {outside[0]}, which is outside the domain {span}")
     return rho_values(rho, p)
+
+
+def in_domain(span: Range, p: Floats) -> np.ndarray:
+    """For a part of [0, 1]. The float nearest to an end stands for that end."""
+    lo, hi = (level(lift(end)) for end in (span.lo, span.hi))
+    return (lo < p if span.lo_open else lo <= p) & (p < hi if span.hi_open else p <= hi)
 
 
 def kl_array(p: ArrayLike, q: ArrayLike) -> Floats:
@@ -50,6 +67,7 @@ def kinf_array(
     *,
     strict: bool = True,
     below: bool = False,
+    domain: Domain = None,
     parameters: Assigned = None,
     **keywords: object,
 ) -> Floats:
@@ -58,7 +76,7 @@ def kinf_array(
     `strict=False` admits ρ(q) = r, and `below=True` turns the inequality round. The float nearest
     to a peak's or a plateau's value stands for that value itself.
     """
-    rho = verified(functional, parameters=merged(parameters, keywords))
+    rho = verified(functional, domain=domain, parameters=merged(parameters, keywords))
     p, r = _probabilities("p", p), _reals("r", r)
     return _blockwise(lambda p, r: _kinf(rho, p, r, strict, -1 if below else 1), p, r)
 
@@ -96,13 +114,15 @@ def _kinf(rho: Verified, p: Floats, r: Floats, strict: bool, side: int) -> Float
 def _on_boundary(knot: Knot, trends: list[int], bar: Floats, side: int, strict: bool) -> np.ndarray:
     """The levels at which a knot is in the set's closure, and not plainly inside the set."""
     clears = np.greater if strict else np.greater_equal
-    lowest = side * level(knot.value)
-    reached = clears(lowest, bar)
+    lowest = -math.inf if knot.height is None else side * level(knot.height)
+    reached = clears(lowest, bar) & (knot.height is not None)
     for limit, trend in zip((knot.left, knot.right), trends, strict=True):
-        if limit is not None and limit is not knot.value:
+        if limit is not None and limit is not knot.height:
             height = side * level(limit)
             reached |= height > bar if trend else clears(height, bar)
             lowest = min(lowest, height)
+    if (knot.left is None or knot.right is None) and knot.place not in (ZERO, ONE):
+        return reached  # an end of the domain, which p may lie beyond
     return reached & (lowest <= bar)
 
 

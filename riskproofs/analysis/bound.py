@@ -19,7 +19,7 @@ from riskproofs.analysis.numbers import (
     infinity,
     written,
 )
-from riskproofs.catalog.arguments import Assigned, merged, unambiguous
+from riskproofs.catalog.arguments import Assigned, Domain, merged, unambiguous
 from riskproofs.display import Displayed
 from riskproofs.errors import UndecidedError
 from riskproofs.formula.precision import exclusive
@@ -83,6 +83,7 @@ def bound(
     arms: object,
     *,
     digits: int = DIGITS,
+    domain: Domain = None,
     parameters: Assigned = None,
     **keywords: object,
 ) -> Bound:
@@ -92,7 +93,7 @@ def bound(
     7.516515542
     """
     means, digits = numbers.read_arms(arms), numbers.read_digits(digits)
-    rho = verified(functional, parameters=merged(parameters, keywords))
+    rho = verified(functional, domain=domain, parameters=merged(parameters, keywords))
     values = values_at(rho, means)
     best = best_arms(values)
     level = LevelSets(rho, values[best[0]], known=[num(means[i]) for i in best])
@@ -121,6 +122,8 @@ def bound(
         rows.append(ArmBound(mean, shown, shown_gap, strict.kinf, nonstrict.kinf))
 
     failures = [unproved(rho, "continuous", "dominant")]
+    if rho.functional.has_own_domain:
+        failures.append(f"the theorem needs ρ on all of [0, 1], not {rho.functional.domain}")
     if differing:
         failures.append(f"the strict and the non-strict K_inf differ on {_listed(differing)}")
     if open_ties:

@@ -15,7 +15,7 @@ from flint import arb, fmpq
 from riskproofs.analysis import numbers
 from riskproofs.analysis.levels import LevelSets, Point, ball_of, certify_point, nearest
 from riskproofs.analysis.numbers import DIGITS, Certified, infinity, written
-from riskproofs.catalog.arguments import Assigned, merged, unambiguous
+from riskproofs.catalog.arguments import Assigned, Domain, merged, unambiguous
 from riskproofs.display import Displayed
 from riskproofs.formula.precision import exclusive, working_precision
 from riskproofs.formula.print.decimals import is_narrow
@@ -85,10 +85,13 @@ def kinf(
     *,
     digits: int = DIGITS,
     below: bool = False,
+    domain: Domain = None,
     parameters: Assigned = None,
     **keywords: object,
 ) -> Kinf:
     """inf kl(p, q) over ρ(q) > r and over ρ(q) ≥ r; with `below`, over ρ(q) < r and ρ(q) ≤ r.
+
+    q runs over the functional's domain, and p may lie outside it.
 
     >>> kinf("mean", 0, 0.5, digits=10).strict.value
     0.6931471806
@@ -99,7 +102,7 @@ def kinf(
         numbers.read_digits(digits),
     )
     rho, start, side = (
-        verified(functional, parameters=merged(parameters, keywords)),
+        verified(functional, domain=domain, parameters=merged(parameters, keywords)),
         num(p),
         -1 if below else 1,
     )

@@ -31,14 +31,15 @@ class LevelSets:
     def __init__(self, rho: Verified, r: Expr, known: Iterable[Expr] = ()) -> None:
         """`known` lists rational places at which ρ is r."""
         self._knots, self._pieces = rho.knots, rho.pieces
-        self._at_knots = [order(knot.value, r) for knot in self._knots]
+        self._at_knots = [None if x.height is None else order(x.height, r) for x in self._knots]
         self._at_limits: list[tuple[int, int]] = []
         self._crossings: dict[int, Point] = {}
         for i, piece in enumerate(self._pieces):
             first, last = piece.lo.right, piece.hi.left
             assert first is not None and last is not None
-            start = self._at_knots[i] if first is piece.lo.value else order(first, r)
-            end = self._at_knots[i + 1] if last is piece.hi.value else order(last, r)
+            start = self._at_knots[i] if first is piece.lo.height else order(first, r)
+            end = self._at_knots[i + 1] if last is piece.hi.height else order(last, r)
+            assert start is not None and end is not None
             self._at_limits.append((start, end))
             if start * end < 0:
                 place = next((x for x in known if is_inside(x, piece)), None)
@@ -56,8 +57,8 @@ class LevelSets:
         def include(lo: Point, hi: Point) -> None:
             spans.append(Span(spans.pop().lo if spans and spans[-1].hi is lo else lo, hi))
 
-        for i, knot in enumerate(self._knots):
-            if side * self._at_knots[i] >= strict:
+        for i, (knot, at_knot) in enumerate(zip(self._knots, self._at_knots, strict=True)):
+            if at_knot is not None and side * at_knot >= strict:
                 include(knot.place, knot.place)
             if i == len(self._pieces):
                 break
@@ -81,6 +82,7 @@ def values_at(rho: Verified, means: Sequence[fmpq]) -> list[Expr]:
         return [rho.value(mean) for mean in means]
 
     def value(p: Expr) -> Expr:
+        rho.admit(p.number)
         i = bisect_left(rho.knots, 0, key=lambda knot: order(knot.place, p))
         if order(rho.knots[i].place, p) == 0:
             return rho.knots[i].value

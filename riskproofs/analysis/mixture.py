@@ -17,7 +17,7 @@ from riskproofs.analysis import numbers
 from riskproofs.analysis.crossing import order
 from riskproofs.analysis.levels import values_at
 from riskproofs.analysis.numbers import DIGITS, Certified, certify_constant, infinity, written
-from riskproofs.catalog.arguments import Assigned, merged, unambiguous
+from riskproofs.catalog.arguments import Assigned, Domain, merged, unambiguous
 from riskproofs.display import Displayed
 from riskproofs.errors import UndecidedError
 from riskproofs.formula.precision import exclusive
@@ -73,6 +73,7 @@ def mixture(
     arms: object,
     *,
     digits: int = DIGITS,
+    domain: Domain = None,
     parameters: Assigned = None,
     **keywords: object,
 ) -> Mixture:
@@ -82,7 +83,7 @@ def mixture(
     (0.8, 0.2)
     """
     means, digits = numbers.read_arms(arms), numbers.read_digits(digits)
-    rho = verified(functional, parameters=merged(parameters, keywords))
+    rho = verified(functional, domain=domain, parameters=merged(parameters, keywords))
     singles = list(map(_Candidate, map(num, means), values_at(rho, means)))
     single, single_rivals, single_value = _maximum(singles)
     inner: list[_Candidate] = []
@@ -126,7 +127,7 @@ def _inner(rho: Verified, least: fmpq, most: fmpq) -> Iterator[_Candidate]:
             yield _Candidate(middle, start.right)
         elif piece.trend > 0 and to_end and end.left is not end.value:
             limits.append(_Candidate(end.place, end.left, attained=False))
-        elif piece.trend < 0 and from_start and start.right is not start.value:
+        elif piece.trend < 0 and from_start and start.right is not start.height:
             limits.append(_Candidate(start.place, start.right, attained=False))
     yield from limits  # last, so that a tie goes to a value that is attained
 

@@ -21,7 +21,7 @@ from riskproofs.analysis.bound import unproved
 from riskproofs.analysis.kinf import least_divergence
 from riskproofs.analysis.levels import LevelSets, Point, ball_of, nearest
 from riskproofs.analysis.numbers import DIGITS, Certified, certify, written
-from riskproofs.catalog.arguments import Assigned, merged, unambiguous
+from riskproofs.catalog.arguments import Assigned, Domain, merged, unambiguous
 from riskproofs.display import Displayed
 from riskproofs.errors import InputError
 from riskproofs.formula.beta import MAX_COUNT, beta_tails
@@ -77,6 +77,7 @@ def tail(
     r: object,
     *,
     digits: int = DIGITS,
+    domain: Domain = None,
     parameters: Assigned = None,
     **keywords: object,
 ) -> Tail:
@@ -89,7 +90,13 @@ def tail(
     r, digits, n = numbers.read_number("r", r), numbers.read_digits(digits), a + b
     if n > MAX_COUNT:
         raise InputError(f"alpha + beta is too large; the limit is {MAX_COUNT:,}")
-    rho = verified(functional, parameters=merged(parameters, keywords))
+    rho = verified(functional, domain=domain, parameters=merged(parameters, keywords))
+    domain = rho.functional.domain
+    if (domain.lo, domain.hi) != (0, 1):
+        raise InputError(
+            f"{rho.functional.id} has the domain {domain}, and a Beta draw may be anywhere in "
+            "(0, 1), so ρ(X) has no law; give a domain that holds (0, 1)"
+        )
     level, mean = LevelSets(rho, num(r)), num(a / n)
 
     @cache

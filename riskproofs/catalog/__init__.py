@@ -10,6 +10,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from riskproofs.catalog.domains import Domain
 from riskproofs.catalog.entry import builtin_paths, find_entry, is_path, read_entry
 from riskproofs.catalog.functional import PROPERTIES, Functional
 from riskproofs.catalog.parameters import (
@@ -61,13 +62,19 @@ def stored(thing: object) -> Functional | None:
     return None
 
 
-def functional(thing: object, /, *, parameters: Assigned = None, **keywords: object) -> Functional:
+def functional(
+    thing: object, /, *, domain: Domain = None, parameters: Assigned = None, **keywords: object
+) -> Functional:
     """From an id, a path, a formula, a sympy expression, or a `Functional`, checked or not.
 
     Every public function reads its functional here. Each keyword, or key of `parameters`, gives a
     parameter a value (`alpha=0.05`) or a range (`alpha="(0, 1]"`). Write `lambda_` for lambda.
+    `domain`, such as "[0, 1)", is the interval of p.
     """
-    parameters = merged(parameters, keywords)
+    return _read(thing, merged(parameters, keywords)).on(domain)
+
+
+def _read(thing: object, parameters: Mapping[str, object]) -> Functional:
     if made := ready_made(thing) or stored(thing):
         return made.with_parameters(**parameters)
     if isinstance(thing, str):

@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import Generic, NamedTuple
 
+from riskproofs.catalog.domains import shared
 from riskproofs.catalog.parameters import Parameter
 from riskproofs.catalog.record import F, Term
 from riskproofs.catalog.variable import parse_condition_in_p, parse_in_p
@@ -65,6 +66,7 @@ def blend(parts: Sequence[Summand[F]], own: Mapping[str, Parameter], where: Expr
         parse_condition_in_p(condition, parameters) if condition else TRUE,
         distortion=all(term.functional.distortion for term in terms),
         terms=tuple(terms),
+        domain=shared(part.functional.domain for part in parts),
     )
 
 

@@ -42,6 +42,7 @@ _ENTRY_KEYS: _Keys = {
     "terms": (list, _TERMS),
     "parameters": _TABLE,
     "where": (str, 'a condition in quotes, such as "a != 0"'),
+    "domain": (str, 'an interval in quotes, such as "[0, 1)"'),
     "expect": _TABLE,
     "distortion": (bool, "true or false, without quotes"),
     "definition": _TEXT,
@@ -131,6 +132,8 @@ def _entry(table: dict[str, Any], path: Path, inside: tuple[str, ...]) -> Functi
     parameters = {}
     for name, given in table.get("parameters", {}).items():
         with located(f"parameters.{name}"):
+            if name == "domain" and not _is_used(name, table):
+                raise InputError(_key_advice(name, _ENTRY_KEYS))
             if name in ("formula", "where", "definition", "distortion", *_PROSE):
                 raise InputError(_key_advice(name, _ENTRY_KEYS))
             check_name(name)
@@ -151,6 +154,7 @@ def _entry(table: dict[str, Any], path: Path, inside: tuple[str, ...]) -> Functi
         made = replace(made, **_general_meaning(table, parameters))
     else:
         raise InputError('there is no formula; write one such as formula = "p*(1 - p)"')
+    made = made.on(table.get("domain"))
 
     defaults = {name: x.default for name, x in made.parameters.items() if x.default is not None}
     at_defaults = {name: Parameter(as_range(x)) for name, x in defaults.items()}
@@ -163,6 +167,10 @@ def _entry(table: dict[str, Any], path: Path, inside: tuple[str, ...]) -> Functi
         expect = _expect(table["expect"], made.parameters) if "expect" in table else made.expect
     prose = {key: table[key] for key in _PROSE if key in table}
     return replace(made, id=path.stem, expect=expect, **prose)
+
+
+def _is_used(name: str, table: Mapping[str, Any]) -> bool:
+    return name in str([table.get(key) for key in ("formula", "terms")])
 
 
 def _parameter(given: object) -> Parameter:

@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 from riskproofs.catalog.blends import Summand, blend
+from riskproofs.catalog.domains import Domain, as_domain
 from riskproofs.catalog.parameters import (
     Parameter,
     as_number,
@@ -16,6 +17,7 @@ from riskproofs.catalog.parameters import (
     unescaped,
 )
 from riskproofs.catalog.record import USUALLY_EXPECTED, FunctionalRecord, Term
+from riskproofs.catalog.variable import P
 from riskproofs.errors import InputError
 from riskproofs.formula.ranges import Range
 from riskproofs.formula.syntax.advice import no_such_parameter
@@ -37,15 +39,21 @@ class Functional(FunctionalRecord["Functional"]):
 
     def __repr__(self) -> str:
         scope = f" for {self.scope}" if self.scope else ""
-        return f"<Functional {self.id}: {self.formula}{scope}>"
+        return f"<Functional {self.id}: {self.formula}{self.on_domain}{scope}>"
 
     def _repr_latex_(self) -> str:
         from riskproofs.formula.print.latex import range_to_latex, to_latex
 
         parts = [rf"\rho(p) = {to_latex(self.tree)}"]
+        parts += [range_to_latex(P.name, self.domain)] * self.has_own_domain
         parts += [range_to_latex(name, x.range) for name, x in self.parameters.items()]
         parts += [to_latex(self.where_tree)] if self.where else []
         return r"$\displaystyle " + r",\quad ".join(parts) + "$"
+
+    @property
+    def on_domain(self) -> str:
+        """What follows the formula in a heading, such as ` on [0, 1)`; nothing for [0, 1]."""
+        return f" on {self.domain}" * self.has_own_domain
 
     @property
     def scope(self) -> str:
@@ -60,7 +68,28 @@ class Functional(FunctionalRecord["Functional"]):
 
         if self.given is not None:
             return with_values(self.given, self.values)
+        if len(self.terms) > 1:
+            from riskproofs.catalog.expression import blend_expression
+
+            return blend_expression(self)
         return to_sympy(substitute(self.tree, self.values))
+
+    def on(self, domain: Domain) -> Functional:
+        """The same formula on another interval of p."""
+        span = self.domain if domain is None else as_domain(domain)
+        if span == self.domain:
+            return self
+        if self.given is not None:
+            from riskproofs.formula.syntax.assumptions import check_variable
+
+            for symbol in self.given.free_symbols:
+                if symbol.name == P.name:
+                    check_variable(symbol, span)
+        # What held throughout holds on a part; a failure, or an exact condition, may be gone.
+        kept = PROPERTIES if self.domain.covers(span) else USUALLY_EXPECTED
+        expect = {name: True for name in kept if self.expect.get(name) is True}
+        terms: Any = tuple(Term(weight, term.on(span)) for weight, term in self.terms)
+        return replace(self, domain=span, terms=terms, expect=expect)
 
     def with_parameters(self, /, **given: object) -> Functional:
         """With some parameters at other values or ranges, inside those that were declared."""

@@ -7,7 +7,9 @@ from typing import Any, Generic, NamedTuple, TypeVar
 from flint import fmpq
 
 from riskproofs.catalog.parameters import Parameter, fixed_values, is_excluded, listed
+from riskproofs.catalog.variable import PROBABILITY
 from riskproofs.errors import InputError
+from riskproofs.formula.ranges import Range
 from riskproofs.formula.tree import TRUE, Expr
 
 USUALLY_EXPECTED = ("continuous", "dominant")
@@ -44,6 +46,7 @@ class FunctionalRecord(Generic[F]):
     definition: str | None = None  # the meaning on general arms, in the reward X
     definition_tree: Expr | None = None
     terms: tuple[Term[F], ...] = ()
+    domain: Range = PROBABILITY.span  # of p
     given: Any = field(default=None, compare=False)  # the sympy expression it was made from
     # The parameters that a caller has given a range, for which no default may stand in.
     given_ranges: frozenset[str] = field(default=frozenset(), compare=False)
@@ -61,6 +64,21 @@ class FunctionalRecord(Generic[F]):
 
     def __hash__(self) -> int:
         return hash((self.id, self.tree, self.where_tree, frozenset(self.parameters.items())))
+
+    @property
+    def has_own_domain(self) -> bool:
+        return self.domain != PROBABILITY.span
+
+    @property
+    def is_on_chances(self) -> bool:
+        """Whether each p in the domain is the mean of a Bernoulli arm."""
+        return PROBABILITY.span.covers(self.domain)
+
+    def require_every_chance(self, purpose: str) -> None:
+        if self.has_own_domain:
+            raise InputError(
+                f"{self.id} has the domain {self.domain}, and {purpose} needs ρ on exactly [0, 1]"
+            )
 
     @property
     def values(self) -> dict[str, fmpq]:

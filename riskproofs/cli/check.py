@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import click
 
 from riskproofs.catalog import Functional
+from riskproofs.catalog.variable import PROBABILITY
 from riskproofs.cli import common, proofs
 from riskproofs.cli.common import Unreadable, print_json, progress
 from riskproofs.cli.proofs import MARKS, heading, marked, save
@@ -53,7 +54,7 @@ def command(
     effort: float,
     explain: bool,
 ) -> None:
-    """Prove or refute continuity, monotonicity, curvature and dominance on [0, 1].
+    """Prove or refute continuity, monotonicity, curvature and dominance, on [0, 1] or --domain.
 
     Give entries, folders of entries, catalogue ids, or --expr. "Proved" is for every parameter
     value in range; "refuted" comes with values at which the property fails. Lemma 2 (a pivot),
@@ -99,7 +100,11 @@ def _outcome(
 
 
 def _details(checked: Checked) -> str:
-    lines = []
+    functional, lines = checked.functional, []
+    if fault := checked.undefined:
+        lines += [f"  {marked('refuted', fault.summary)}: {fault.witness.cause}", ""]
+        lines += [f"So it is no real function on {functional.domain}, and has no property there."]
+        return "\n".join([heading(functional), *lines, fault.remedy]).rstrip()
     for name, result in checked.properties.items():
         note = str(result.reason or result.witness or "")
         if result.verdict == "proved" and name == "pivot":
@@ -118,18 +123,25 @@ def _details(checked: Checked) -> str:
     if checked.limit_ends:
         ends = " and ".join(map(str, checked.limit_ends))
         lines += ["", checked.limit_note.format(ends=f"p = {ends}")]
-    witness = checked.dominant.witness
+    if functional.is_on_chances:
+        lines += _on_bandits(checked, known_region="dominant" in exact)
+    return "\n".join([heading(functional), *lines])
+
+
+def _on_bandits(checked: Checked, known_region: bool) -> list[str]:
+    witness, lines = checked.dominant.witness, []
     if witness and witness.bandit:
         (x, z), (first, second) = witness.bandit
         given = ", ".join(f"{name} = {value}" for name, value in witness.parameters.items())
         mixture = f"weights ({first}, {second}) beat both of the arms ({x}, {z})"
         lines += ["", f"A mixture wins{f' with {given}' if given else ''}: {mixture}."]
         varies = len(checked.functional.values) < len(checked.functional.parameters)
-        if varies and "dominant" not in exact:
+        if varies and not known_region:
             lines += ["`riskproofs regions` finds the parameter values at which ρ is dominant."]
     elif checked.dominant.verdict == "proved":
-        lines += ["", "A single arm is optimal on every Bernoulli bandit."]
-    return "\n".join([heading(checked.functional), *lines])
+        which = f" with means in {checked.functional.domain}" * checked.functional.has_own_domain
+        lines += ["", f"A single arm is optimal on every Bernoulli bandit{which}."]
+    return lines
 
 
 def _print(outcomes: list[_Printable], alone: bool) -> None:
@@ -167,6 +179,10 @@ def _print_table(rows: list[dict[str, Any]]) -> None:
     for row in rows:
         verdicts = {name: row["properties"][name]["verdict"] for name in _HEADINGS}
         cells = [marked(v, MARKS[v].center(len(_HEADINGS[name]))) for name, v in verdicts.items()]
+        if fault := row["undefined"]:
+            offer = f"; try --domain '{fault['defined_on']}'" * bool(fault["defined_on"])
+            cells = [marked("refuted", fault["summary"]) + offer]
+        cells += [f"on {row['domain']}"] * (row["domain"] != str(PROBABILITY.span))
         click.echo("  ".join([row["id"].ljust(width), *cells]).rstrip())
     click.echo(
         f"\n{MARKS['proved']}: proved for every parameter value.  "

@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 import click
 
 from riskproofs.catalog import Functional, from_formula
+from riskproofs.catalog.domains import Domain
 from riskproofs.catalog.entry import builtin_paths, entries_in, find_entry, read_entry
 from riskproofs.errors import InputError
 
@@ -43,6 +44,9 @@ param_option = click.option(
     callback=_assignments,
     help="A parameter's value, or its range as in 'a=(0, 1]'. May be repeated.",
 )
+domain_option = click.option(
+    "--domain", metavar="INTERVAL", help="The interval of p, such as '[0, 1)'.  [default: [0, 1]]"
+)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON document.")
 jobs_option = click.option(
     "--jobs",
@@ -69,27 +73,35 @@ def name_argument(metavar: str) -> Callable[[Command], Command]:
 
 
 def functional_options(command: Command) -> Command:
-    """Add FUNCTIONAL, --expr and --param. The command receives `functional`, a Functional."""
+    """Add FUNCTIONAL, --expr, --param and --domain. The command receives `functional`."""
 
     @name_argument("[FUNCTIONAL]")
     @expr_option
     @param_option
+    @domain_option
     @wraps(command)
-    def loading(name: str | None, expr: str | None, params: dict[str, str], **rest: Any) -> Any:
-        return command(functional=load(name, expr, params), **rest)
+    def loading(
+        name: str | None, expr: str | None, params: dict[str, str], domain: Domain, **rest: Any
+    ) -> Any:
+        return command(functional=load(name, expr, params).on(domain), **rest)
 
     return loading
 
 
 def functionals_options(command: Command) -> Command:
-    """Add PATH..., --expr and --param. The command receives `functionals`, as from `load_all`."""
+    """Add PATH..., --expr, --param and --domain. The command receives `functionals`, a list."""
 
     @click.argument("names", metavar="[PATH | ID]...", nargs=-1)
     @expr_option
     @param_option
+    @domain_option
     @wraps(command)
-    def loading(names: Sequence[str], expr: str | None, params: dict[str, str], **rest: Any) -> Any:
-        return command(functionals=load_all(names, expr, params), **rest)
+    def loading(
+        names: Sequence[str], expr: str | None, params: dict[str, str], domain: Domain, **rest: Any
+    ) -> Any:
+        loaded = load_all(names, expr, params)
+        placed = [x if isinstance(x, Unreadable) else x.on(domain) for x in loaded]
+        return command(functionals=placed, **rest)
 
     return loading
 

@@ -9,6 +9,7 @@ import click
 from riskproofs.catalog import Functional
 from riskproofs.cli.common import functional_options, json_option, print_json
 from riskproofs.cli.numbers import columns, digits_option, print_lines
+from riskproofs.formula.ranges import Range
 
 if TYPE_CHECKING:
     from riskproofs.analysis.kinf import Infimum
@@ -42,15 +43,19 @@ def command(
     lines, relation = [], "<" if below else ">"
     kinds = ("Strict", relation, found.strict), ("Non-strict", relation + "=", found.nonstrict)
     for name, sign, infimum in kinds:
-        lines.append(f"{name}: inf kl({written(found.p)}, q) over rho(q) {sign} {written(found.r)}")
-        lines += _describe(infimum)
+        within = f"q in {functional.domain} with " * functional.has_own_domain
+        event = f"{within}rho(q) {sign} {written(found.r)}"
+        lines.append(f"{name}: inf kl({written(found.p)}, q) over {event}")
+        lines += _describe(infimum, functional.domain)
     print_lines(found.rho, lines)
 
 
-def _describe(infimum: Infimum) -> list[str]:
+def _describe(infimum: Infimum, domain: Range) -> list[str]:
     if infimum.minimiser is None:
         return columns([("K_inf", "inf"), ("at q", "none: no such q is at a finite divergence")])
     rows: list[tuple[str, object]] = [("K_inf", infimum.value), ("at q", infimum.minimiser)]
+    if (place := infimum.minimiser.exact) is not None and not domain.holds(place):
+        rows.append(("", "which is an open end of the domain, so no q attains it"))
     if infimum.rival is not None:
         rows.append(("or at q", f"{infimum.rival} (equal to these digits; a tie is not certified)"))
     return columns(rows)

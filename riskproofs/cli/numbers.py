@@ -22,7 +22,8 @@ def print_lines(rho: Verified, lines: Iterable[str]) -> None:
     """Below the functional and the parameter values that were used."""
     functional = rho.functional
     values = "".join(f", {name} = {value}" for name, value in functional.values.items())
-    click.echo("\n".join([f"{functional.id}: ρ(p) = {functional.formula}{values}", *lines]))
+    heading = f"{functional.id}: ρ(p) = {functional.formula}{functional.on_domain}{values}"
+    click.echo("\n".join([heading, *lines]))
 
 
 def columns(rows: Sequence[Sequence[object]], indent: str = "  ") -> list[str]:

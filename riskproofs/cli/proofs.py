@@ -66,7 +66,8 @@ def verdict_line(label: str, verdict: str, note: str) -> str:
 
 def heading(functional: Functional) -> str:
     scope = f", for {functional.scope}" if functional.scope else ""
-    return click.style(" ".join(f"ρ(p) = {functional.formula}{scope}".split()), bold=True)
+    text = f"ρ(p) = {functional.formula}{functional.on_domain}{scope}"
+    return click.style(" ".join(text.split()), bold=True)
 
 
 def save(certificate: dict[str, Any], path: Path) -> None:

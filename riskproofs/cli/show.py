@@ -43,6 +43,7 @@ def command(functional: Functional, as_json: bool) -> None:
 
 def _rows(entry: Functional) -> Iterator[tuple[str, list[str | None]]]:
     yield "formula", [entry.formula]
+    yield "domain", [str(entry.domain)] * entry.has_own_domain
     yield "terms", [*map(_term, entry.terms)]
     yield "parameters", [_parameter(name, x) for name, x in entry.parameters.items()]
     yield "where", [entry.where]
@@ -81,6 +82,7 @@ def described(entry: Functional) -> dict[str, Any]:
         "id": entry.id,
         "title": entry.title,
         "formula": entry.formula,
+        "domain": str(entry.domain),
         "latex": to_latex(entry.tree),
         "parameters": {
             name: {"range": str(x.range), "default": None if x.default is None else str(x.default)}

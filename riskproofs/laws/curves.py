@@ -5,7 +5,6 @@ from __future__ import annotations
 from functools import lru_cache
 
 import numpy as np
-from flint import fmpq
 
 from riskproofs.catalog.variable import ENDS
 from riskproofs.formula.evaluate.floats import Floats, nearest_float, vectorised
@@ -61,7 +60,7 @@ curve = lru_cache(maxsize=256)(FloatCurve)
 
 
 def rho_values(rho: Verified, p: Floats) -> Floats:
-    """ρ at each p in [0, 1]. The float nearest to a jump stands for the jump itself."""
+    """ρ at each p in its domain. The float nearest to a jump stands for the jump itself."""
     flat = p.ravel()
     if rho.proved("continuous"):
         values = curve(rho.tree)(flat)
@@ -72,7 +71,7 @@ def rho_values(rho: Verified, p: Floats) -> Floats:
             inside = (level(piece.lo.place) < flat) & (flat < level(piece.hi.place))
             if inside.any():
                 values[inside] = curve(piece.branch)(flat[inside])
-        marks = [(level(knot.place), level(knot.value)) for knot in rho.knots]
+        marks = [(level(x.place), level(x.height)) for x in rho.knots if x.height is not None]
     for place, value in marks:
         values[flat == place] = value
     values += 0.0  # no negative zeros
@@ -81,4 +80,5 @@ def rho_values(rho: Verified, p: Floats) -> Floats:
 
 @lru_cache(maxsize=256)
 def _ends(rho: Verified) -> list[tuple[float, float]]:
-    return [(end, level(rho.value(fmpq(end)))) for end in (0, 1)]
+    ends = rho.checked.subject.axis.closed_ends
+    return [(level(end), level(rho.value(end.number))) for end in ends]

@@ -100,6 +100,8 @@ def meaning(subject: Subject) -> tuple[DistortionTerm | ExpectationTerm, ...]:
     A blend of distortions alone is one distortion.
     """
     functional = functional_of(subject)
+    if functional.distortion or not functional.is_on_chances:
+        functional.require_every_chance("a value on arms that are not Bernoulli")
     if functional.distortion:
         h = verified(subject)
         if sign(start := h.value(fmpq(0))) != 0:
@@ -132,5 +134,6 @@ def meaning(subject: Subject) -> tuple[DistortionTerm | ExpectationTerm, ...]:
             inner = meaning(part.functional.fixed())
             terms += [replace(term, coefficient=weight * term.coefficient) for term in inner]
     if all(isinstance(term, DistortionTerm) for term in terms):
+        functional.require_every_chance("a distortion")
         return (DistortionTerm(ONE, verified(subject)),)
     return tuple(terms)

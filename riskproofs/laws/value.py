@@ -173,7 +173,7 @@ def _estimate(subject: Subject, arms: Sequence[Arm], weights: Floats) -> Estimat
 
 
 def _by_formula(subject: Subject, arms: Sequence[Arm]) -> list[Bernoulli] | None:
-    """The arms as Bernoulli arms, if they are so and the formula is real on all of [0, 1]."""
+    """The arms as Bernoulli arms, if they are so and the formula is real on its domain."""
     if bernoullis := as_bernoullis(arms):
         try:
             verified(subject)
@@ -209,6 +209,8 @@ class MixtureValue:
         if values or not isinstance(subject, Verified):
             subject = load(subject, parameters=values).fixed()
         self.subject, self.bernoullis = subject, _by_formula(subject, arms)
+        if self.bernoullis:
+            functional_of(subject).require_every_chance("a search over mixtures in floats")
         self.arms = tuple(self.bernoullis or arms)
         self.singles = [arm_value(subject, arm) for arm in self.arms]
         self.level = max(single.value for single in self.singles)

@@ -7,24 +7,26 @@ from dataclasses import dataclass, replace
 from itertools import islice, product
 from typing import Any, Literal, NamedTuple
 
+from flint import fmpq
+
 from riskproofs.catalog import Functional
 from riskproofs.catalog import functional as load
-from riskproofs.catalog.arguments import unambiguous
+from riskproofs.catalog.arguments import Domain, unambiguous
 from riskproofs.catalog.functional import PROPERTIES
 from riskproofs.catalog.parameters import Assigned, merged
 from riskproofs.formula.evaluate.balls import ball
-from riskproofs.formula.precision import exclusive
+from riskproofs.formula.precision import exclusive, exclusive_property
 from riskproofs.formula.print.decimals import rounded
 from riskproofs.formula.print.printer import to_text
 from riskproofs.formula.ranges import Range
-from riskproofs.formula.tree import ONE, TRUE, ZERO, Expr, node, num, substitute
+from riskproofs.formula.tree import TRUE, Expr, node, num, substitute
 from riskproofs.kernel.answers import Undefined
 from riskproofs.kernel.claims import Branch, Shape, Value
 from riskproofs.kernel.replay import Theorem
 from riskproofs.kernel.statements import Statement, Values
 from riskproofs.prover.questions.pivots import pivot_candidates
 from riskproofs.prover.sampling.points import simple_places
-from riskproofs.prover.search import Resistance
+from riskproofs.verdicts.poles import Fault, fault_of
 from riskproofs.verdicts.results import Result, Verdict, shown, witness_of
 from riskproofs.verdicts.session import Session, Theorems, negation
 
@@ -45,16 +47,19 @@ class Expectation(NamedTuple):
 def _result(session: Session, property: str) -> Result:
     established = session.decide(property)
     if established is None:
-        return Result(property, Verdict.UNKNOWN, _reason(session.decider.resisted.get(property)))
+        return Result(property, Verdict.UNKNOWN, _reason(session, property))
     if established.statement.kind == "holds":
         return Result(property, Verdict.PROVED, established=established)
     witness = witness_of(established)
     return Result(property, Verdict.REFUTED, witness=witness, established=established)
 
 
-def _reason(resisted: Resistance | None) -> str:
-    lo, hi = (rounded(resisted.lo.mid(), 8), rounded(resisted.hi.mid(), 8)) if resisted else (0, 1)
-    place = f"near p = {lo}" if lo == hi else f"for p in [{lo}, {hi}]"
+def _reason(session: Session, property: str) -> str:
+    place = f"for p in {session.subject.axis.span}"
+    resisted = session.decider.resisted.get(property)
+    if resisted and resisted.lo.is_finite() and resisted.hi.is_finite():
+        lo, hi = rounded(resisted.lo.mid(), 8), rounded(resisted.hi.mid(), 8)
+        place = f"near p = {lo}" if lo == hi else f"for p in [{lo}, {hi}]"
     return f"no proof or witness in the budget: a sign resisted {place}; more effort may settle it"
 
 
@@ -65,7 +70,7 @@ class Checked(Theorems):
     functional: Functional
     properties: dict[str, Result]
     expectations: dict[str, Expectation]
-    limit_ends: tuple[int, ...]  # the ends, 0 or 1, at which the formula takes its limit
+    limit_ends: tuple[fmpq, ...]  # the ends of the domain at which the formula takes its limit
     session: Session
 
     continuous = property(lambda self: self.properties["continuous"])
@@ -79,7 +84,16 @@ class Checked(Theorems):
     def __bool__(self) -> bool:
         raise TypeError('ask for one verdict, as in check(...).dominant.verdict == "proved"')
 
+    @exclusive_property
+    def undefined(self) -> Fault | None:
+        """Where the formula has no value, if that is why every property is refuted."""
+        witness = self.continuous.witness
+        return fault_of(self.session, witness) if witness and witness.cause else None
+
     def __repr__(self) -> str:
+        if fault := self.undefined:
+            lines = repr(self.functional), f"{fault.summary}: {fault.witness.cause}", fault.remedy
+            return "\n  ".join(filter(None, lines))
         return "\n  ".join([repr(self.functional), *map(str, self.properties.values())])
 
     @property
@@ -108,6 +122,8 @@ class Checked(Theorems):
         return {
             "id": functional.id,
             "formula": functional.formula,
+            "domain": str(functional.domain),
+            "undefined": self.undefined.to_json() if self.undefined else None,
             "parameters": {name: str(x.range) for name, x in functional.parameters.items()},
             "where": functional.where,
             "blend": self.session.heading.blend,
@@ -120,13 +136,19 @@ class Checked(Theorems):
 @exclusive
 @unambiguous()
 def check(
-    thing: object, /, *, effort: float = 1, parameters: Assigned = None, **keywords: object
+    thing: object,
+    /,
+    *,
+    domain: Domain = None,
+    effort: float = 1,
+    parameters: Assigned = None,
+    **keywords: object,
 ) -> Checked:
     """Prove or refute each property of a functional, for every value of its parameters.
 
-    `thing` and its parameters are as for `functional`. `effort` scales the budget.
+    `thing`, its parameters and its `domain` are as for `functional`. `effort` scales the budget.
     """
-    functional = load(thing, parameters=merged(parameters, keywords))
+    functional = load(thing, domain=domain, parameters=merged(parameters, keywords))
     session = Session(functional, effort)
     # The pivot rests on the others, so its proof comes last.
     found = {name: _result(session, name) for name in sorted(PROPERTIES, key="pivot".__eq__)}
@@ -145,15 +167,16 @@ def check(
         name: _expectation(session, results[name], claim)
         for name, claim in functional.expect.items()
     }
-    if functional.definition:
+    if functional.definition and functional.is_on_chances:
         expectations["definition"] = _definition(session)
     return Checked(functional, results, expectations, limit_ends(session), session)
 
 
 def _pivot(session: Session, results: dict[str, Result]) -> Expr | None:
-    for name, end in (("nondecreasing", ZERO), ("nonincreasing", ONE)):
+    line = session.subject.axis.line
+    for name, end in (("nondecreasing", line.lo), ("nonincreasing", line.hi)):
         if results[name].verdict == "proved":
-            return end
+            return end if isinstance(end, Expr) else None
     (claim,) = Statement("dominant").claims(session.subject)
     with session.decider.trying(1.5) as search:
         for place in pivot_candidates(search, claim):
@@ -183,6 +206,8 @@ def _plain_expectation(result: Result, expected: bool) -> Expectation:
         return Expectation(text, "unknown", result.reason)
     if (result.verdict == "proved") == expected:
         return Expectation(text, "met")
+    if result.witness and result.witness.cause:
+        return Expectation(text, "failed", f"it is {result.witness.undefined_at}")
     return Expectation(text, "failed", f"it is {result.verdict}")
 
 
@@ -231,10 +256,10 @@ def _definition(session: Session) -> Expectation:
     return Expectation(expected, "unknown", "no proof within the budget")
 
 
-def limit_ends(session: Session) -> tuple[int, ...]:
+def limit_ends(session: Session) -> tuple[fmpq, ...]:
     """Where some part of the proof that ρ is defined had to take a limit."""
     defined = session.checked(session.decider.decide("defined"), Statement("defined"))
-    found: set[int] = set()
+    axis, found = session.subject.axis, set[fmpq]()
     seen: set[int] = set()
 
     def visit(theorem: Theorem) -> None:
@@ -243,8 +268,10 @@ def limit_ends(session: Session) -> tuple[int, ...]:
         seen.add(id(theorem))
         if theorem.step.rule == "partition":
             branches = [t for t in theorem.premises if isinstance(t.claim, Branch)]
-            values = [t.answer for t in branches if "p" not in t.claim.scope.ranges]
-            found.update(end for end in (0, 1) if isinstance(values[-end], Undefined))
+            values = [t.answer for t in branches if axis.name not in t.claim.scope.ranges]
+            for end in axis.closed_ends:
+                if isinstance(values[0 if end is axis.line.lo else -1], Undefined):
+                    found.add(end.number)
         elif isinstance(theorem.claim, Shape):
             for premise in theorem.premises:
                 visit(premise)

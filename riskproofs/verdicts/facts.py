@@ -10,14 +10,15 @@ from flint import fmpq
 
 from riskproofs.catalog import Functional
 from riskproofs.catalog import functional as load
-from riskproofs.catalog.arguments import unambiguous
+from riskproofs.catalog.arguments import Domain, unambiguous
 from riskproofs.catalog.parameters import Assigned, merged
 from riskproofs.catalog.variable import PROBABILITY
 from riskproofs.display import Displayed
 from riskproofs.errors import InputError, UndecidedError
 from riskproofs.formula.precision import exclusive, exclusive_property
 from riskproofs.formula.tree import Expr, num, substitute
-from riskproofs.kernel.claims import Branch, Trends, Value, Which
+from riskproofs.kernel.answers import Cell
+from riskproofs.kernel.claims import Branch, Limit, Trends, Value, Which
 from riskproofs.kernel.replay import working_conditions
 from riskproofs.kernel.scopes import Extended
 from riskproofs.kernel.signs import EACH, NEGATIVE, NULL, POSITIVE
@@ -31,15 +32,21 @@ from riskproofs.verdicts.session import Questions
 
 @dataclass(frozen=True)
 class Knot:
-    """A place, ρ's value there, and its one-sided limits, which are None outside [0, 1].
+    """A place, ρ's value there, and its one-sided limits, which are None outside the domain.
 
     Where ρ is continuous the limits are the same object as the value.
     """
 
     place: Expr
-    value: Expr
+    height: Expr | None  # the value; there is none at an open end of the domain
     left: Extended | None
     right: Extended | None
+
+    @property
+    def value(self) -> Expr:
+        if self.height is None:
+            raise InputError(f"p = {self.place} is an open end of the domain, so ρ has no value")
+        return self.height
 
 
 @dataclass(frozen=True)
@@ -64,18 +71,25 @@ def sign(constant: Expr) -> int | None:
 
 
 class Verified(Displayed):
-    """Make one with `riskproofs.verified`. It is a real function on all of [0, 1]."""
+    """Make one with `riskproofs.verified`. It is a real function on all of its domain."""
 
     def __init__(self, functional: Functional, effort: float = 1) -> None:
         self.functional, self.effort = functional, effort
+        if not functional.is_on_chances:
+            raise InputError(
+                f"{functional.id}: here p is a probability, so the domain {functional.domain} must "
+                "lie in [0, 1]; only check and regions take any interval"
+            )
         self.checked: Checked = check(replace(functional, expect={}), effort=effort)
         self._session = session = self.checked.session
         self._formula = substitute(session.subject.formula, functional.values)
-        witness = self.checked.continuous.witness
-        if witness and witness.cause:
-            raise InputError(f"{functional.id} is not a real function on [0, 1]: {witness}")
+        if fault := self.checked.undefined:
+            raise InputError(
+                f"{functional.id} is not a real function on {functional.domain}: "
+                + ". ".join(filter(None, (f"{fault.summary}: {fault.witness.cause}", fault.remedy)))
+            )
         if not session.checked(session.decider.decide("defined"), Statement("defined")):
-            raise self._undecided("that it is defined on all of [0, 1]")
+            raise self._undecided(f"that it is defined on all of {functional.domain}")
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _verified, (self.functional, self.effort)
@@ -89,20 +103,23 @@ class Verified(Displayed):
     def heading_json(self) -> dict[str, Any]:
         """The JSON keys that say which functional was used, with which values."""
         values = {name: str(value) for name, value in self.functional.values.items()}
-        return {"id": self.functional.id, "formula": self.functional.formula, "parameters": values}
+        found = {"id": self.functional.id, "formula": self.functional.formula, "parameters": values}
+        return found | (
+            {"domain": str(self.functional.domain)} if self.functional.on_domain else {}
+        )
 
     def proved(self, property: str) -> bool:
         return self.checked.properties[property].verdict == "proved"
 
     @exclusive_property
     def tree(self) -> Expr:
-        """The formula in p alone. It may be undefined at 0 or 1; the knots hold those values."""
+        """The formula in p alone. It may be undefined at an end; the knots hold those values."""
         with working_conditions():
             return closed_form(self._session, self._formula, self._session.point)
 
     @exclusive_property
     def pieces(self) -> tuple[Piece, ...]:
-        """The open intervals between the knots, from 0 to 1."""
+        """The open intervals between the knots, from left to right."""
         found = self._session.answer(Trends(self._formula, self._session.point), 8)
         if found is None:
             raise self._undecided("where it rises and falls")
@@ -111,8 +128,20 @@ class Verified(Displayed):
             Knot(place, value, *[value if self._meets(limit, value) else limit for limit in limits])
             for place, value, *limits in layout.knots
         ]
+        if self.functional.domain.lo_open:
+            knots.insert(0, self._open_end(layout.cells[0], upper=False))
+        if self.functional.domain.hi_open:
+            knots.append(self._open_end(layout.cells[-1], upper=True))
         rows = zip(knots, knots[1:], trends, layout.cells, strict=False)
         return tuple(Piece(lo, hi, trend, branch) for lo, hi, trend, (_, branch) in rows)
+
+    def _open_end(self, cell: Cell, upper: bool) -> Knot:
+        place = cell.line.end(upper)
+        assert isinstance(place, Expr)
+        limit = self._session.answer(Limit(cell.term, upper, cell.line, self._session.point))
+        if limit is None:
+            raise self._undecided(f"its limit at {place}")
+        return Knot(place, None, limit, None) if upper else Knot(place, None, None, limit)
 
     def _meets(self, limit: Extended | None, value: Expr) -> bool:
         return isinstance(limit, Expr) and (self.proved("continuous") or sign(limit - value) == 0)
@@ -129,11 +158,15 @@ class Verified(Displayed):
                 return trend
         return 0
 
+    def admit(self, x: fmpq) -> None:
+        if not self.functional.domain.holds(x):
+            domain = f"{self.functional.domain}, the domain of {self.functional.id}"
+            raise InputError(f"p = {x} is outside {domain}")
+
     @exclusive
     def value(self, x: fmpq) -> Expr:
         """ρ(x) as an exact term."""
-        if not 0 <= x <= 1:
-            raise InputError(f"p = {x} is outside [0, 1]")
+        self.admit(x)
         found = self._session.answer(Value(self._formula, num(x), self._session.point))
         if not isinstance(found, Expr):
             raise self._undecided(f"its value at {x}")
@@ -148,7 +181,7 @@ class Verified(Displayed):
             )
         pair = None
         with self._session.decider.trying(4) as search:
-            pair = holder_pair(search, self._formula, PROBABILITY)
+            pair = holder_pair(search, self._formula, self._session.subject.axis)
         if not (pair and self._session.show(Statement("holder", data=pair))):
             raise self._undecided("a Hölder pair; it may have none")
         return pair[0].number, pair[1].number
@@ -165,6 +198,7 @@ def verified(
     thing: object,
     /,
     *,
+    domain: Domain = None,
     effort: float | None = None,
     parameters: Assigned = None,
     **keywords: object,
@@ -176,6 +210,6 @@ def verified(
     values = merged(parameters, keywords)
     if effort is None:
         effort = thing.effort if isinstance(thing, Verified) else 1
-    if isinstance(thing, Verified) and effort == thing.effort and not values:
+    if isinstance(thing, Verified) and effort == thing.effort and not values and domain is None:
         return thing
-    return _verified(load(thing, parameters=values).fixed(), effort)
+    return _verified(load(thing, domain=domain, parameters=values).fixed(), effort)

@@ -11,7 +11,7 @@ from flint import fmpq
 
 from riskproofs.catalog import Functional
 from riskproofs.catalog import functional as load
-from riskproofs.catalog.arguments import unambiguous
+from riskproofs.catalog.arguments import Domain, unambiguous
 from riskproofs.catalog.functional import PROPERTIES
 from riskproofs.catalog.parameters import Assigned, merged
 from riskproofs.errors import InputError
@@ -82,6 +82,7 @@ class Regions(Theorems):
         return {
             "id": self.functional.id,
             "formula": self.functional.formula,
+            "domain": str(self.functional.domain),
             "parameters": {n: str(x.range) for n, x in self.functional.parameters.items()},
             "where": self.functional.where,
             "regions": {p: [r.to_json() for r in found] for p, found in self.properties.items()},
@@ -97,6 +98,7 @@ def regions(
     *,
     digits: int = 10,
     depth: int = 5,
+    domain: Domain = None,
     effort: float = 1,
     progress: Callable[[], object] = lambda: None,
     parameters: Assigned = None,
@@ -107,7 +109,7 @@ def regions(
     A boundary in one parameter is exact, or enclosed to `digits` significant digits. A map in two
     halves each range up to `depth` times.
     """
-    functional = load(thing, parameters=merged(parameters, keywords))
+    functional = load(thing, domain=domain, parameters=merged(parameters, keywords))
     wanted = [properties] if isinstance(properties, str) else list(properties)
     if strangers := [name for name in wanted if name not in PROPERTIES]:
         raise InputError(f"{strangers[0]!r} is not a property; they are {', '.join(PROPERTIES)}")

@@ -222,6 +222,13 @@ class Witness:
         given = ", ".join(f"{name} = {x}" for name, x in self.parameters.items())
         return f"with {given}: " * bool(given) + self.without_parameters()
 
+    @property
+    def undefined_at(self) -> str:
+        """For a witness with a cause: such as "undefined at 1 for a = 2"."""
+        given = ", ".join(f"{name} = {x}" for name, x in self.parameters.items())
+        place = _place(self.places[0], self.parameters)
+        return f"undefined at {place}" + f" for {given}" * bool(given)
+
     def without_parameters(self) -> str:
         place = partial(_place, names=self.parameters)
         if self.cause:
@@ -315,6 +322,10 @@ class Result(Displayed):
     def __repr__(self) -> str:
         return f"<{self}>"
 
+    def _ends(self) -> list[str]:
+        axis = self.established.subject.axis if self.established else PROBABILITY
+        return [str(shown(end)) for end in (axis.line.lo, axis.line.hi)]
+
     def to_json(self) -> dict[str, Any]:
         found: dict[str, Any] = {"verdict": self.verdict.value}
         if self.reason:
@@ -329,5 +340,5 @@ class Result(Displayed):
             names = self.established.subject.ranges if self.established else ()
             found["pivot"] = to_text(self.pivot, names) if self.pivot and exact else None
             if self.pivot is None or (known and self.pivot.op != "num"):
-                found["enclosure"] = list(enclosure(self.pivot)) if self.pivot else ["0", "1"]
+                found["enclosure"] = list(enclosure(self.pivot)) if self.pivot else self._ends()
         return found

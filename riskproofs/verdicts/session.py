@@ -78,7 +78,7 @@ def heading_of(functional: Functional) -> Heading:
     return Heading(
         functional.id,
         functional.formula,
-        PROBABILITY,
+        replace(PROBABILITY, span=functional.domain),
         {name: parameter.range for name, parameter in functional.parameters.items()},
         functional.where,
         functional.definition,

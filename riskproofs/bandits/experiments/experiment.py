@@ -172,6 +172,7 @@ class Experiment:
 
 def _verified_as(thing: object, distortion: bool, values: Mapping[str, Any]) -> Verified:
     rho = verified(thing, parameters=values)
+    rho.functional.require_every_chance("a policy")
     return verified(declared(rho.functional, True, {}), effort=rho.effort) if distortion else rho
 
 

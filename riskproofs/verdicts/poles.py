@@ -1,0 +1,72 @@
+"""What to say of a formula that is undefined somewhere, and a domain on which it is not."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import combinations, islice, product
+from math import inf
+from typing import Any, NamedTuple
+
+from flint import fmpq
+
+from riskproofs.formula.ranges import Range
+from riskproofs.formula.tree import substitute
+from riskproofs.kernel.statements import Statement
+from riskproofs.prover.tactics.layout import inner_knots
+from riskproofs.verdicts.results import Witness
+from riskproofs.verdicts.session import Session
+
+MAX_CUTS, MAX_TRIES, TRY_SHARE = 4, 16, 0.1  # the last is of one question's budget
+
+
+class Fault(NamedTuple):
+    """A place with no value; and a part of the domain, if one is proved to be free of them."""
+
+    witness: Witness
+    domain: Range | None
+
+    @property
+    def summary(self) -> str:
+        return self.witness.undefined_at
+
+    @property
+    def remedy(self) -> str:
+        if self.domain is None:
+            return ""
+        return (
+            f"It is defined on {self.domain}: pass --domain '{self.domain}', "
+            f'or domain="{self.domain}" in an entry or in Python.'
+        )
+
+    def to_json(self) -> dict[str, Any]:
+        offered = str(self.domain) if self.domain else None
+        return {"summary": self.summary, "cause": self.witness.cause, "defined_on": offered}
+
+
+def fault_of(session: Session, witness: Witness) -> Fault:
+    for span in islice(_parts(session, witness), MAX_TRIES):
+        narrower = replace(session.heading, axis=replace(session.heading.axis, span=span))
+        if Session(narrower, session.decider.effort).show(Statement("defined"), TRY_SHARE):
+            return Fault(witness, span)
+    return Fault(witness, None)
+
+
+def _parts(session: Session, witness: Witness) -> Iterator[Range]:
+    """Intervals between the formula's rational knots that avoid the witness, the largest first."""
+    axis, cuts = session.subject.axis, set(witness.points)
+    with session.decider.trying(TRY_SHARE) as search:
+        formula = substitute(session.subject.formula, witness.parameters)
+        knots = inner_knots(search, formula, axis.scope())
+        cuts = {knot.number for knot in knots if knot.op == "num"}
+    inner = sorted(cuts - {axis.span.lo, axis.span.hi})[:MAX_CUTS]
+    for lo, hi in sorted(combinations([axis.span.lo, *inner, axis.span.hi], 2), key=_shortness):
+        for lo_open, hi_open in product((False, True), repeat=2):
+            span = Range(lo, hi, lo_open or lo is None, hi_open or hi is None)
+            if axis.span.covers(span) and not any(map(span.holds, witness.points)):
+                yield span
+
+
+def _shortness(ends: tuple[fmpq | None, fmpq | None]) -> float:
+    lo, hi = ends
+    return -inf if lo is None or hi is None else float(lo - hi)
