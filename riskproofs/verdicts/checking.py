@@ -26,7 +26,7 @@ from riskproofs.kernel.replay import Theorem
 from riskproofs.kernel.statements import Statement, Values
 from riskproofs.prover.questions.pivots import pivot_candidates
 from riskproofs.prover.sampling.points import simple_places
-from riskproofs.verdicts.poles import Fault, fault_of
+from riskproofs.verdicts.poles import NoValue, no_value_at
 from riskproofs.verdicts.results import Result, Verdict, shown, witness_of
 from riskproofs.verdicts.session import Session, Theorems, negation
 
@@ -85,10 +85,10 @@ class Checked(Theorems):
         raise TypeError('ask for one verdict, as in check(...).dominant.verdict == "proved"')
 
     @exclusive_property
-    def undefined(self) -> Fault | None:
+    def undefined(self) -> NoValue | None:
         """Where the formula has no value, if that is why every property is refuted."""
         witness = self.continuous.witness
-        return fault_of(self.session, witness) if witness and witness.cause else None
+        return no_value_at(self.session, witness) if witness and witness.cause else None
 
     def __repr__(self) -> str:
         if fault := self.undefined:

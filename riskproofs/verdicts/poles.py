@@ -20,7 +20,7 @@ from riskproofs.verdicts.session import Session
 MAX_CUTS, MAX_TRIES, TRY_SHARE = 4, 16, 0.1  # the last is of one question's budget
 
 
-class Fault(NamedTuple):
+class NoValue(NamedTuple):
     """A place with no value; and a part of the domain, if one is proved to be free of them."""
 
     witness: Witness
@@ -35,8 +35,8 @@ class Fault(NamedTuple):
         if self.domain is None:
             return ""
         return (
-            f"It is defined on {self.domain}: pass --domain '{self.domain}', "
-            f'or domain="{self.domain}" in an entry or in Python.'
+            f"It is defined on {self.domain}: try check --domain '{self.domain}', and likewise "
+            f'kinf; in an entry or in Python, write domain="{self.domain}".'
         )
 
     def to_json(self) -> dict[str, Any]:
@@ -44,12 +44,12 @@ class Fault(NamedTuple):
         return {"summary": self.summary, "cause": self.witness.cause, "defined_on": offered}
 
 
-def fault_of(session: Session, witness: Witness) -> Fault:
+def no_value_at(session: Session, witness: Witness) -> NoValue:
     for span in islice(_parts(session, witness), MAX_TRIES):
         narrower = replace(session.heading, axis=replace(session.heading.axis, span=span))
         if Session(narrower, session.decider.effort).show(Statement("defined"), TRY_SHARE):
-            return Fault(witness, span)
-    return Fault(witness, None)
+            return NoValue(witness, span)
+    return NoValue(witness, None)
 
 
 def _parts(session: Session, witness: Witness) -> Iterator[Range]:

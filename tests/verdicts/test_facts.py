@@ -82,7 +82,7 @@ def test_values_are_exact_at_ends_and_jumps():
 
 
 def test_an_undefined_formula_is_refused():
-    with pytest.raises(InputError, match="undefined at p = 1"):
+    with pytest.raises(InputError, match="undefined at 1"):
         verified("sharpe")
 
 
