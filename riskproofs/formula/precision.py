@@ -7,7 +7,8 @@ recursion limit, a functional's search, and the caches of balls.
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import wraps
 from typing import Any, Generic, ParamSpec, TypeVar
 
@@ -43,6 +44,17 @@ class working_precision:  # noqa: N801  (a class, since a generator would cost f
         if ctx.prec != self._before:
             ctx.prec = self._before
         CERTIFYING.release()
+
+
+@contextmanager
+def series_length(terms: int) -> Iterator[None]:
+    """A block in which flint keeps this many terms of a power series."""
+    with CERTIFYING:
+        before, ctx.cap = ctx.cap, terms
+        try:
+            yield
+        finally:
+            ctx.cap = before
 
 
 def exclusive(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:

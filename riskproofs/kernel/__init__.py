@@ -12,5 +12,6 @@ must prove each of them in turn. To audit the kernel, read in this order:
     regularity          where a term is analytic, and when one term may stand for another
     reading             what a formula means, as typed
     enclosures          interval arithmetic on terms
+    series              Taylor coefficients, exact and enclosed
     rules/              every rule, with its premises and its conclusion
 """

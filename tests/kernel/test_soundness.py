@@ -101,6 +101,18 @@ def change(name, meaning, span, part, new):
     return "change_of_variable", name, term(meaning), parse_range(span), term(part), term(new)
 
 
+def taylor(zero, order, letter, *plan):
+    return "taylor_forms", terms(zero), (order,), letter, 6, 64, plan
+
+
+def known(name, *texts):
+    return "classical_identity", name, *terms(*texts)
+
+
+def period(length, span):
+    return "periodicity", "p", term(length), parse_range(span)
+
+
 def theorem(claim, rule, *arguments):
     """What the kernel makes of this step, with premises from the search; None if nothing."""
     search, step = Search(TACTICS), None
@@ -113,6 +125,8 @@ def theorem(claim, rule, *arguments):
     return Checker().check(claim, step) if step else None
 
 
+LINE = "(-oo, oo)"
+FAR_OUT = over(p=LINE).assuming(P**3 - 1000, POSITIVE)
 STEP_UP = "Piecewise((0, p < 1/2), (1, True))"
 SPIKE = "Piecewise((1, p == 1/2), (0, True))"
 LOW_START = "Piecewise((-1, p == 0), (p**2, True))"
@@ -122,6 +136,46 @@ HALVES = (NONPOSITIVE, POSITIVE)
 
 # A claim that is false, or a question with no such answer; then a rule and its arguments.
 FALSE = [
+    # Taylor forms
+    (sign("sin(p) - p", NONNEGATIVE), *taylor("0", 3, "+", "t0", "f")),
+    (sign("sin(p) - p", NONNEGATIVE), *taylor("0", 3, "-", "t0", "f")),
+    (sign("p - sin(p)", POSITIVE, p="[0, 1]"), *taylor("0", 3, "+", "t0", "f")),
+    (sign("p - sin(p)", NONNEGATIVE, p="[-1, 1]"), *taylor("0", 3, "+", "t0", "f")),
+    (sign("p - sin(p) - p**2/10**80", NONNEGATIVE), *taylor("0", 3, "+", "t0", "f")),
+    (sign("p**2 - exp(-500)", NONNEGATIVE), *taylor("0", 2, "+", "t0", "f")),
+    (sign("p**2 - 2*p**9", NONNEGATIVE), *taylor("0", 2, "+", "t0", "f")),
+    (sign("p**2 - 2*p**3", NONNEGATIVE), *taylor("0", 2, "+", "t0", "p<1/4", "f")),
+    (sign("p**2 - 2*p**3", NONNEGATIVE), *taylor("0", 2, "+", "t0", "p<1/4", "f", "o")),
+    (sign("p**2 - 2*p**3", NONNEGATIVE), *taylor("0", 2, "+", "p<1/4", "t0", "f", "f")),
+    (sign("p**2", POSITIVE, p="[-1, 1]"), *taylor("0", 0, "+", "t0", "f")),
+    (sign("p**2", POSITIVE, p="[-1, 1]"), *taylor("0", 2, "+", "t-1", "f")),
+    (sign("1 + 1/(10**9*p - 1)", POSITIVE), *taylor("2", 2, "+", "t", "f")),
+    (sign("p", POSITIVE, p="[-1, 1]"), *taylor("0", 2, "+", ".")),
+    (sign("-1 - p", POSITIVE), *taylor("log(-1)", 1, "-", ".")),
+    (sign("-1 - p", POSITIVE), *taylor("p", 1, "-", ".")),
+    # The mean value theorem
+    (sign("p - 1/2", POSITIVE), "mean_value_theorem", "p", (), (), False, POSITIVE),
+    (sign("p - 1/2", POSITIVE), "mean_value_theorem", "p", (), (), True, POSITIVE),
+    (sign("p - 1/2", NONZERO), "mean_value_theorem", "p", (), (), False, POSITIVE),
+    (sign("p - 1/2", POSITIVE), "mean_value_theorem", "p", terms("1/2"), (), False, POSITIVE),
+    (sign("1/2 - p", POSITIVE), "mean_value_theorem", "p", (), (), False, POSITIVE),
+    (sign("p - p*1", POSITIVE), "mean_value_theorem", "p", (), (), False, NONNEGATIVE),
+    (sign("p", POSITIVE, p="[0, 1]"), "mean_value_theorem", "p", (), (), False, POSITIVE),
+    (sign("1/(1/2 - p)", POSITIVE), "mean_value_theorem", "p", (), (), False, POSITIVE),
+    # Identities and periods
+    (sign("sin(p)", NEGATIVE), *known("symmetry of sin", "sin(p)", "p", "0")),
+    (sign("sin(-p)", POSITIVE), *known("symmetry of sin", "sin(-p)", "p", "0")),
+    (sign("sin(p)", NEGATIVE), *known("sine of a sum", "sin(p)", "p + log(-p)", "-log(-p)")),
+    (sign("(-p)**3", POSITIVE), *known("sin of asin", "3", "3", "0")),
+    (sign("2 - cos(p) - p/10", POSITIVE, p=LINE), *period("2*pi", "[0, 7]")),
+    (sign("cos(p/4)", POSITIVE, p=LINE), *period("2*pi", "[-4, 4]")),
+    (sign("cos(p**2/100)", POSITIVE, p=LINE), *period("2*pi", "[-4, 4]")),
+    (sign("cos(p)", POSITIVE, p=LINE), *period("2*pi", "[-1, 1]")),
+    (sign("cos(p)", POSITIVE, p=LINE), *period("-2*pi", "[-1, 1]")),
+    (sign("cos(p)", POSITIVE, p=LINE), *period("0", "[-1, 1]")),
+    (sign("1 + cos(pi*p)", POSITIVE, p=LINE), *period("2", "(-1, 1)")),
+    (Sign(term("cos(p)"), POSITIVE, FAR_OUT), *period("2*pi", "[0, 7]")),
+    (truth("cos(p) > p - 9", p=LINE), *period("2*pi", "[0, 7]")),
     # Signs
     (sign("p", POSITIVE, p="[0, 1]"), "interval_arithmetic", 64),
     (sign("1 - p**2", POSITIVE, p="(0, 1]"), "interval_arithmetic", 64),
@@ -270,6 +324,13 @@ FALSE = [
 
 # The same machinery does prove true claims, so the refusals above mean something.
 TRUE = [
+    (sign("p - sin(p)", POSITIVE), *taylor("0", 3, "+", "t0", "f")),
+    (sign("p - 1", NEGATIVE), "mean_value_theorem", "p", (), (), True, POSITIVE),
+    (
+        sign("sin(-p)", NEGATIVE),
+        *known("symmetry of sin", "sin(-p)", "p", "0"),
+    ),
+    (sign("2 + cos(p)", POSITIVE, p=LINE), *period("2*pi", "[0, 7]")),
     (sign("p - log(1 + p)", POSITIVE), "monotonicity", "p", "+", "l"),
     (sign("1/3 - p", NEGATIVE, p="(1/2, 1)"), "side_of_root", THIRD, P, False),
     (sign("p - 1", NEGATIVE), *change("u", "1 - p", "(0, 1)", "p - 1", "-u")),

@@ -10,6 +10,7 @@ from riskproofs.kernel.registry import RULES as RULES
 from riskproofs.kernel.rules import (  # noqa: F401
     cases,
     formulas,
+    identities,
     inequalities,
     limits,
     lines,
@@ -17,4 +18,5 @@ from riskproofs.kernel.rules import (  # noqa: F401
     refutations,
     shapes,
     structure,
+    taylor,
 )

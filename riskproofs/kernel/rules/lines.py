@@ -4,14 +4,24 @@ from dataclasses import replace
 from typing import Any
 
 from riskproofs.formula.calculus import derivative
-from riskproofs.formula.tree import ZERO, Expr
-from riskproofs.kernel.claims import Limit, Pattern, Sign, Somewhere
+from riskproofs.formula.tree import ZERO, Expr, sym
+from riskproofs.kernel.claims import Limit, Pattern, Sign, Somewhere, Terms
 from riskproofs.kernel.errors import ensure
 from riskproofs.kernel.premises import Premises
 from riskproofs.kernel.registry import rule
 from riskproofs.kernel.regularity import at, ensure_continuous
 from riskproofs.kernel.scopes import Line, Scope
-from riskproofs.kernel.signs import NULL, STRICT, WEAK, is_part, mirrored, opposite, within
+from riskproofs.kernel.signs import (
+    NONZERO,
+    NULL,
+    STRICT,
+    WEAK,
+    Signs,
+    is_part,
+    mirrored,
+    opposite,
+    within,
+)
 
 LONGEST_RUN = "+-" * 8
 LOWER, UPPER = "l", "u"  # the letters that name a line's ends
@@ -64,6 +74,28 @@ def monotonicity(claim: Sign, proof: Premises, name: str, slopes: str, ends: str
     if not claim.signs & NULL:
         # A zero would start a stretch of zeros, and an analytic function with one is zero.
         proof.require(Somewhere(claim.term, pattern, line, scope))
+
+
+@rule("by the mean value theorem in {0}")
+def mean_value_theorem(
+    claim: Sign, proof: Premises, name: str, lo: Terms, hi: Terms, upper: bool, slope: Signs
+) -> None:
+    """Premises: the variable `name` lies on a line, from `lo` to `hi`; where one is not given, from
+    the end of its range. No root or integrand in t moves along it. There t′ has the signs `slope`.
+    The limit of t at the lower or `upper` end is 0 or has a claimed sign, and t moves from there
+    only as the claimed signs allow.
+    Conclusion: t has the signs.
+    """
+    whole, scope = Line.across(name, claim.scope.ranges[name]), claim.scope.without(name)
+    line = replace(whole, lo=next(iter(lo), whole.lo), hi=next(iter(hi), whole.hi))
+    ensure(claim.signs != NONZERO, "a limit and a slope could cancel")
+    ensure(within(opposite(slope) if upper else slope, claim.signs), "that is not the sign")
+    ensure_continuous(claim.term, name)
+    proof.on_line(sym(name), line, claim.scope)
+    proof.rise(
+        ZERO, proof.require(Limit(claim.term, upper, line, scope)), claim.signs | NULL, scope
+    )
+    proof.signed(derivative(claim.term, name), slope, line.over(scope))
 
 
 @rule("since it keeps one sign")

@@ -32,6 +32,10 @@ def is_whole_power(term: Expr) -> bool:
     return term.op == "pow" and term.args[1].is_integer
 
 
+def is_rational_operation(term: Expr) -> bool:
+    return term.op in ("sym", "add", "mul") or is_whole_power(term)
+
+
 def base_and_exponent(factor: Expr) -> tuple[Expr, Expr]:
     base, exponent = factor.args if factor.op == "pow" else (factor, ONE)
     return base, exponent
@@ -129,6 +133,11 @@ def _sum(terms: Iterable[Expr]) -> Expr:
 
 def expanded(poly: Poly, main: str) -> Expr:
     return _sum(_monomial(monomial, c, main).expr for monomial, c in poly.items())
+
+
+def monomials(poly: Poly, main: str) -> tuple[Product, ...]:
+    found = (_monomial(monomial, c, main) for monomial, c in poly.items())
+    return tuple(sorted(found, key=lambda part: rank(part.expr)))
 
 
 def variables(term: Expr, scope: Scope) -> list[str]:

@@ -7,11 +7,19 @@ from riskproofs.kernel.rules.cases import vacuous_truth, weakening
 from riskproofs.kernel.rules.formulas import truth_value
 from riskproofs.prover.search import Search, Stuck, by
 from riskproofs.prover.tactics.cases import split_for, tidy
+from riskproofs.prover.tactics.kinks import at_kinks
+from riskproofs.prover.tactics.sign.one_variable import by_period
 
 
 def truth(search: Search, claim: Truth) -> None:
     """Split into cases until `where` is settled and each side is one term; then it is a sign."""
-    tidy(search, claim)
+    with search.nested(Truth):
+        tidy(search, claim)
+        by_period(search, claim)
+        _by_cases(search, claim)
+
+
+def _by_cases(search: Search, claim: Truth) -> None:
     try:
         if claim.where is not TRUE:
             included = Reader(search, claim.scope).decides(claim.where)
@@ -21,6 +29,8 @@ def truth(search: Search, claim: Truth) -> None:
         search.commit(claim, by(truth_value))
     except Stuck as failure:
         if split := split_for(search, claim.scope, failure.mixed, along_axis=True):
+            assert failure.mixed
+            at_kinks(search, claim, failure.mixed, split)
             search.commit(claim, split)
         raise
 

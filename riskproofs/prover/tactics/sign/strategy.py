@@ -16,7 +16,8 @@ from riskproofs.prover.algebra import forms
 from riskproofs.prover.algebra.solving import as_linear
 from riskproofs.prover.search import INVENTIVE_WORK, Memory, Search, Stuck, by, deepened
 from riskproofs.prover.tactics.cases import ZEROS, changing_bases, tidy, unwrapped
-from riskproofs.prover.tactics.sign.calculus import by_calculus, by_subdivision
+from riskproofs.prover.tactics.sign import identities, one_variable
+from riskproofs.prover.tactics.sign.calculus import BOLD, by_calculus, by_subdivision
 from riskproofs.prover.tactics.sign.detours import as_sum, summand_signs
 from riskproofs.prover.tactics.sign.facts import from_facts, from_roots
 
@@ -92,6 +93,8 @@ def sign(search: Search, claim: Sign) -> None:
         for zero in [arg for arg in term.args if not samples.signs(arg) & NONZERO]:
             parts = tuple(NULL if arg is zero else ANY for arg in term.args)
             search.attempt(claim, by(numerical.rule_of_signs, parts))
+    if term.op == "add" and seen & NONZERO and one_variable.is_preferred(search):
+        one_variable.as_written(search, claim)
     _by_factoring(search, claim)
 
 
@@ -186,6 +189,11 @@ def _irreducible(search: Search, claim: Sign) -> None:
     from_facts(search, claim)
     if claim.signs != NULL and term.free:
         search.attempt(claim, by(numerical.bernstein_coefficients))
+    samples = search.samples(scope)
+    if claim.signs & NULL and samples.points and not samples.signs(term) & NONZERO:
+        identities.as_identity(search, claim)
+    elif one_variable.is_preferred(search) or search.level >= BOLD:
+        one_variable.in_one_variable(search, claim)
     if inner := unwrapped(search, term, scope):
         with search.allowing(INVENTIVE_WORK[1] + INVENTIVE_WORK[search.level]):
             search.attempt(claim, inner.how)

@@ -1,0 +1,170 @@
+"""Tactics for a term that seems to be zero, though its normal form is not."""
+
+from functools import reduce
+
+from flint import fmpq
+
+from riskproofs.formula.evaluate.balls import ball
+from riskproofs.formula.tree import (
+    ONE,
+    PI,
+    ZERO,
+    Expr,
+    mul,
+    node,
+    num,
+    replaced,
+    substitute,
+    subterms,
+    sym,
+)
+from riskproofs.kernel.algebra import Monomial, Poly, identical, normal_form
+from riskproofs.kernel.claims import Sign
+from riskproofs.kernel.enclosures import cost
+from riskproofs.kernel.rules.cases import case_analysis, stronger_sign
+from riskproofs.kernel.rules.identities import IDENTITIES, A, B, classical_identity
+from riskproofs.kernel.rules.inequalities import identity
+from riskproofs.kernel.scopes import Scope
+from riskproofs.kernel.signs import ANY, EACH, NULL, opposite
+from riskproofs.prover.algebra import forms
+from riskproofs.prover.scouting.stretches import Stretch, stretch_of
+from riskproofs.prover.search import Idea, Search, by
+from riskproofs.prover.tactics.sign.detours import about
+from riskproofs.prover.tactics.sign.one_variable import mean_value
+
+MAX_MULTIPLE, MAX_REWRITINGS, MAX_DERIVATIVES, REWRITING_WORK = 32, 200, 3, 30
+ANCHORS = (ZERO, ONE, -ONE, num(1, 2))  # where functions have special values
+Rewriting = tuple[str, Expr, Expr]  # the name of an identity, and its two arguments
+
+
+def as_identity(search: Search, claim: Sign) -> None:
+    """By the classical identities; else by a zero derivative and one value."""
+    if claim.signs != NULL:
+        search.attempt(claim, by(stronger_sign, NULL))
+        return
+    by_rewriting(search, claim)
+    if search.nesting(as_identity) < MAX_DERIVATIVES:
+        for name in forms.variables(claim.term, claim.scope):
+            _as_constant(search, claim, stretch_of(claim.scope, name))
+
+
+def by_rewriting(search: Search, claim: Sign) -> None:
+    """Write all waves in those of a few angles, with no square of a cosine."""
+    steps = _expansion(search, claim.term, claim.scope) or _without_squares(claim.term, claim.scope)
+    for term, idea in reversed(steps):
+        if search.failure_of(about(claim, term), idea):
+            return
+    search.stop_if_proved(claim)
+
+
+def _rewritten(term: Expr, part: Expr, rewriting: Rewriting) -> tuple[Expr, Idea]:
+    name, a, b = rewriting
+    _, new = IDENTITIES[name]
+    result = replaced(term, part, substitute(new, {A.name: a, B.name: b}))
+    return result, by(classical_identity, name, part, a, b)
+
+
+def _expansion(search: Search, term: Expr, scope: Scope) -> list[tuple[Expr, Idea]]:
+    """Each term on the way, with the step that leads to the next."""
+    steps = []
+    for _ in range(MAX_REWRITINGS):
+        search.spend(REWRITING_WORK * cost(term))
+        parts = subterms(term)
+        angles = _Angles(parts, scope)
+        options = ((part, found) for part in parts if (found := angles.rewriting(part)))
+        if not (option := next(options, None)):
+            return steps
+        result, idea = _rewritten(term, *option)
+        steps.append((term, idea))
+        term = result
+    return []
+
+
+def _without_squares(term: Expr, scope: Scope) -> list[tuple[Expr, Idea]]:
+    """cosⁿ becomes a power of cos², and that becomes 1 - sin²."""
+    spread = forms.expanded(normal_form(term, scope.positive), scope.axis.name)
+    powers = [t for t in subterms(spread) if forms.is_whole_power(t) and t.args[0].op == "cos"]
+    powers = [t for t in powers if t.args[1].number > 1]
+    for power in powers:
+        wave, n = power.args[0], int(power.args[1].number.p)
+        if n > 2:
+            spread = replaced(
+                spread, power, mul(node("pow", wave**2, num(n // 2)), wave ** (n % 2))
+            )
+    steps = [(term, by(identity, spread))] * bool(powers and spread is not term)
+    for wave in dict.fromkeys(power.args[0] for power in reversed(powers)):
+        result, idea = _rewritten(spread, wave**2, ("square of a cosine", wave.args[0], ZERO))
+        steps.append((spread, idea))
+        spread = result
+    return steps
+
+
+class _Angles:
+    """The arguments of a term's functions, and the few angles of which its phases are sums."""
+
+    def __init__(self, parts: list[Expr], scope: Scope) -> None:
+        self.scope, self.main = scope, scope.axis.name
+        self.quantiles = [part.args[0] for part in parts if part.op == "Phi_inv"]
+        self.phases = [self._form(part.args[0]) for part in parts if part.op in ("sin", "cos")]
+
+    def _form(self, term: Expr) -> Poly:
+        return normal_form(term, self.scope.positive)
+
+    def _summands(self, form: Poly) -> list[tuple[Monomial, Expr]]:
+        bare = [(monomial, forms.expanded({monomial: fmpq(1)}, self.main)) for monomial in form]
+        return sorted(bare, key=lambda pair: (not pair[1].free, forms.rank(pair[1])))
+
+    def rewriting(self, part: Expr) -> Rewriting | None:
+        if part.op == "Phi_inv":
+            (x,) = part.args
+            mirrors = (y for y in self.quantiles if forms.rank(y) < forms.rank(x))
+            mirror = next((y for y in mirrors if identical(x + y, ONE)), None)
+            return mirror and ("symmetry of Phi_inv", mirror, ZERO)
+        if part.op == "asinh":
+            return "asinh as a logarithm", part.args[0], ZERO
+        if f"symmetry of {part.op}" not in IDENTITIES or not (form := self._form(part.args[0])):
+            return None
+        (monomial, angle), *others = self._summands(form)
+        if part.op in ("sin", "cos") and others:
+            first = form[monomial] * angle
+            return _of_sum(part, first, forms.simplified(part.args[0] - first, self.scope))
+        if form[monomial] < 0:
+            return f"symmetry of {part.op}", forms.simplified(-part.args[0], self.scope), ZERO
+        if part.op in ("sin", "cos") and angle is not PI:
+            return self._of_multiple(part, monomial, angle, form[monomial])
+        return None
+
+    def _of_multiple(
+        self, wave: Expr, monomial: Monomial, angle: Expr, size: fmpq
+    ) -> Rewriting | None:
+        is_inverse = angle.op in ("atan", "asin")
+        sizes = [phase[monomial] for phase in self.phases if monomial in phase]
+        unit = abs(reduce(fmpq.gcd, sizes + [fmpq(1)] * is_inverse))
+        if 1 < (n := int((size / unit).p)) <= MAX_MULTIPLE:
+            return _of_sum(wave, n // 2 * unit * angle, (n - n // 2) * unit * angle)
+        if is_inverse and size == 1 == unit:
+            return f"{wave.op} of {angle.op}", angle.args[0], ZERO
+        return None
+
+
+def _of_sum(wave: Expr, a: Expr, b: Expr) -> Rewriting:
+    return "sine of a sum" if wave.op == "sin" else "cosine of a sum", a, b
+
+
+def _as_constant(search: Search, claim: Sign, stretch: Stretch) -> None:
+    """Start from a point with a special value, inside the stretch or at an end of it."""
+    x, (lo, hi) = sym(stretch.name), (end.place for end in stretch.ends)
+    for anchor in ANCHORS:
+        if anchor in (lo, hi):
+            break
+        if (lo is None or ball(anchor - lo) > 0) and (hi is None or ball(hi - anchor) > 0):
+            search.attempt(claim, by(case_analysis, x - anchor, EACH))
+            return
+    for end in stretch.ends:
+        if end.place and not end.open:
+            inside = opposite(end.side)
+            search.attempt(claim, by(case_analysis, x - end.place, (inside, ANY ^ inside)))
+            return
+    for end in sorted(stretch.ends, key=lambda end: end.place not in ANCHORS):
+        with search.nested(as_identity):
+            search.attempt(claim, mean_value(stretch, end.upper, NULL))
