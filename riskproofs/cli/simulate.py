@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from riskproofs.bandits.policies import POLICIES
 from riskproofs.cli import common
 from riskproofs.cli.numbers import columns
 from riskproofs.display import legible
@@ -36,7 +37,7 @@ PRINTED_IN_FULL = 10**7
     "policies",
     metavar="NAME",
     multiple=True,
-    help="rho-ts, rho-mts, rho-npts, rs-etc-m, rs-ucb-m, mixture-ts, uniform or FILE.py:CLASS, "
+    help=f"{', '.join(POLICIES)} or FILE.py:CLASS, "
     "with any settings as in 'rho-ts(prior=[0.5, 0.5])'. May be repeated.  "
     "[default: chosen from the verdicts]",
 )

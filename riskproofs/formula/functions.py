@@ -371,9 +371,9 @@ _DEFINED = (
 )
 # fmt: on
 
-_ELEMENTARY = (exp, log, sin, cos, atan, asin, asinh, floor)
-_SPECIAL = (Phi, Phi_inv, Beta, betainc, LambertW, Gamma, digamma, zeta, gammainc, student)
-FUNCTIONS: dict[str, Function] = {f.name: f for f in (*_ELEMENTARY, *_SPECIAL, *_DEFINED)}
+# Every record that has a name in this module is in the table.
+_NAMED = [record for record in globals().values() if isinstance(record, Function)]
+FUNCTIONS: dict[str, Function] = {f.name: f for f in (*_NAMED, *_DEFINED)}
 
 
 def by_definitions(tree: Expr) -> Expr:

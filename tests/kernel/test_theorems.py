@@ -60,7 +60,7 @@ def stated(name):
 
 
 def rule_table():
-    """Run this file to print the tables of docs/kernel.md."""
+    """Run this file to rewrite the tables of docs/kernel.md."""
     lines = []
     for module in dict.fromkeys(rule.check.__module__ for rule in RULES.values()):
         lines += ["", f"### `{module.rpartition('.')[2]}.py`", ""]
@@ -71,9 +71,13 @@ def rule_table():
     return "\n".join(lines[1:]) + "\n"
 
 
+def tables_on(page):
+    return page[page.index("### `") : page.index("\n## The certificate")]
+
+
 def test_the_docs_give_each_rule_as_its_code_states_it():
     page = (ROOT / "docs" / "kernel.md").read_text()
-    assert page[page.index("### `") : page.index("\n## The certificate")] == rule_table()
+    assert tables_on(page) == rule_table(), f"to refresh them, run python {__file__}"
 
 
 @pytest.mark.parametrize("name", RULES)
@@ -83,4 +87,6 @@ def test_a_rule_names_no_argument_that_it_lacks(name):
 
 
 if __name__ == "__main__":
+    page = (path := ROOT / "docs" / "kernel.md").read_text()
+    path.write_text(page.replace(tables_on(page), rule_table()))
     print(rule_table())

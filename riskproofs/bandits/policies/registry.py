@@ -1,4 +1,4 @@
-"""The built-in policies. A new one is a subclass of `Policy` and a line here."""
+"""Finding a policy: a built-in one by its name, or a user's own class."""
 
 import inspect
 import runpy
@@ -10,20 +10,11 @@ from pathlib import Path
 from pkgutil import resolve_name
 from typing import NamedTuple
 
+from riskproofs.bandits.policies import POLICIES
 from riskproofs.bandits.policies.base import Policy
 from riskproofs.bandits.policies.fingerprint import fingerprint
 from riskproofs.errors import InputError
 from riskproofs.io.files import read_text
-
-POLICIES = {
-    "rho-ts": "rho_ts:RhoTS",
-    "rho-mts": "rho_mts:RhoMTS",
-    "rho-npts": "rho_npts:RhoNPTS",
-    "rs-etc-m": "rs_etc_m:RsEtcM",
-    "rs-ucb-m": "rs_ucb_m:RsUcbM",
-    "mixture-ts": "mixture_ts:MixtureTS",
-    "uniform": "uniform:Uniform",
-}
 
 
 def policy_class(name: str) -> type[Policy]:

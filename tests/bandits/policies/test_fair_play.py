@@ -12,13 +12,14 @@ from click.testing import CliRunner
 
 import riskproofs
 from riskproofs import InputError, make_policy, simulate
+from riskproofs.bandits.policies import POLICIES
 from riskproofs.bandits.policies.holder import holder_on_range
 from riskproofs.cli import main
 
 STORED = Path(__file__).parents[2] / "data" / "version-1"
 NESTED = ["{0: 0.1, 0.5: 0.9, 1: 0}", "{0: 0.1, 0.5: 0.7, 1: 0.2}"]
 BETAS = ["beta(1, 3)", "beta(3, 1)"]
-LEARNERS = ["rho-mts", "rho-npts", "mixture-ts", "rs-etc-m", "rs-ucb-m"]
+LEARNERS = [name for name in POLICIES if name not in ("rho-ts", "uniform")]  # on any finite arms
 
 
 def command(*words):
