@@ -10,6 +10,7 @@ A formula defines a function f on I: where it is undefined at an end of I, f tak
 
 from dataclasses import dataclass
 
+from riskproofs.formula.ranges import Range
 from riskproofs.formula.tree import TRUE, Expr
 from riskproofs.kernel.scopes import Line, Scope
 from riskproofs.kernel.signs import Signs
@@ -165,7 +166,20 @@ class Truth:
     where: Expr = TRUE
 
 
-Conditional = Shape | Truth
+@dataclass(frozen=True)
+class Falsified:
+    """At each point that meets `where`, a condition is not true for some value of one more
+    variable, `name`, inside `span`.
+    """
+
+    formula: Expr  # the condition
+    name: str
+    span: Range
+    scope: Scope
+    where: Expr = TRUE
+
+
+Conditional = Shape | Truth | Falsified
 OnLine = Pattern | Somewhere | Limit
 OfTerm = Regular | Sign | Which | OnLine
 OfFormula = Branch | Value | Primitive | Profile | Trends | Conditional

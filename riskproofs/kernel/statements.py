@@ -24,7 +24,7 @@ from riskproofs.formula.tree import (
     num,
     substitute,
 )
-from riskproofs.kernel.claims import MEANINGS, Shape, Truth
+from riskproofs.kernel.claims import MEANINGS, Falsified, Shape, Truth
 from riskproofs.kernel.errors import ensure
 from riskproofs.kernel.replay import Checker, Sealed, Step, Theorem, _issue
 from riskproofs.kernel.scopes import Axis
@@ -102,7 +102,8 @@ class Statement:
 
     `ranges` and `when` narrow the subject's parameter values. The one property of a claim is
     "true". It "fails" at the point `data`, which has a formula for each variable: for every value
-    of the variables that occur in those formulas, the point is admitted and the claim is not true.
+    of the variables that occur in those formulas which meets `when`, the point is admitted and the
+    claim is not true. If one of them is named by `along`, it is not true at some value of that one.
     """
 
     property: str
@@ -111,11 +112,13 @@ class Statement:
     ranges: Mapping[str, Range] = field(default_factory=dict)
     when: Expr = TRUE
     data: tuple[Expr, ...] = ()
+    along: str = ""
 
     def claims(self, subject: Subject) -> list[Any]:
         """All of these must be proved. The first is the main one."""
         if subject.formula.op in CONDITIONS:
-            return self._claims_of_truth(subject.part(self.ranges, self.when))
+            return self._claims_of_truth(subject.part(self.ranges))
+        ensure(not self.along, "only a claim fails along a variable")
         subject, property = subject.part(self.ranges, self.when), self.property
         formula, axis = subject.formula, subject.axis
         if property == "definition":  # on a Bernoulli reward, it is the formula
@@ -135,12 +138,12 @@ class Statement:
         formula, where, *data = (substitute(t, fixed) for t in (formula, subject.where, *self.data))
         return [Shape(property, self.kind == "holds", formula, scope, where, tuple(data))]
 
-    def _claims_of_truth(self, subject: Subject) -> list[Truth]:
+    def _claims_of_truth(self, subject: Subject) -> list[Truth | Falsified]:
         ensure(self.property == "true" and not self.values, "a claim is true, or it is not")
         formula, axis, ranges = subject.formula, subject.axis, subject.ranges
         if self.kind == "holds":
-            ensure(not self.data, "only a counterexample has a point")
-            return [Truth(True, formula, axis.scope(ranges), subject.where)]
+            ensure(not (self.data or self.along), "only a counterexample has a point")
+            return [Truth(True, formula, axis.scope(ranges), subject.part({}, self.when).where)]
         ensure(self.kind == "fails" and len(self.data) == len(ranges), "that is not a point")
         point = dict(zip(ranges, self.data, strict=True))
         scope = axis.scope({name: ranges[name] for x in self.data for name in x.free})
@@ -148,8 +151,13 @@ class Statement:
         for name, span in ranges.items():
             admitted += range_conditions(point[name], span)
         admitted.append(substitute(subject.where, point))
-        failing = Truth(False, substitute(formula, point), scope)
-        return [failing, Truth(True, node("and", *admitted), scope)]
+        inside = Truth(True, node("and", *admitted), scope, self.when)
+        there, others = substitute(formula, point), scope.without(self.along)
+        ensure(self.when.free <= others.ranges.keys(), "the condition is on another variable")
+        if not self.along:
+            return [Truth(False, there, scope, self.when), inside]
+        ensure(self.along in scope.ranges, "the point does not move with that variable")
+        return [Falsified(there, self.along, ranges[self.along], others, self.when), inside]
 
     def _claims_at_witness(self, subject: Subject) -> list[Shape]:
         ensure(self.values.keys() == subject.ranges.keys(), "the witness must give every parameter")

@@ -15,6 +15,7 @@ from riskproofs.kernel.claims import (
     MEANINGS,
     Branch,
     Conditional,
+    Falsified,
     Limit,
     OnLine,
     Pattern,
@@ -285,7 +286,7 @@ class _Teller:
         if self.steps >= MAX_STEPS:
             ending = Paragraph(("The remaining steps are in the certificate.",))
             return [ending] if self.steps == MAX_STEPS else []
-        so = "This holds" if isinstance(claim, Truth) else "So it is"
+        so = "This holds" if isinstance(claim, Truth | Falsified) else "So it is"
         opening = (so,) if again else (*self._claim(theorem), *place)
         if conditions := conditions_of(claim.scope, given):
             opening += (" for ", *listed(conditions))
@@ -311,6 +312,9 @@ class _Teller:
             return (who, verb, *filled(MEANINGS[claim.property], claim.data))
         if isinstance(claim, Truth):
             return (maths(claim.formula), "" if claim.holds else " is false or undefined")
+        if isinstance(claim, Falsified):
+            line = Line.across(claim.name, claim.span)
+            return (maths(claim.formula), " is false somewhere on ", _between(line))
         if isinstance(claim, Primitive):
             return (maths(claim.formula), " can be integrated")
         assert isinstance(claim, Sign | Pattern | Somewhere | Limit)

@@ -122,5 +122,6 @@ def _read_statement(row: Any, terms: list[Expr], steps: list[Step]) -> Proof:
         {name: parse_range(x) for name, x in row.get("ranges", {}).items()},
         _earlier(row["when"], terms) if "when" in row else TRUE,
         tuple(_earlier(index, terms) for index in row.get("data", [])),
+        _typed(row.get("along", ""), str),
     )
     return Proof(statement, tuple(_earlier(index, steps) for index in row["proof"]))

@@ -15,7 +15,7 @@ from riskproofs.formula.ranges import Range
 from riskproofs.formula.syntax.tokens import fresh_name
 from riskproofs.formula.tree import TRUE, Expr, node, substitute, subterms, sym
 from riskproofs.kernel.algebra import identical
-from riskproofs.kernel.claims import MEANINGS, Shape, Truth
+from riskproofs.kernel.claims import MEANINGS, Falsified, Shape, Truth
 from riskproofs.kernel.errors import REFUSALS
 from riskproofs.kernel.rules.formulas import may_jump
 from riskproofs.kernel.scopes import Extended, Scope
@@ -122,7 +122,7 @@ def quantified(ranges: Mapping[str, Range], *conditions: Expr) -> Sentence:
 def statement_of(subject: Subject, established: Established) -> Sentence:
     """Exactly what the kernel has checked, given ρ."""
     with declaring([subject.axis.name, *subject.ranges]):
-        if isinstance(established.theorem.claim, Truth):
+        if isinstance(established.theorem.claim, Truth | Falsified):
             return _claim_statement(subject, established.statement)
         return _statement(subject, established)
 
@@ -141,7 +141,11 @@ def _claim_statement(subject: Subject, statement: Statement) -> Sentence:
         if x is not sym(name)
     ]
     point = (" at ", *listed(equations)) if equations else ()
-    return (maths(subject.formula), " is false or undefined", *point, *quantified(moving))
+    scope = quantified({x: moving[x] for x in moving if x != statement.along}, statement.when)
+    if statement.along:
+        some = (" for some ", in_range(statement.along, moving[statement.along]))
+        scope = (*some, ",", *scope) if scope else some
+    return (maths(subject.formula), " is false or undefined", *point, *scope)
 
 
 def _statement(subject: Subject, established: Established) -> Sentence:

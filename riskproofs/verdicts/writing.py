@@ -50,6 +50,7 @@ class Tables:
             "values": {name: str(x) for name, x in statement.values.items()},
             "ranges": {name: str(x) for name, x in statement.ranges.items()},
             "data": [self.term(term) for term in statement.data],
+            "along": statement.along,
         }
         row: dict[str, Any] = {"property": statement.property, "kind": statement.kind}
         row |= {key: value for key, value in optional.items() if value}

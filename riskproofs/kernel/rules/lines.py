@@ -5,9 +5,10 @@ from typing import Any
 
 from riskproofs.formula.calculus import derivative
 from riskproofs.formula.tree import ZERO, Expr, sym
-from riskproofs.kernel.claims import Limit, Pattern, Sign, Somewhere, Terms
+from riskproofs.kernel.claims import Falsified, Limit, Pattern, Sign, Somewhere, Terms
 from riskproofs.kernel.errors import ensure
 from riskproofs.kernel.premises import Premises
+from riskproofs.kernel.reading import COMPARISONS
 from riskproofs.kernel.registry import rule
 from riskproofs.kernel.regularity import at, ensure_continuous
 from riskproofs.kernel.scopes import Line, Scope
@@ -128,6 +129,21 @@ def point_value(claim: Somewhere, proof: Premises, x: Expr) -> None:
     ensure(claim.end is None, "one point says nothing about an end")
     proof.on_line(x, claim.line, claim.scope)
     proof.signed(at(claim.term, claim.line.name, x), STRICT[claim.pattern], claim.scope)
+
+
+@rule("comparing its sides")
+def counterexample_on_line(claim: Falsified, proof: Premises, link: Expr, letter: str) -> None:
+    """Premises: `link` is the condition, or a comparison that it joins to others with "and". Inside
+    the span its sides equal terms, whose difference has somewhere the sign `letter`, which makes
+    it false.
+    Conclusion: the condition is not true there.
+    """
+    joined = claim.formula.args if claim.formula.op == "and" else (claim.formula,)
+    ensure(link in joined and link.op in COMPARISONS, "the condition does not need that comparison")
+    ensure(not STRICT[letter] & COMPARISONS[link.op], "that sign makes it true")
+    line = Line.across(claim.name, claim.span)
+    first, second = (proof.term_of(side, line.over(claim.scope)) for side in link.args)
+    proof.require(Somewhere(first - second, letter, line, claim.scope))
 
 
 @rule("near an end, by its limit there")

@@ -2,7 +2,7 @@
 
 from riskproofs.kernel import claims
 from riskproofs.prover.search import Tactic
-from riskproofs.prover.tactics import layout, limit, pattern, primitive, shape, truth
+from riskproofs.prover.tactics import falsified, layout, limit, pattern, primitive, shape, truth
 from riskproofs.prover.tactics.sign import strategy
 
 TACTICS: dict[type, Tactic] = {
@@ -19,4 +19,5 @@ TACTICS: dict[type, Tactic] = {
     claims.Primitive: primitive.primitive,
     claims.Shape: shape.shape,
     claims.Truth: truth.truth,
+    claims.Falsified: falsified.falsified,
 }
