@@ -7,11 +7,11 @@ import re
 import sys
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
+from riskproofs.catalog.arguments import unambiguous
 from riskproofs.catalog.domains import Domain
-from riskproofs.catalog.entry import builtin_paths, find_entry, is_path, read_entry
+from riskproofs.catalog.entry import builtin_paths, ready_made, stored
 from riskproofs.catalog.functional import PROPERTIES, Functional
 from riskproofs.catalog.parameters import (
     Assigned,
@@ -47,21 +47,7 @@ def builtin_ids() -> list[str]:
     return list(builtin_paths())
 
 
-def ready_made(thing: object) -> Functional | None:
-    """The thing itself, or the functional of a `Checked` or a `Verified`."""
-    inner = getattr(thing, "functional", thing)
-    return inner if isinstance(inner, Functional) else None
-
-
-def stored(thing: object) -> Functional | None:
-    """The entry that an id or a path stands for."""
-    if isinstance(thing, os.PathLike):
-        return read_entry(Path(thing))
-    if isinstance(thing, str) and (thing in builtin_paths() or is_path(thing)):
-        return read_entry(find_entry(thing))
-    return None
-
-
+@unambiguous()
 def functional(
     thing: object, /, *, domain: Domain = None, parameters: Assigned = None, **keywords: object
 ) -> Functional:

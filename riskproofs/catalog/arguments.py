@@ -9,8 +9,8 @@ from contextlib import suppress
 from functools import wraps
 from typing import Any, ParamSpec, TypeVar
 
-from riskproofs.catalog import ready_made, stored
 from riskproofs.catalog.domains import Domain as Domain
+from riskproofs.catalog.entry import ready_made, stored
 from riskproofs.catalog.parameters import Assigned as Assigned
 from riskproofs.catalog.parameters import merged as merged
 from riskproofs.catalog.variable import P

@@ -92,6 +92,21 @@ def is_path(name: str) -> bool:
     return name.lower().endswith(".toml")
 
 
+def ready_made(thing: object) -> Functional | None:
+    """The thing itself, or the functional of a `Checked` or a `Verified`."""
+    inner = getattr(thing, "functional", thing)
+    return inner if isinstance(inner, Functional) else None
+
+
+def stored(thing: object) -> Functional | None:
+    """The entry that an id or a path stands for."""
+    if isinstance(thing, os.PathLike):
+        return read_entry(Path(thing))
+    if isinstance(thing, str) and (thing in builtin_paths() or is_path(thing)):
+        return read_entry(find_entry(thing))
+    return None
+
+
 def read_entry(path: Path, inside: tuple[str, ...] = ()) -> Functional:
     """The entry in a file; `inside` are the blends whose reading led here."""
     real = os.path.realpath(path)
