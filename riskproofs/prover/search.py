@@ -145,6 +145,13 @@ class Search(Premises):
         finally:
             self.level, self.deepening = before
 
+    @contextmanager
+    def afresh(self) -> Iterator[None]:
+        """Let a `deepened` tactic go through its levels again."""
+        with self.at_level(DEEPEST):
+            self.deepening = False
+            yield
+
     def nesting(self, kind: object) -> int:
         """How many blocks of this kind the search is inside."""
         return self._nesting[kind]

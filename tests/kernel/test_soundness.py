@@ -119,6 +119,14 @@ def period(length, span):
     return "periodicity", "p", term(length), parse_range(span)
 
 
+def anchored(name, anchor, span, sides=ANY, kept=()):
+    return "extremum_on_curve", name, term(anchor), parse_range(span), terms(*kept), sides
+
+
+def given(claim, fact, signs):
+    return replace(claim, scope=replace(claim.scope, facts=((term(fact), signs),)))
+
+
 def theorem(claim, rule, *arguments):
     """What the kernel makes of this step, with premises from the search; None if nothing."""
     search, step = Search(TACTICS), None
@@ -138,6 +146,7 @@ SPIKE = "Piecewise((1, p == 1/2), (0, True))"
 LOW_START = "Piecewise((-1, p == 0), (p**2, True))"
 HIGH_START = "Piecewise((1, p == 0), (p**2, True))"
 THIRD = node("root", term("1/3 - p"), P, ZERO, ONE)
+QUADRANT = {"a": "(0, oo)", "u": "(0, oo)"}
 HALVES = (NONPOSITIVE, POSITIVE)
 
 # A claim that is false, or a question with no such answer; then a rule and its arguments.
@@ -182,6 +191,32 @@ FALSE = [
     (sign("1 + cos(pi*p)", POSITIVE, p=LINE), *period("2", "(-1, 1)")),
     (Sign(term("cos(p)"), POSITIVE, FAR_OUT), *period("2*pi", "[0, 7]")),
     (truth("cos(p) > p - 9", p=LINE), *period("2*pi", "[0, 7]")),
+    # Several variables
+    (sign("a**2 + u**2 - 2.001*a*u", NONNEGATIVE, **QUADRANT), "difference_substitution", 6),
+    (sign("a**2 + u**2 - 2*a*u", POSITIVE, **QUADRANT), "difference_substitution", 6),
+    (sign("a**2 + u**2 - 2*a*u", NONPOSITIVE, **QUADRANT), "difference_substitution", 6),
+    (sign("a**2 - u", NONNEGATIVE, **QUADRANT), "difference_substitution", 6),
+    (sign("a**2 + a*u", NONNEGATIVE, a="(-oo, oo)", u="[0, 1]"), "difference_substitution", 6),
+    (sign("a", POSITIVE, a="[0, 1]"), "difference_substitution", 6),
+    (sign("(a - u)**2 - 1/100", NONNEGATIVE, **QUADRANT), *anchored("a", "u", "(0, oo)")),
+    (sign("(a - u)**2", POSITIVE, **QUADRANT), *anchored("a", "u", "(0, oo)")),
+    (sign("(a - u)**2", POSITIVE, **QUADRANT), *anchored("a", "u", "(0, oo)", NONZERO)),
+    (sign("(a - u)**2", NONZERO, **QUADRANT), *anchored("a", "u", "(0, oo)")),
+    (sign("a - u", NONNEGATIVE, **QUADRANT), *anchored("a", "u", "(0, oo)")),
+    (sign("a - u", NONNEGATIVE, **QUADRANT), *anchored("a", "u", "(0, oo)", NONNEGATIVE)),
+    (sign("a - 1", NONNEGATIVE, a="(0, 2)"), *anchored("a", "1", "[1, 2)")),
+    (sign("a**2 - 1", NONNEGATIVE, a="[0, 1]"), *anchored("a", "-1", "[0, 1]")),
+    (sign("a - a", POSITIVE, a="(0, 1)"), *anchored("a", "0", "[0, 1)", POSITIVE)),
+    (sign("-1/a - 1", NONNEGATIVE, a="[1, 2]"), *anchored("a", "-1", "[-1, 2]", POSITIVE)),
+    (sign("u - a", NONNEGATIVE, **QUADRANT), *anchored("a", "a/2", "(0, oo)")),
+    (
+        given(sign("a**3 - 3*a - 2", NONNEGATIVE, a="[-1, 1.9]"), "a**2 - 1", NONNEGATIVE),
+        *anchored("a", "-1", "[-1, 1.9]", kept=["a**2 - 1"]),
+    ),
+    (
+        given(sign("(a - u)**2 - 1", NONNEGATIVE, **QUADRANT), "a - u", POSITIVE),
+        *anchored("a", "u - 1", "(-oo, oo)", kept=["a - u"]),
+    ),
     # Signs
     (sign("p", POSITIVE, p="[0, 1]"), "interval_arithmetic", 64),
     (sign("1 - p**2", POSITIVE, p="(0, 1]"), "interval_arithmetic", 64),

@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from riskproofs.formula.calculus import derivative
+from riskproofs.formula.ranges import Range
 from riskproofs.formula.tree import ZERO, Expr, sym
 from riskproofs.kernel.claims import Falsified, Limit, Pattern, Sign, Somewhere, Terms
 from riskproofs.kernel.errors import ensure
@@ -13,13 +14,17 @@ from riskproofs.kernel.registry import rule
 from riskproofs.kernel.regularity import at, ensure_continuous
 from riskproofs.kernel.scopes import Line, Scope
 from riskproofs.kernel.signs import (
+    ANY,
+    NEGATIVE,
     NONZERO,
     NULL,
+    POSITIVE,
     STRICT,
     WEAK,
     Signs,
     is_part,
     mirrored,
+    of_product,
     opposite,
     within,
 )
@@ -97,6 +102,48 @@ def mean_value_theorem(
         ZERO, proof.require(Limit(claim.term, upper, line, scope)), claim.signs | NULL, scope
     )
     proof.signed(derivative(claim.term, name), slope, line.over(scope))
+
+
+def is_affine(term: Expr, name: str) -> bool:
+    """Whether a term is a·x + b as written, so that x has no say in where it is regular."""
+    varying = [arg for arg in term.args if name in arg.free]
+    linear = term.op == "add" or (term.op == "mul" and len(varying) == 1)
+    return not varying or (linear and all(is_affine(arg, name) for arg in varying))
+
+
+@rule("from its value at {0} = {1}, and its slope in {0}")
+def extremum_on_curve(
+    claim: Sign, proof: Premises, name: str, anchor: Expr, span: Range, kept: Terms, sides: Signs
+) -> None:
+    """Premises: no root or integrand in t moves with the variable `name`, called x. Its range is
+    widened to `span`, and of the facts about it only those `kept` remain, which are affine in x and
+    leave an interval. `anchor` is a regular term in the other variables, and lies in that interval.
+    In the scope, x − `anchor` has the signs `sides`. On those sides of `anchor`, and at it, t is
+    regular, and as x leaves `anchor` t moves weakly towards the claimed sign, which it has at
+    `anchor`. If x is never `anchor` and the sign is strict, the slope is strict and the value weak.
+    Conclusion: t has that sign.
+    """
+    term, scope, x = claim.term, claim.scope, sym(name)
+    direction, rest = claim.signs & NONZERO, scope.without(name)
+    ensure(direction in (POSITIVE, NEGATIVE), "that is not one sign")
+    ensure(span.covers(scope.ranges[name]), "the range is narrowed")
+    ensure_continuous(term, name)
+    proof.in_range(anchor, span, rest)
+    facts = tuple((fact, signs) for fact, signs in scope.facts if fact in kept)
+    for fact, signs in facts:
+        ensure(is_affine(fact, name) and signs != NONZERO, "a fact may leave a gap")
+        proof.signed(at(fact, name, anchor), signs, rest)
+    wider = replace(rest.with_range(name, span), facts=rest.facts + facts)
+    if sides != ANY:
+        proof.signed(x - anchor, sides, scope)
+    slack = NULL if (sides | claim.signs) & NULL else 0  # in the slope; if none, the value has it
+    for side in (NEGATIVE, POSITIVE):
+        if sides & side and (closed := wider.assuming(x - anchor, side | NULL)):
+            proof.regular(term, closed)
+    proof.signed(at(term, name, anchor), claim.signs if slack else direction | NULL, rest)
+    for side in (NEGATIVE, POSITIVE):
+        if sides & side and (beyond := wider.assuming(x - anchor, side)):
+            proof.signed(derivative(term, name), of_product(side, direction) | slack, beyond)
 
 
 @rule("since it keeps one sign")

@@ -1,8 +1,8 @@
 """Signs that are settled by computing: with signs, intervals, boxes, or coefficients."""
 
-from collections.abc import Sequence
-from itertools import product
-from math import prod
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate, permutations, product
+from math import comb, prod
 
 from flint import arb, fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 
@@ -15,10 +15,23 @@ from riskproofs.kernel.enclosures import Box, Boxes, box_of, cost, enclose, to_r
 from riskproofs.kernel.errors import ensure
 from riskproofs.kernel.premises import Premises
 from riskproofs.kernel.registry import rule
-from riskproofs.kernel.signs import ANY, NULL, Signs, of_interval, of_number, of_operation, within
+from riskproofs.kernel.scopes import Scope
+from riskproofs.kernel.signs import (
+    ANY,
+    NONNEGATIVE,
+    NONPOSITIVE,
+    NULL,
+    Signs,
+    of_interval,
+    of_number,
+    of_operation,
+    within,
+)
 
 MIN_BITS, MAX_BITS = 2, 16_384
 MAX_COEFFICIENTS, MAX_DEGREE, MAX_CORNERS = 20_000, 1_000, 256
+MAX_ORDERED, MAX_ROUNDS, ORDER_WORK, TERMS_PER_WORK = 6, 20, 40, 50  # in difference substitution
+HALF_LINES = Range(None, fmpq(0), True, False), Range(fmpq(0), None, False, True)
 # A subdivision, in preorder. "x<c" cuts a box; each other letter ends one, and says why it is done.
 PLAIN, MEAN_VALUE, OUTSIDE = ".", "m", "o"
 
@@ -94,9 +107,7 @@ def bernstein_coefficients(claim: Sign, proof: Premises) -> None:
     proof.spend(prod(int(degree) + 2 for degree in degrees))
     faces: list[Sequence[int | None]] = []
     for i, leaf in enumerate(leaves):
-        known = claim.scope.ranges[leaf.name] if leaf.op == "sym" else None
-        span = known or to_range(enclose(leaf, claim.scope))
-        poly, surviving = _on_half_line(poly, i, degrees[i], span)
+        poly, surviving = _on_half_line(poly, i, degrees[i], _range_of(leaf, claim.scope))
         faces.append(surviving or [None])
     signs = {of_number(c) for c in poly.coeffs()}
     ensure(len(signs) <= 1 and within(sum(signs), claim.signs), "the coefficients' signs differ")
@@ -108,6 +119,63 @@ def bernstein_coefficients(claim: Sign, proof: Premises) -> None:
                 for exponents in poly.monoms()
             )
             ensure(any(survives), "the polynomial has a zero")
+
+
+@rule("as a polynomial, by successive difference substitution")
+def difference_substitution(claim: Sign, proof: Premises, rounds: int) -> None:
+    """Premises: t is a polynomial in some of its parts. The range of each is mapped to y ≥ 0, in
+    two halves if it is the whole line, and the polynomial is made homogeneous. For each order of
+    the variables, it is written in the least of them and their successive differences. Within
+    `rounds` such rounds, all the coefficients of each polynomial have one sign.
+    Conclusion: t has that sign, or is zero.
+    """
+    ensure(claim.signs in (NONNEGATIVE, NONPOSITIVE), "the sign must be weak")
+    poly, leaves = _as_polynomial(claim.term if claim.signs == NONNEGATIVE else -claim.term)
+    ensure(len(leaves) <= MAX_ORDERED and rounds <= MAX_ROUNDS, "too many orders")
+    polys, degrees = [poly], poly.degrees()
+    for i, leaf in enumerate(leaves):
+        span = _range_of(leaf, claim.scope)
+        pieces = HALF_LINES if span.lo is None and span.hi is None else (span,)
+        proof.spend(len(polys) * prod(int(degree) + 2 for degree in degrees))
+        polys = [_on_half_line(p, i, degrees[i], piece)[0] for p in polys for piece in pieces]
+    forms = _unsettled(map(_homogeneous, polys))
+    for _ in range(rounds):
+        forms = _unsettled(part for form in forms for part in _in_differences(form, proof))
+    ensure(not forms, "the coefficients' signs differ")
+
+
+def _range_of(leaf: Expr, scope: Scope) -> Range:
+    return scope.ranges[leaf.name] if leaf.op == "sym" else to_range(enclose(leaf, scope))
+
+
+def _homogeneous(poly: fmpq_mpoly) -> fmpq_mpoly:
+    """A form that equals the polynomial where its further variable, if it needs one, is 1."""
+    degree = poly.total_degree()
+    if all(sum(e) == degree for e in poly.monoms()):
+        return poly
+    ring = fmpq_mpoly_ctx.get(("x", poly.context().nvars() + 1))
+    return ring.from_dict({(*e, degree - sum(e)): c for e, c in poly.terms()})
+
+
+def _unsettled(forms: Iterable[fmpq_mpoly]) -> list[fmpq_mpoly]:
+    """Those with a negative coefficient, each once."""
+    found = {}
+    for form in forms:
+        coefficients = form.coeffs()
+        if min(coefficients, default=0) < 0:
+            ensure(sum(coefficients) >= 0, "the polynomial has the other sign somewhere")
+            found[str(form)] = form
+    return list(found.values())
+
+
+def _in_differences(form: fmpq_mpoly, proof: Premises) -> Iterator[fmpq_mpoly]:
+    """The form on each part of y >= 0 in which its variables are in one order."""
+    ys = form.context().gens()
+    size = comb(int(form.total_degree()) + len(ys) - 1, len(ys) - 1)
+    ensure(size <= MAX_COEFFICIENTS, "a large polynomial")
+    for rising in permutations(accumulate(ys)):
+        proof.spend(ORDER_WORK + size * (len(ys) + len(form) // TERMS_PER_WORK))
+        yield form.compose(*rising)
 
 
 def _on_half_line(

@@ -48,6 +48,7 @@ def _compare(search: Search, claim: Truth, link: Expr) -> None:
     if not (isinstance(first, Expr) and isinstance(second, Expr)):
         raise Stuck(final=True, point=next(iter(search.samples(claim.scope).points), None))
     try:
-        search.signed(first - second, COMPARISONS[link.op], claim.scope)
+        with search.nested(Truth):
+            search.signed(first - second, COMPARISONS[link.op], claim.scope)
     except Stuck as failure:
         raise Stuck(failure.final, failure.point) from None

@@ -16,7 +16,7 @@ from riskproofs.prover.algebra import forms
 from riskproofs.prover.algebra.solving import as_linear
 from riskproofs.prover.search import INVENTIVE_WORK, Memory, Search, Stuck, by, deepened
 from riskproofs.prover.tactics.cases import ZEROS, changing_bases, tidy, unwrapped
-from riskproofs.prover.tactics.sign import identities, one_variable
+from riskproofs.prover.tactics.sign import identities, one_variable, several
 from riskproofs.prover.tactics.sign.calculus import BOLD, by_calculus, by_subdivision
 from riskproofs.prover.tactics.sign.detours import as_sum, summand_signs
 from riskproofs.prover.tactics.sign.facts import from_facts, from_roots
@@ -68,8 +68,17 @@ def _plain_signs(search: Search, term: Expr, scope: Scope) -> Signs:
     return enclosed_signs(search, term, scope) & dict(scope.facts).get(term, ANY)
 
 
-@deepened
 def sign(search: Search, claim: Sign) -> None:
+    """A claim that has been reduced to one variable may use every level, whatever the caller's."""
+    if not several.is_reduced(search, claim):
+        _sign(search, claim)
+        return
+    with search.nested(several.is_reduced), search.afresh():
+        _sign(search, claim)
+
+
+@deepened
+def _sign(search: Search, claim: Sign) -> None:
     """Try what is plain; give up if a sample says no; then take the term apart, or factor it."""
     term, signs = claim.term, claim.signs
     _plainly(search, claim)
@@ -206,6 +215,8 @@ def _irreducible(search: Search, claim: Sign) -> None:
                 as_sum(search, claim, *[forms.expanded(part, main) for part in parts])
                 search.stop_if_proved(claim)
         _completed_square(search, claim)
+    if several.applies(search, claim):
+        several.by_reductions(search, claim)
     by_calculus(search, claim)
 
 

@@ -1,0 +1,199 @@
+"""A sign from the value on a curve x = anchor, away from which the term moves towards that sign.
+
+The curve is where the term is least: a critical point in x, a bound on x, or where it is tight.
+"""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import reduce
+from typing import NamedTuple
+
+from flint import fmpq
+
+from riskproofs.formula.calculus import NoDerivativeError, derivative
+from riskproofs.formula.ranges import Range
+from riskproofs.formula.tree import ONE, ZERO, Expr, num, subterms, sym
+from riskproofs.kernel.claims import Sign
+from riskproofs.kernel.errors import REFUSALS
+from riskproofs.kernel.regularity import at, conditions
+from riskproofs.kernel.rules.lines import extremum_on_curve, is_affine
+from riskproofs.kernel.scopes import Scope, bounds
+from riskproofs.kernel.signs import ANY, NEGATIVE, NONZERO, NULL, POSITIVE, Signs, of_product
+from riskproofs.prover.algebra.forms import Product, groups, is_whole_power, variables
+from riskproofs.prover.algebra.solving import as_linear, zeros
+from riskproofs.prover.sampling.samples import sign_of
+from riskproofs.prover.search import Idea, Memory, Search, by
+from riskproofs.prover.tactics.cases import bases
+from riskproofs.prover.tactics.sign import slopes
+
+SOLVING_WORK = 600
+_HALF_LINE, _LINE = Range(fmpq(0), None, True, True), Range(None, None, True, True)
+
+
+class Descent(NamedTuple):
+    """term / divisor has its sign by this rule, and its slope is this hard."""
+
+    divisor: Expr
+    quotient: Expr
+    how: Idea
+    hardness: tuple[int, ...]
+
+
+_DESCENTS = Memory[Sign, list[Descent]]()
+
+
+def descents(search: Search, claim: Sign) -> list[Descent]:
+    """All that the samples support, with the simplest slopes first."""
+    known = _DESCENTS.of(search)
+    if claim not in known:
+        found = []
+        for name in variables(claim.term, claim.scope):
+            with suppress(NoDerivativeError, *REFUSALS):
+                found += _descents_in(search, claim, name)
+        known[claim] = sorted(found, key=lambda descent: descent.hardness)
+    return known[claim]
+
+
+def _descents_in(search: Search, claim: Sign, name: str) -> Iterator[Descent]:
+    scope, samples = claim.scope, search.samples(claim.scope)
+    usual = landmarks(search, claim, name)
+    for divisor, quotient in _quotients(search, claim.term, name, scope):
+        signs = of_product(claim.signs, samples.signs(divisor))
+        slope = derivative(quotient, name)
+        if not samples.signs(slope) & NONZERO:
+            continue
+        turns = samples.signs(slope) & NONZERO == NONZERO
+        critical = crossings(search, slope, name, scope) if turns else []
+        for anchor in dict.fromkeys([*usual, *critical]):
+            if _moves_away(search, slope, sym(name) - anchor, signs, scope) and (
+                how := _from_anchor(search, Sign(quotient, signs, scope), name, anchor)
+            ):
+                yield Descent(divisor, quotient, how, hardness(search, slope, scope))
+                break
+
+
+def _moves_away(search: Search, slope: Expr, offset: Expr, signs: Signs, scope: Scope) -> bool:
+    samples = search.samples(scope)
+    pairs = zip(samples.values(slope), samples.values(offset), strict=True)
+    return not any(sign_of(a * b) & NONZERO & ~signs for a, b in pairs)
+
+
+def hardness(search: Search, term: Expr, scope: Scope) -> tuple[int, ...]:
+    """Of the hardest factor: whether it has several variables, its functions, and its size."""
+
+    def measure(factor: Expr) -> tuple[int, ...]:
+        parts = [part for part in subterms(factor) if part.free]
+        functions = sum(map(is_transcendental, parts))
+        return len(factor.free) > 1, functions, len(parts)
+
+    search.factored(term, scope)
+    sums = [base for base in bases(term, scope) if base.op == "add"]
+    plain = search.samples(scope).signs
+    mixed = [s for s in sums if reduce(int.__or__, map(plain, s.args)) & NONZERO == NONZERO]
+    return max(map(measure, mixed), default=(0, 0, 0))
+
+
+def is_transcendental(part: Expr) -> bool:
+    return bool(part.free) and part.op not in ("sym", "add", "mul") and not is_whole_power(part)
+
+
+def _quotients(search: Search, term: Expr, name: str, scope: Scope) -> list[tuple[Expr, Expr]]:
+    """Also divide by what the transcendental summands share, and by the distance from a bound."""
+    found = dict(slopes.quotients(search, term, name, scope))
+    parts = groups(term, name, scope)
+    hard = [
+        slopes.steady_factors(search, part, name, scope)
+        for part in parts
+        if any(is_transcendental(x) and name in x.free for x in subterms(part.expr))
+    ]
+    if hard:
+        shared = {b: e for b, e in hard[0].powers.items() if all(b in h.powers for h in hard)}
+        divisor = Product(fmpq(1), shared, hard[0].main)
+        found.setdefault(divisor.expr, slopes.divided(parts, divisor))
+    samples = search.samples(scope)
+    distances = [t for t, signs in scope.facts if name in t.free and signs in (POSITIVE, NEGATIVE)]
+    if search.level > 1 or len(distances) > 1:
+        found |= {d * t: q / t for t in distances for d, q in found.items()}
+    return [(d, q) for d, q in found.items() if samples.signs(d) in (POSITIVE, NEGATIVE)]
+
+
+def crossings(search: Search, term: Expr, name: str, scope: Scope) -> list[Expr]:
+    """Closed forms for where the factors of a term vanish."""
+    search.factored(term, scope)
+    found = []
+    for base in bases(term, scope):
+        if name in base.free:
+            search.spend(SOLVING_WORK)
+            found += zeros(base, name, scope)
+    return found
+
+
+def landmarks(search: Search, claim: Sign, name: str) -> list[Expr]:
+    """Values of a variable at which a claim may be tight: its bounds, and simple curves."""
+    term, scope, span = claim.term, claim.scope, claim.scope.ranges[name]
+    others = [sym(other) for other in sorted(term.free - {name})]
+    fences = []
+    for fact in [fact for fact, _ in scope.facts if name in fact.free]:
+        fences += crossings(search, fact, name, scope)
+    found = [*fences, *[num(end) for end in (span.lo, span.hi) if end is not None]]
+    found += [ZERO, ONE, *others, *[form for y in others for form in (-y, 1 - y, 1 / y)]]
+    for part in subterms(term):  # where an inner argument takes its usual value
+        inner = part.args[0] if is_transcendental(part) else ZERO
+        if line := as_linear(inner - int(part.op in ("log", "pow")), name):
+            found.append(line.zero)
+    for other in others:  # along a tight curve every slope vanishes
+        slope = derivative(term, other.name)
+        if search.samples(scope).signs(slope) & NONZERO == NONZERO:
+            found += crossings(search, slope, name, scope)
+    found += [2 * fence for fence in fences]  # the mirror image of 0
+    return list(dict.fromkeys(found))
+
+
+def _from_anchor(search: Search, claim: Sign, name: str, anchor: Expr) -> Idea | None:
+    """The rule's arguments, if the term seems regular at the anchor and has the sign there."""
+    term, scope = claim.term, claim.scope
+    rest = search.samples(scope.without(name))
+    sides = _sides(search, sym(name) - anchor, scope)
+    value = at(term, name, anchor)
+    needed = [*conditions(anchor), *[(at(t, name, anchor), s) for t, s in conditions(term)]]
+    if not all(rest.signs(t) and rest.agree(t, signs) for t, signs in needed):
+        return None
+    if not rest.agree(value, claim.signs if sides & NULL else claim.signs | NULL):
+        return None
+    own = scope.ranges[name]
+    closure = Range(own.lo, own.hi, own.lo is None, own.hi is None)
+    for span in (own, *_widened(closure), closure, _HALF_LINE, _LINE):
+        if span.covers(own) and all(rest.agree(t, signs) for t, signs in bounds(anchor, span)):
+            kept = tuple(
+                fact
+                for fact, signs in scope.facts
+                if name in fact.free and is_affine(fact, name) and signs != NONZERO
+                if rest.signs(at(fact, name, anchor)) & NONZERO
+                and rest.agree(at(fact, name, anchor), signs)
+            )
+            return by(extremum_on_curve, name, anchor, span, kept, sides)
+    return None
+
+
+def _widened(closure: Range) -> list[Range]:
+    """A range that gains one end, and not the other, at which the term may be singular."""
+    return [closure._replace(hi_open=True), closure._replace(lo_open=True)]
+
+
+def _sides(search: Search, offset: Expr, scope: Scope) -> Signs:
+    """The signs of x - anchor. It is taken to reach zero unless a strict bound says otherwise."""
+    seen = search.samples(scope).signs(offset) & NONZERO
+    limits = [*scope.facts, *[f for x in offset.free for f in bounds(sym(x), scope.ranges[x])]]
+    strict = [t for t, signs in limits if not signs & NULL and offset.free <= t.free]
+    apart = any(base in bases(t, scope) for t in strict for base in bases(offset, scope))
+    return (seen or ANY) | NULL * (not apart)
+
+
+def tight_curves(search: Search, claim: Sign, name: str) -> list[Expr]:
+    """The landmarks at which the term seems to vanish."""
+    rest = search.samples(claim.scope.without(name))
+    return [
+        anchor
+        for anchor in landmarks(search, claim, name)
+        if all(x.is_finite() and x.contains(0) for x in rest.values(at(claim.term, name, anchor)))
+    ]

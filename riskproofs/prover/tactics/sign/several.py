@@ -1,0 +1,124 @@
+"""The sign of a term in several variables: reduce it to signs in fewer, or of simpler terms.
+
+A reduction keeps the search's level, as a proof may need many in a row. What ends a bad one is its
+share of the work. They serve claims only: shapes are asked by the thousand, and most need none.
+"""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import partial
+from itertools import islice
+
+from riskproofs.formula.calculus import NoDerivativeError, derivative
+from riskproofs.formula.tree import subterms, sym
+from riskproofs.kernel.claims import Sign, Truth
+from riskproofs.kernel.errors import REFUSALS
+from riskproofs.kernel.rules.cases import case_analysis
+from riskproofs.kernel.rules.numerical import difference_substitution
+from riskproofs.kernel.scopes import Scope
+from riskproofs.kernel.signs import EACH, NONZERO, NULL
+from riskproofs.prover.algebra.forms import variables
+from riskproofs.prover.search import Idea, Search, Stuck, by
+from riskproofs.prover.tactics.cases import end_split
+from riskproofs.prover.tactics.sign import anchors, sides, slopes, substitutions
+from riskproofs.prover.tactics.sign.calculus import by_calculus, by_subdivision
+from riskproofs.prover.tactics.sign.detours import as_product
+from riskproofs.prover.tactics.sign.facts import between_bounds
+
+WORK = (0, 200_000, 600_000, 1_500_000, 3_000_000)  # for one reduction, by level
+SHARE = 0.7  # of the work that is left, at most
+MAX_NESTED, ROUNDS, MAX_ORDER = 9, 8, 3
+BREADTH = (0, 2, 4, 6, 10)  # reductions of one kind, by level
+Reduction = Callable[[], object]
+
+
+def applies(search: Search, claim: Sign) -> bool:
+    return bool(search.nesting(Truth)) and len(claim.scope.box) > 1
+
+
+def is_reduced(search: Search, claim: Sign) -> bool:
+    """Whether reductions have led to one variable, where the search starts from level 0 again."""
+    inside = search.nesting(by_reductions) and not search.nesting(is_reduced)
+    return bool(inside and search.level) and len(claim.scope.box) == 1
+
+
+def by_reductions(search: Search, claim: Sign) -> None:
+    """Try each reduction in turn, and then calculus."""
+    if search.level and search.nesting(by_reductions) < MAX_NESTED:
+        for reduction in _reductions(search, claim):
+            work = min(WORK[search.level], int(SHARE * (search.ceiling - search.spent)))
+            with search.nested(by_reductions), search.allowing(work), suppress(*REFUSALS):
+                reduction()
+            search.stop_if_proved(claim)
+    if not search.level:
+        by_calculus(search, claim)
+    with search.allowing(WORK[search.level]):
+        by_calculus(search, claim)
+    raise Stuck
+
+
+def _reductions(search: Search, claim: Sign) -> Iterator[Reduction]:
+    """Those that lose nothing come first."""
+    term, scope, breadth = claim.term, claim.scope, BREADTH[search.level]
+    changed = partial(substitutions.substituted, search, claim)
+
+    def trying(idea: Idea) -> Reduction:
+        return partial(search.attempt, claim, idea)
+
+    needs_facts = not search.samples(Scope(scope.axis, scope.box)).agree(term, claim.signs)
+    is_polynomial = not any(map(anchors.is_transcendental, subterms(term)))
+    if is_polynomial and claim.signs & NULL and not needs_facts:
+        yield trying(by(difference_substitution, ROUNDS))
+    if len(term.free) > 1:
+        for changes in islice(substitutions.symmetries(search, claim), breadth):
+            yield partial(changed, changes)
+    if changes := substitutions.without_roots(claim):
+        yield partial(changed, changes)
+    if is_polynomial and needs_facts:
+        yield partial(between_bounds, search, claim)
+    descents = [
+        partial(as_product, search, claim, divisor, quotient, how)
+        for divisor, quotient, how, _ in anchors.descents(search, claim)[:breadth]
+    ]
+    yield from descents[:1]
+    yield from map(trying, islice(sides.squarings(search, claim), breadth))
+    yield from map(trying, sides.logarithms(search, claim)[:breadth])
+    yield from descents[1:]
+    if scope.facts:
+        yield partial(between_bounds, search, claim)
+    for name in variables(term, scope):
+        yield partial(slopes.by_monotonicity, search, claim, name)
+    if all(span.lo is not None and span.hi is not None for _, span in scope.box):
+        yield partial(by_subdivision, search, claim)
+    if split := end_split(scope):
+        yield trying(split)
+        return
+    yield from map(trying, islice(_cuts(search, claim), breadth))
+    if search.level > 1 and not search.nesting(substitutions.inner_terms):
+        for change in islice(substitutions.inner_terms(search, claim), 2 * breadth):
+            yield partial(_with_inner_term, search, claim, change)
+
+
+def _with_inner_term(search: Search, claim: Sign, change: substitutions.Change) -> None:
+    with search.nested(substitutions.inner_terms), search.at_level(search.level - 1):
+        substitutions.substituted(search, claim, [change])
+
+
+def _cuts(search: Search, claim: Sign) -> Iterator[Idea]:
+    """Cases on each side of a curve on which a derivative changes sign, or the term is tight."""
+    term, scope, samples = claim.term, claim.scope, search.samples(claim.scope)
+    offsets = []
+    for name in variables(term, scope):
+        with suppress(NoDerivativeError, *REFUSALS):
+            slope = term
+            for _ in range(MAX_ORDER):
+                slope = derivative(slope, name)
+                if samples.signs(slope) & NONZERO == NONZERO:
+                    offsets += [
+                        sym(name) - x for x in anchors.crossings(search, slope, name, scope)
+                    ]
+            offsets += [sym(name) - x for x in anchors.tight_curves(search, claim, name)]
+    for offset in dict.fromkeys(offsets):
+        is_real = all(x.is_finite() for x in samples.values(offset))
+        if is_real and samples.signs(offset) & NONZERO == NONZERO:
+            yield by(case_analysis, offset, EACH)
