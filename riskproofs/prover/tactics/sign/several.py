@@ -99,7 +99,7 @@ def _reductions(search: Search, claim: Sign) -> Iterator[Reduction]:
             yield partial(_with_inner_term, search, claim, change)
 
 
-def _with_inner_term(search: Search, claim: Sign, change: substitutions.Change) -> None:
+def _with_inner_term(search: Search, claim: Sign, change: substitutions.Substitution) -> None:
     with search.nested(substitutions.inner_terms), search.at_level(search.level - 1):
         substitutions.substituted(search, claim, [change])
 

@@ -29,7 +29,7 @@ _USUAL_ENDS = (fmpq(-1), fmpq(0), fmpq(1))
 NEW = sym("_new")  # stands for the new variable, until it has a name
 
 
-class Change(NamedTuple):
+class Substitution(NamedTuple):
     """The variable `name` gives way to `meaning`, in terms of which it is `old`."""
 
     name: str
@@ -37,7 +37,7 @@ class Change(NamedTuple):
     old: Expr
 
 
-def substituted(search: Search, claim: Sign, changes: Sequence[Change]) -> None:
+def substituted(search: Search, claim: Sign, changes: Sequence[Substitution]) -> None:
     """Prove the claim in new variables, if it seems to hold on their whole ranges."""
     steps = []
     for name, meaning, old in changes:
@@ -65,7 +65,7 @@ def _span(search: Search, meaning: Expr, scope: Scope) -> Range:
     return found.ranges[new.name]
 
 
-def symmetries(search: Search, claim: Sign) -> Iterator[list[Change]]:
+def symmetries(search: Search, claim: Sign) -> Iterator[list[Substitution]]:
     """Where scaling or shifting some variables only multiplies the term, one of them can go."""
     term, scope = claim.term, claim.scope
     names, samples = variables(term, scope), search.samples(scope)
@@ -83,11 +83,17 @@ def symmetries(search: Search, claim: Sign) -> Iterator[list[Change]]:
         scaled = [{x: point[x] * (1 + NUDGE) ** (k * w) for x, w in moving.items()} for k in (1, 2)]
         if positive and _is_geometric(term, point, scaled):
             y = sym(positive[-1])
-            yield [Change(x, sym(x) / y**w, NEW * y**w) for x, w in moving.items() if x != y.name]
+            yield [
+                Substitution(x, sym(x) / y**w, NEW * y**w) for x, w in moving.items() if x != y.name
+            ]
         shifted = [{x: point[x] + NUDGE * k * w for x, w in moving.items()} for k in (1, 2)]
         if _is_geometric(term, point, shifted):
             y = sym(pivots[-1])
-            yield [Change(x, sym(x) - w * y, NEW + w * y) for x, w in moving.items() if x != y.name]
+            yield [
+                Substitution(x, sym(x) - w * y, NEW + w * y)
+                for x, w in moving.items()
+                if x != y.name
+            ]
 
 
 def _is_geometric(term: Expr, point: Point, moves: list[dict[str, arb]]) -> bool:
@@ -97,20 +103,20 @@ def _is_geometric(term: Expr, point: Point, moves: list[dict[str, arb]]) -> bool
         return abs(first * third / second**2 - 1) < CLOSE
 
 
-def without_roots(claim: Sign) -> list[Change]:
+def without_roots(claim: Sign) -> list[Substitution]:
     """x = s**k, for each variable that stands under a root."""
     orders: dict[str, int] = {}
     for base, exponent in (part.args for part in subterms(claim.term) if part.op == "pow"):
         if base.op == "sym" and exponent.op == "num" and not exponent.is_integer:
             orders[base.name] = lcm(orders.get(base.name, 1), int(exponent.number.q))
     return [
-        Change(name, sym(name) ** num(1, k), NEW**k)
+        Substitution(name, sym(name) ** num(1, k), NEW**k)
         for name, k in orders.items()
         if k <= MAX_ROOT and name in claim.scope.positive
     ]
 
 
-def inner_terms(search: Search, claim: Sign) -> Iterator[Change]:
+def inner_terms(search: Search, claim: Sign) -> Iterator[Substitution]:
     """A function's argument, a power, or a ratio of two variables, in place of one variable."""
     term, scope = claim.term, claim.scope
     functions = [part for part in subterms(term) if is_transcendental(part)]
@@ -124,4 +130,4 @@ def inner_terms(search: Search, claim: Sign) -> Iterator[Change]:
         for name in sorted(meaning.free):
             search.spend(SOLVING_WORK)
             for old in zeros(meaning - NEW, name, wider)[:1]:
-                yield Change(name, meaning, old)
+                yield Substitution(name, meaning, old)
