@@ -14,7 +14,7 @@ from riskproofs.catalog.variable import parse_condition_in_p, parse_in_p
 from riskproofs.errors import InputError
 from riskproofs.formula.print.printer import to_text
 from riskproofs.formula.syntax.tokens import fresh_name
-from riskproofs.formula.tree import ONE, TRUE, Expr, node, substitute, sym
+from riskproofs.formula.tree import BINDERS, ONE, TRUE, Expr, node, substitute, sym
 from riskproofs.kernel.statements import MOMENTS, REWARD
 
 MAX_TERMS = 1_000
@@ -84,13 +84,19 @@ def _summand(term: Term, parameters: frozenset[str]) -> str:
 
 
 def substituted(tree: Expr, values: Mapping, reserved: Collection[str]) -> Expr:
-    """Substitute, first moving any variable of integration off the `reserved` names."""
+    """Substitute, first moving any bound variable off the `reserved` names."""
 
     def rebound(expr: Expr) -> Expr:
-        if expr.op == "Integral" and expr.args[1].name in reserved:
+        if expr.op in BINDERS and expr.args[1].name in reserved:
             body, old, lower, upper = expr.args
             new = sym(fresh_name(old.name, {*reserved, *values, *body.free}))
-            return node("Integral", substitute(body, {old.name: new}), new, lower, upper)
+            return node(
+                expr.op,
+                rebound(substitute(body, {old.name: new})),
+                new,
+                rebound(lower),
+                rebound(upper),
+            )
         return node(expr.op, *map(rebound, expr.args)) if expr.args else expr
 
     return substitute(rebound(tree), values)

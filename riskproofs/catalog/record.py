@@ -10,6 +10,7 @@ from riskproofs.catalog.parameters import Parameter, fixed_values, is_excluded, 
 from riskproofs.catalog.variable import PROBABILITY
 from riskproofs.errors import InputError
 from riskproofs.formula.ranges import Range
+from riskproofs.formula.syntax.sizes import refuse_open_sums
 from riskproofs.formula.tree import TRUE, Expr
 
 USUALLY_EXPECTED = ("continuous", "dominant")
@@ -58,6 +59,8 @@ class FunctionalRecord(Generic[F]):
                 f"{count:,} parameters are too many; the limit is {MAX_PARAMETERS:,}, "
                 f"of which {MAX_RANGED} may have a range"
             )
+        for tree in (self.tree, self.where_tree, self.definition_tree or TRUE):
+            refuse_open_sums(tree, self.values)
         if is_excluded(self.where_tree, self.parameters):
             used = {name: x for name, x in self.parameters.items() if name in self.where_tree.free}
             raise InputError(f"where = {self.where!r} rules out {listed(used) or 'everything'}")

@@ -35,6 +35,12 @@ def derivative(term: Expr, name: str) -> Expr:
         if name not in exponent.free:
             return exponent * base ** (exponent - 1) * derivative(base, name)
         return term * derivative(exponent * log(base), name)
+    if op == "root":  # implicitly; the bounds only choose the zero
+        body, variable, *_ = args
+        if name not in body.free - variable.free:
+            return ZERO
+        slope = -derivative(body, name) / derivative(body, variable.name)
+        return substitute(slope, {variable.name: term}, fold)
     if op == "Integral":
         body, variable, lower, upper = args
         if name not in body.free - variable.free:

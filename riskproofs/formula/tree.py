@@ -11,6 +11,7 @@ A node's `op` is one of:
     lt, le, eq, ne, and, or, true      conditions; x > y is lt(y, x)
     Integral                body, variable, lower, upper
     root                    body, variable, lower, upper: the one zero of body between the bounds
+    Sum                     body, variable, lower, upper; an add, once its bounds are whole numbers
     a key of `functions.FUNCTIONS`
 
 `node` builds exactly what it is given, so a formula keeps its domain faults. The operators fold
@@ -28,7 +29,8 @@ from flint import fmpq
 
 from riskproofs.locks import INTERNING
 
-BINDERS = ("Integral", "root")
+BINDERS = ("Integral", "root", "Sum")
+MAX_SUMMANDS, MAX_SUM_SIZE = 1_000, 50_000  # of a Sum; the size counts its nodes, written out
 MAX_FOLDED_BITS = 40_000  # a larger rational power stays a power
 
 
@@ -256,12 +258,61 @@ def _substituted(
                 if any(variable.name in value.free for value in inner.values()):
                     raise ValueError(f"the bound variable {variable.name} would be captured")
                 body = substitute(body, inner, build)
-                done[term] = node(term.op, body, variable, visit(lower), visit(upper))
+                done[term] = binder(term.op, body, variable, visit(lower), visit(upper))
             else:
                 done[term] = build(term.op, *map(visit, term.args))
         return done[term]
 
     return visit(expr)
+
+
+def binder(op: str, body: Expr, variable: Expr, lower: Expr, upper: Expr) -> Expr:
+    """Like `node`, but a Sum is written out if its bounds are whole and it is within the limits."""
+    made = node(op, body, variable, lower, upper)
+    first, last = (_rational(end) if op == "Sum" else None for end in (lower, upper))
+    if first is None or last is None or first.q * last.q != 1:
+        return made
+    if not 0 <= last - first + 1 <= MAX_SUMMANDS:
+        return made
+    terms, size = [], 0
+    for index in range(int(first.p), int(last.p) + 1):
+        terms.append(substitute(body, {variable.name: index}, _within_summand))
+        size += _size(terms[-1])
+        if size > MAX_SUM_SIZE:
+            return made
+    return node("add", *terms) if len(terms) > 1 else next(iter(terms), ZERO)
+
+
+def _within_summand(op: str, *args: Expr) -> Expr:
+    """Arithmetic on the index is done, and a zeroth power is 1, as in a power series."""
+    if op == "pow" and args[1] is ZERO:
+        return ONE
+    value = _rational(made := node(op, *args))
+    return made if value is None else num(value)
+
+
+@lru_cache(maxsize=10_000)
+def _rational(term: Expr) -> fmpq | None:
+    """The value, if each step towards it is rational. So no fault is hidden."""
+    if term.op == "num":
+        return term.number
+    if term.free or term.op not in (*_FOLDING, "floor", "ceiling"):
+        return None
+    values = [value for arg in term.args if (value := _rational(arg)) is not None]
+    if len(values) < len(term.args):
+        return None
+    if term.op not in _FOLDING:
+        return fmpq(values[0].floor() if term.op == "floor" else values[0].ceil())
+    folded = fold(term.op, *map(num, values))
+    return folded.number if folded.op == "num" else None
+
+
+@lru_cache(maxsize=10_000)
+def _size(term: Expr) -> int:
+    """Its nodes, written out. A Sum that could not be written out is past the limit."""
+    if term.op == "Sum" and not any(bound.free for bound in operands(term)):
+        return MAX_SUM_SIZE + 1
+    return 1 + sum(map(_size, term.args))
 
 
 def replaced(expr: Expr, part: Expr, new: Expr) -> Expr:

@@ -15,7 +15,7 @@ from riskproofs.formula.functions import log
 from riskproofs.formula.precision import working_precision
 from riskproofs.formula.ranges import Range
 from riskproofs.formula.tree import ONE, Expr, subterms
-from riskproofs.kernel.regularity import conditions
+from riskproofs.kernel.regularity import binders, conditions
 from riskproofs.kernel.scopes import Fact, Scope
 from riskproofs.kernel.signs import POSITIVE, Signs, of_interval, within
 
@@ -117,6 +117,8 @@ class Boxes:
         """The gradient on the closed box, if the term is regular on all of it."""
         if not all(intervals.bounded(box[name]) for name in self.names):
             return None
+        if any(part.op == "root" and part.free for part in binders(self.term)):
+            return None  # no condition shows that it exists throughout the box
         found = self.gradient({name: (lo, hi, False, False) for name, (lo, hi, *_) in box.items()})
         needed = zip(found[len(self.names) :], conditions(self.term), strict=True)
         regular = all(within(of_interval(x), signs) for x, (_, signs) in needed)

@@ -2,16 +2,28 @@
 
 from dataclasses import replace
 
+from riskproofs.formula.calculus import derivative
 from riskproofs.formula.functions import FUNCTIONS, Function, floor
-from riskproofs.formula.tree import ZERO, Expr, add, mul, node, num, substitute
-from riskproofs.kernel.answers import Integrand, Undefined, known
-from riskproofs.kernel.claims import Primitive
+from riskproofs.formula.tree import BINDERS, ZERO, Expr, add, mul, node, num, substitute
+from riskproofs.kernel.answers import Integrand, Undefined, difference, known
+from riskproofs.kernel.claims import Branch, Limit, Primitive
 from riskproofs.kernel.enclosures import enclose
 from riskproofs.kernel.errors import Rejected, ensure
 from riskproofs.kernel.premises import Premises
-from riskproofs.kernel.regularity import path_of
+from riskproofs.kernel.regularity import bracket_of, path_of
 from riskproofs.kernel.scopes import Scope
-from riskproofs.kernel.signs import ANY, NEGATIVE, NONNEGATIVE, NONPOSITIVE, NULL, POSITIVE, Signs
+from riskproofs.kernel.signs import (
+    ANY,
+    EACH,
+    NEGATIVE,
+    NONNEGATIVE,
+    NONPOSITIVE,
+    NULL,
+    POSITIVE,
+    Signs,
+    of_number,
+    opposite,
+)
 
 # For a comparison of a with b: the signs of a - b that make it true.
 COMPARISONS = {"lt": NEGATIVE, "le": NONPOSITIVE, "eq": NULL, "ne": NEGATIVE | POSITIVE}
@@ -62,11 +74,14 @@ class Reader:
         if op in ("num", "pi"):
             return formula
         # A binder in the axis's own variable is a term already: it came with a place or a value.
-        if op in ("sym", "root") or (op == "Integral" and path_of(formula).name == self.variable):
+        if op == "sym" or (op in BINDERS and formula.args[1].name == self.variable):
             self.proof.regular(formula, self.scope)
             return formula
         if op == "Integral":
             return self._integral(formula)
+        if op == "root":
+            return self._root(formula)
+        ensure(op != "Sum", "the bounds of a Sum are not whole numbers")
         if op == "Piecewise":
             for value, condition in zip(formula.args[::2], formula.args[1::2], strict=True):
                 if self.truth(condition):
@@ -144,6 +159,41 @@ class Reader:
             n *= 2
             ensure(abs(n) < MAX_FLOOR, "the argument of floor is too large")
         return n
+
+    def _root(self, formula: Expr) -> Expr:
+        """The one zero, between the bounds or at one, of a body that is strictly monotone."""
+        body, variable, *bounds = formula.args
+        lo, hi = map(self.term, bounds)
+        none = _Fault("the equation has no zero between its bounds", formula)
+        order = self.proof.which(hi - lo, (POSITIVE, NULL, NEGATIVE), self.scope)
+        if order == NULL and self._is(self.term(substitute(body, {variable.name: lo})), NULL):
+            return lo
+        if order != POSITIVE:
+            raise none
+        scope = self.scope.without(variable.name)
+        line = bracket_of(node("root", body, variable, lo, hi), scope)
+        term = self.proof.require(Branch(body, line.over(scope)))
+        if isinstance(term, Undefined):
+            raise _Fault(*term)
+        slope = self.proof.which(
+            derivative(term, line.name), (POSITIVE, NEGATIVE), line.over(scope)
+        )
+        root: Expr | None = node("root", term, variable, lo, hi)
+        for upper, end, needed in ((False, lo, opposite(slope)), (True, hi, slope)):
+            limit = self.proof.require(Limit(term, upper, line, scope))
+            value = self.read(substitute(body, {line.name: end}))
+            if isinstance(value, Expr):  # so it is monotone with its ends
+                self.proof.rise(value, limit, NULL, scope)
+            size = difference(ZERO, limit)
+            sign = (
+                self.proof.which(size, EACH, scope) if isinstance(size, Expr) else of_number(size)
+            )
+            ensure(sign in EACH, "the equation has no limit at a bound")
+            if sign != needed:
+                root = end if sign == NULL and isinstance(value, Expr) else None
+        if root is None:
+            raise none
+        return root
 
     def _integral(self, formula: Expr) -> Expr:
         _, _, *typed_bounds = formula.args

@@ -7,6 +7,7 @@ from typing import Any
 from riskproofs.formula.calculus import derivative
 from riskproofs.formula.evaluate.quadrature import PATH
 from riskproofs.formula.functions import FUNCTIONS
+from riskproofs.formula.ranges import Range
 from riskproofs.formula.tree import BINDERS, ZERO, Expr, fold, substitute, subterms
 from riskproofs.kernel.algebra import frozen, identical, normal_form, scaled
 from riskproofs.kernel.claims import Limit
@@ -66,9 +67,11 @@ def binders(term: Expr) -> tuple[Expr, ...]:
 
 
 def bracket_of(root: Expr, scope: Scope) -> Line:
+    """A root in the axis's variable lies in I; any other may lie anywhere."""
     _, variable, lo, hi = root.args
-    ensure(variable is scope.axis.symbol, "a root must lie on the axis")
-    return scope.axis.between(lo, hi)
+    if variable is scope.axis.symbol:
+        return scope.axis.between(lo, hi)
+    return Line(lo, hi, variable.name, Range(None, None, True, True))
 
 
 def crossing(root: Expr, proof: Premises, scope: Scope) -> Signs:
@@ -122,8 +125,13 @@ def at(term: Expr, name: str, value: Expr) -> Expr:
 
 
 def ensure_continuous(term: Expr, name: str) -> None:
-    """Of the binders, only an integral's bounds are known to act continuously."""
+    """An integral is known to be continuous only in its bounds.
+
+    A root is as smooth as its body, wherever it is regular, by the implicit function theorem.
+    """
     for binder in binders(term):
         body, variable, *_ = binder.args
-        moving = binder.free if binder.op == "root" else body.free - variable.free
-        ensure(name not in moving, "a root or an integrand moves along the line")
+        if name in body.free - variable.free:
+            ensure(binder.op == "root", "an integrand moves along the line")
+            ensure_continuous(body, name)
+            ensure_continuous(body, variable.name)

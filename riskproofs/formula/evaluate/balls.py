@@ -7,19 +7,19 @@ from collections.abc import Callable, Mapping
 from functools import lru_cache, partial, reduce
 from typing import Any
 
-from flint import arb, ctx, fmpq
+from flint import arb, fmpq
 
 from riskproofs.formula.calculus import NoDerivativeError, derivative
 from riskproofs.formula.evaluate import intervals
 from riskproofs.formula.evaluate.program import Code
 from riskproofs.formula.evaluate.quadrature import integrate
+from riskproofs.formula.evaluate.zeros import enclose_zero
 from riskproofs.formula.functions import FUNCTIONS
-from riskproofs.formula.tree import Expr, fold, substitute
+from riskproofs.formula.tree import BINDERS, Expr, fold, node, substitute
 
 Values = Mapping[str, arb | fmpq]
 Truth = bool | None  # None: the balls do not decide
 NAN = arb.nan()
-DOUBLE_RANGE_BITS, PROGRESS = 1100, 0.75  # a root's search: its further steps, and when it stops
 
 
 class Program:
@@ -50,6 +50,8 @@ def operation(term: Expr) -> Callable[..., Any]:
         return partial(_root, term)
     if term.op == "Integral":
         return partial(_integral, term)
+    if term.op == "Sum":  # it has a value only once it is written out
+        return lambda *_: NAN
     if term.op in _FOLDS:
         binary = _FOLDS[term.op]
         return binary if len(term.args) == 2 else lambda *args: reduce(binary, args)
@@ -86,30 +88,44 @@ def _decide(holds: bool, fails: bool) -> Truth:
 
 
 def _root(term: Expr, values: Values, lower: arb, upper: arb) -> arb:
-    """Bisection, with interval Newton steps once they bite. The body is strictly monotone."""
     body, variable = term.args[:2]
+
+    def height(x: arb) -> arb:
+        return compiled(body)({**values, variable.name: x})
+
+    def slope(x: arb) -> arb:
+        point = {**values, variable.name: x}
+        gradient = _slope(body, variable.name) or _slope(_branch(body, point), variable.name)
+        return gradient(point) if gradient else NAN
+
+    return enclose_zero(height, slope, lower, upper)
+
+
+@lru_cache(maxsize=256)
+def _slope(body: Expr, name: str) -> Program | None:
     try:
-        value, slope = compiled(body), compiled(derivative(body, variable.name))
+        return compiled(derivative(body, name))
     except NoDerivativeError:
-        return NAN
-    lo, hi = intervals.below(lower), intervals.above(upper)
-    for _ in range(ctx.prec + DOUBLE_RANGE_BITS):
-        middle = ((lo + hi) / 2).mid()
-        if not (lower < middle < upper and lo < middle < hi):
-            break
-        at_middle = {**values, variable.name: middle}
-        height, before = value(at_middle), hi - lo
-        if lower < lo and hi < upper:
-            newton = middle - height / slope({**values, variable.name: lo.union(hi)})
-            lo, hi = max(lo, intervals.below(newton)), min(hi, intervals.above(newton))
-        side = height * slope(at_middle)
-        if side > 0 or height.is_zero():
-            hi = min(hi, middle)
-        if side < 0 or height.is_zero():
-            lo = max(lo, middle)
-        if not hi - lo < before * PROGRESS:
-            break
-    return lo.union(hi)
+        return None
+
+
+def _branch(term: Expr, point: Values) -> Expr:
+    """The term, with each choice made that goes one way throughout the balls."""
+    if term.op in BINDERS or not term.free or not term.args:
+        return term
+    if (function := FUNCTIONS.get(term.op)) and function.definition:
+        return _branch(function.definition(*term.args), point)
+    args = (term.args[0], -term.args[0]) if term.op == "Abs" else term.args
+    if term.op == "Piecewise":
+        for value, condition in zip(args[::2], args[1::2], strict=True):
+            if (holds := compiled(condition)(point)) is not False:
+                return _branch(value, point) if holds else term
+        return term
+    if term.op in ("Min", "Max", "Abs"):
+        sizes = [compiled(arg)(point) * (-1 if term.op == "Min" else 1) for arg in args]
+        best = [i for i, size in enumerate(sizes) if not any(size < other for other in sizes)]
+        return _branch(args[best[0]], point) if len(best) == 1 else term
+    return node(term.op, *[_branch(arg, point) for arg in args])
 
 
 def _integral(term: Expr, values: Values, lower: arb, upper: arb) -> arb:

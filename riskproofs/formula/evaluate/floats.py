@@ -20,6 +20,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from riskproofs.formula.calculus import NoDerivativeError, derivative
 from riskproofs.formula.evaluate.balls import compiled
+from riskproofs.formula.evaluate.bisection import zero_between
 from riskproofs.formula.evaluate.panels import Effort, integrals, lobatto_rule
 from riskproofs.formula.evaluate.quadrature import PATH
 from riskproofs.formula.functions import FUNCTIONS
@@ -128,6 +129,8 @@ class _Walk:
             return True
         if op == "Integral":
             return self._integral(*term.args)
+        if op == "root":
+            return self._root(*term.args)
         args = [self.value(arg) for arg in term.args]
         if op == "Piecewise":
             value: Any = np.nan
@@ -220,6 +223,12 @@ class _Walk:
         change = np.array(plain)
         change[short] = step[short] * (slopes @ weights) / 2
         return change
+
+    def _root(self, body: Expr, variable: Expr, lower: Expr, upper: Expr) -> Any:
+        def height(y: Floats) -> Any:
+            return _Walk({**self.variables, variable.name: y}).value(body)
+
+        return zero_between(height, self.value(lower), self.value(upper))
 
     def _integral(self, body: Expr, _: Expr, lower: Expr, upper: Expr) -> Any:
         """Each gap between bounds is crossed once, and so is each kink of the body."""

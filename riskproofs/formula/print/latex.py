@@ -37,7 +37,7 @@ def range_to_latex(name: str, span: Range) -> str:
 
 
 def _delimited(left: str, text: str, right: str) -> str:
-    tall = any(command in text for command in (r"\frac", r"\int", r"\begin", r"\binom"))
+    tall = any(command in text for command in (r"\frac", r"\int", r"\sum", r"\begin", r"\binom"))
     return rf"\left{left}{text}\right{right}" if tall else f"{left}{text}{right}"
 
 
@@ -128,6 +128,9 @@ class _LatexPrinter(Printer):
                 return Shown(
                     rf"\int_{{{lower}}}^{{{upper}}} {body} \, d{variable}", Binding.PRODUCT
                 )
+            case "Sum":
+                body, (index, first, last) = self.within(args[0], Binding.PRODUCT), texts[1:]
+                return Shown(rf"\sum_{{{index} = {first}}}^{{{last}}} {body}", Binding.SUM)
             case "root":
                 body, variable, lower, upper = texts
                 place = rf"{variable} \in {_delimited('[', f'{lower}, {upper}', ']')}"

@@ -150,7 +150,7 @@ class Printer:
         """With a variable that is not read as another name. Only a root's may hide one."""
         body, variable, lower, upper = binder.args
         others = body.free - variable.free | {"True"}
-        if binder.op == "Integral":
+        if binder.op != "root":
             others |= self.declared
         if fresh_name(variable.name, others) == variable.name:
             return binder

@@ -33,6 +33,7 @@ _OTHER_FUNCTIONS = {
     "pow": "x**y",
     **dict.fromkeys(("Gamma", "Γ"), "gamma(x)"),
     "Beta": "beta(a, b)",
+    **dict.fromkeys(("sum", "summation"), "Sum(f, (k, first, last))"),
     "KL": "kl(x, y)",
     "Rational": "a/b",
     **dict.fromkeys(
@@ -61,6 +62,8 @@ USAGE = {
     "betainc_regularized": "betainc_regularized(a, b, 0, x)",
     "Piecewise": "Piecewise((value, condition), (value, condition), ...)",
     "Integral": "Integral(f, (t, lower, upper))",
+    "Sum": "Sum(f, (k, first, last))",
+    "root": "root(g, (y, lower, upper)) for the one zero of g, or x**(1/n) for an nth root",
 }
 
 

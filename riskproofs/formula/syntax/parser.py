@@ -25,14 +25,27 @@ from riskproofs.formula.ranges import Range
 from riskproofs.formula.syntax import advice
 from riskproofs.formula.syntax.sizes import MAX_LITERAL_DIGITS, MAX_NESTING, Gauge
 from riskproofs.formula.syntax.tokens import Token, error_at, plain_name, tokenise
-from riskproofs.formula.tree import HALF, MINUS_ONE, PI, TRUE, ZERO, Expr, fold, node, num, sym
+from riskproofs.formula.tree import (
+    BINDERS,
+    HALF,
+    MINUS_ONE,
+    PI,
+    TRUE,
+    ZERO,
+    Expr,
+    binder,
+    fold,
+    node,
+    num,
+    sym,
+)
 
 Names = Iterable[str]
 CONDITIONS = ("lt", "le", "eq", "ne", "and", "or", "true")
 _COMPARISONS = {"<": "lt", "<=": "le", ">": "lt", ">=": "le", "==": "eq", "!=": "ne"}
 _CONSTANTS = {"pi": PI, "π": PI, "True": TRUE}
 _SPELLINGS = {"ln": "log", "abs": "Abs", "min": "Min", "max": "Max", "Φ": "Phi"}
-_CALLS = {"sqrt", "Abs", "Min", "Max", "Piecewise", "Eq", "Ne", "Integral", *_SPELLINGS}
+_CALLS = {"sqrt", "Abs", "Min", "Max", "Piecewise", "Eq", "Ne", *BINDERS, *_SPELLINGS}
 _CALLS |= {name for name, function in FUNCTIONS.items() if function.public}
 _ARITIES = {name: len(function.domain) for name, function in FUNCTIONS.items()}
 _ARITIES |= {"Eq": 2, "Ne": 2, "betainc_regularized": 4}  # of the others, 1
@@ -48,7 +61,7 @@ def is_function(name: str) -> bool:
 def parse(text: str, names: Names = (), extra_functions: Names = (), *, variable: str) -> Expr:
     """A formula in `variable` and the parameters `names`.
 
-    Each of `extra_functions` takes one argument, except the internal `Beta` and `root`.
+    Each of `extra_functions` takes one argument, except the internal `Beta`.
     """
     parser = _Parser(text, variable, names, extra_functions)
     return parser.finish(parser.value())
@@ -267,7 +280,7 @@ class _Parser:
     def call(self, token: Token, name: str) -> Expr:
         if name == "Piecewise":
             return self.piecewise(token)
-        if name in ("Integral", "root"):
+        if name in BINDERS:
             return self.binder(token, name)
         args = self.separated(",", self.value)
         if name in FUNCTIONS and (default := FUNCTIONS[name].default):
@@ -301,25 +314,28 @@ class _Parser:
         if op == "Integral":
             if was_inside:
                 raise self.error(token, "an integral cannot stand inside another")
-            if variable.text in outer_names:
-                taken = f"{variable.text} is already in use; give the variable another name"
-                raise self.error(variable, taken)
             self.in_integral = True
+        if variable.text in outer_names and op != "root":  # a knot is printed as a root in x
+            taken = f"{variable.text} is already in use; give the variable another name"
+            raise self.error(variable, taken)
         self.names = {**outer_names, variable.text: variable.text}
         body = self.value()
         self.names = outer_names
         if op == "Integral" and self.variable in body.free:
             cause = f"{self.variable} may stand in the bounds of an integral, not in its body"
             raise self.error(token, cause)
-        self.expect(",", "Integral")
+        self.expect(",", op)
         self.at += 2  # the bracket and the variable, found by `bound_variable`
-        self.expect(",", "Integral")
+        self.expect(",", op)
         lower = self.value()
-        self.expect(",", "Integral")
+        self.expect(",", op)
         upper = self.value()
-        self.expect(")", "Integral")
+        self.expect(")", op)
         self.in_integral = was_inside
-        return self.build(token, op, body, sym(variable.text), lower, upper)
+        if op == "root" and variable.text not in body.free:
+            raise self.error(token, f"the equation has no {variable.text} to solve for")
+        typed = self.build(token, op, body, sym(variable.text), lower, upper)
+        return self.measured(token, binder(op, *typed.args))
 
     def bound_variable(self, token: Token) -> Token:
         """Look past the body for `, (t`: the body uses t before it is introduced."""
@@ -331,4 +347,4 @@ class _Parser:
                 if level == 0 and bracket.text == "(" and variable.kind == "name":
                     return variable
                 break
-        raise self.error(token, f"write {advice.USAGE['Integral']}")
+        raise self.error(token, f"write {advice.USAGE[token.text]}")

@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from math import log10
 from typing import NamedTuple
 
-from flint import arb
+from flint import arb, fmpq
 
+from riskproofs.errors import InputError
 from riskproofs.formula.evaluate.balls import operation
 from riskproofs.formula.functions import FUNCTIONS
 from riskproofs.formula.precision import exclusive
-from riskproofs.formula.tree import Expr
+from riskproofs.formula.tree import MAX_SUM_SIZE, MAX_SUMMANDS, Expr, substitute, subterms
 
 MAX_LENGTH = 20_000  # characters
 MAX_NESTING = 50  # brackets, signs and powers inside one another
@@ -24,6 +26,26 @@ MAX_EXPONENTIAL = 10**100  # a constant argument of exp, gamma and their like
 _UNKNOWN, _FAR = arb("nan"), 1e200
 _EXPONENTIAL = ("exp", "sinh", "cosh", "expm1", "expit", "gamma")
 _ARITHMETIC = ("add", "mul", "pow", "Abs", "Min", "Max")
+
+
+def refuse_open_sums(tree: Expr, values: Mapping[str, fmpq]) -> None:
+    """Each Sum must be written out once the fixed parameters have their values."""
+
+    def sums(whole: Expr) -> list[Expr]:
+        return [part for part in subterms(whole, into=lambda x: x.args) if part.op == "Sum"]
+
+    if not (sums(tree) and (left := sums(substitute(tree, values)))):
+        return
+    _, _, first, last = left[-1].args  # an outermost one
+    if names := sorted(first.free | last.free):
+        raise InputError(
+            f"a bound of a Sum holds {names[0]}, which varies; a bound may hold only parameters "
+            "that have one value"
+        )
+    raise InputError(
+        "the bounds of a Sum must be whole numbers in order; the limit is "
+        f"{MAX_SUMMANDS:,} terms, and {MAX_SUM_SIZE:,} nodes written out"
+    )
 
 
 class Size(NamedTuple):

@@ -29,6 +29,7 @@ from riskproofs.formula.tree import (
     TRUE,
     ZERO,
     Expr,
+    binder,
     node,
     num,
     substitute,
@@ -86,8 +87,8 @@ def to_sympy(expr: Expr) -> Any:
                 return sympy.pi if term is PI else sympy.true
             case "Piecewise":
                 return sympy.Piecewise(*zip(args[::2], args[1::2], strict=True))
-            case "Integral":
-                return sympy.Integral(args[0], tuple(args[1:]))
+            case "Integral" | "Sum":
+                return getattr(sympy, term.op)(args[0], tuple(args[1:]))
             case "root":
                 return _root(sympy.Lambda(args[1], args[0]), *args[2:])
             case op if op in FUNCTIONS:  # sympy cannot evaluate erfcinv, but it can erfinv
@@ -162,7 +163,7 @@ def from_sympy(expression: Any) -> Expr:
             return convert(plain)
         op, args = _operation(e)
         if op in BINDERS:
-            args = _rebound(op, args, expression)
+            return binder(op, *map(convert, _rebound(op, args, expression)))
         return node(op, *map(convert, args))
 
     try:
@@ -189,9 +190,10 @@ def _plainer(e: Any) -> Any:
 def _rebound(op: str, args: Any, whole: Any) -> list[Any]:
     """A binder's arguments, with a name for its variable that no other symbol has."""
     body, variable, *bounds = args
-    check_variable(variable, PATH)
-    others = whole.atoms(sympy.Symbol) - {variable}
     if op == "Integral":
+        check_variable(variable, PATH)
+    others = whole.atoms(sympy.Symbol) - {variable}
+    if op != "root":
         others |= whole.free_symbols
     wanted = variable.name if is_name(variable.name) else "t"
     name = fresh_name(wanted, [str(getattr(x, "name", x)) for x in others])
@@ -210,7 +212,7 @@ def _operation(e: Any) -> tuple[str, Any]:
         return _OPS[e.reversed.func], args[::-1]
     if e.func == sympy.Piecewise:
         return name, [part for pair in args for part in pair.args]
-    if e.func == sympy.Integral and len(args) == 2 and len(args[1]) == 3:
+    if e.func in (sympy.Integral, sympy.Sum) and len(args) == 2 and len(args[1]) == 3:
         return name, [args[0], *args[1]]
     if e.func == _root and len(args) == 3 and isinstance(args[0], sympy.Lambda):
         return name, [args[0].expr, *args[0].variables, *args[1:]]

@@ -11,7 +11,7 @@ from riskproofs.kernel.premises import Premises
 from riskproofs.kernel.registry import rule
 from riskproofs.kernel.regularity import binders, bracket_of, conditions, crossing, equal, path_of
 from riskproofs.kernel.scopes import Scope
-from riskproofs.kernel.signs import NEGATIVE, STRICT, WEAK, mirrored, opposite
+from riskproofs.kernel.signs import NEGATIVE, POSITIVE, STRICT, WEAK, mirrored, opposite
 
 Signed = Sign | Pattern | Somewhere  # the claims that depend only on a term's sign
 INTEGRABLE = num(99, 100)  # distance**-INTEGRABLE can be integrated up to an end
@@ -33,10 +33,10 @@ def _instead(claim: Signed, term: Expr, flipped: bool, proof: Premises) -> None:
 @rule("by its conditions")
 def domain_conditions(claim: Regular, proof: Premises) -> None:
     """Premises: each divisor, base and argument in t has the sign that it needs. Each root's
-    bracket is a proper line in I; there its body is regular, has a slope of one strict sign, and
-    has limits of opposite strict signs. Each integral's bounds are ends of its path, or strictly
-    inside it; there its integrand is regular, and times distance^(99/100) has a finite limit at
-    each end.
+    bracket is a proper line, in I if the root is in x; there its body is regular, has a slope of
+    one strict sign, and has limits of opposite strict signs. Each integral's bounds are ends of its
+    path, or strictly inside it; there its integrand is regular, and times distance^(99/100) has a
+    finite limit at each end.
     Conclusion: t is regular.
     """
     for term, signs in conditions(claim.term):
@@ -104,6 +104,16 @@ def exponentiation(claim: Signed, proof: Premises, constant: Expr, powers: Terms
     logs = [node("mul", n, log(u)) for u, n in (power.args for power in powers)]
     equal(claim.term, node("add", constant, *logs), proof, points_of(claim))
     _instead(claim, mul(exp(constant), *powers) - 1, False, proof)
+
+
+@rule("since {0} lies between its bounds")
+def within_bracket(claim: Sign, proof: Premises, root: Expr, upper: bool) -> None:
+    """Premises: t is `root` less its lower bound; or, with `upper`, its upper bound less `root`.
+    Conclusion: t is positive.
+    """
+    ensure(root.op == "root" and claim.signs & POSITIVE, "not a root, or not that sign")
+    _, _, lo, hi = root.args
+    equal(claim.term, hi - root if upper else root - lo, proof, claim.scope)
 
 
 @rule("from its one sign change, at {0}")

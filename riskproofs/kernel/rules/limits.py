@@ -6,15 +6,26 @@ from math import inf, isinf, nan, prod
 from riskproofs.formula.calculus import derivative
 from riskproofs.formula.evaluate import intervals
 from riskproofs.formula.functions import FUNCTIONS, LINE, Function, as_term, exp, log
-from riskproofs.formula.tree import MINUS_ONE, ONE, ZERO, Expr, add, fold, mul, node, substitute
+from riskproofs.formula.tree import (
+    MINUS_ONE,
+    ONE,
+    ZERO,
+    Expr,
+    add,
+    fold,
+    mul,
+    node,
+    operands,
+    substitute,
+)
 from riskproofs.kernel.claims import Limit
 from riskproofs.kernel.enclosures import enclose
 from riskproofs.kernel.errors import Rejected, ensure
 from riskproofs.kernel.premises import Premises
 from riskproofs.kernel.registry import rule
-from riskproofs.kernel.regularity import at, ensure_continuous, equal
+from riskproofs.kernel.regularity import at, bracket_of, crossing, ensure_continuous, equal
 from riskproofs.kernel.scopes import Extended, Scope
-from riskproofs.kernel.signs import NEGATIVE, NONZERO, NULL, POSITIVE
+from riskproofs.kernel.signs import NEGATIVE, NONZERO, NULL, POSITIVE, opposite
 
 
 def _limit(term: Expr, claim: Limit, proof: Premises) -> Extended:
@@ -36,7 +47,7 @@ def _direction(limit: Extended, proof: Premises, scope: Scope) -> int:
 @rule("by continuity")
 def direct_substitution(claim: Limit, proof: Premises) -> Expr:
     """Premises: t is constant along the line; or the end is finite, t is regular at the end itself,
-    and no root or integrand in t moves along the line.
+    and no integrand in t moves along the line.
     Conclusion: the limit is its value there.
     """
     end = claim.line.end(claim.upper)
@@ -108,6 +119,29 @@ def _of_power(claim: Limit, proof: Premises) -> Extended:
     if n % 2 == 0:
         return inf
     return inf * _direction(base, proof, claim.line.over(claim.scope))
+
+
+@rule("since its equation ends up with opposite signs on the two sides of {0}")
+def limit_of_root(claim: Limit, proof: Premises, value: Expr) -> Expr:
+    """Premises: t is the root of g, in a variable of its own, between bounds with finite limits.
+    `value` is regular and lies between those, ends included. At each point between them and below
+    `value`, g has a limit with the strict sign that g has below its root; likewise above.
+    Conclusion: t tends to `value`.
+    """
+    root, scope = claim.term, claim.scope
+    ensure(root.op == "root" and claim.line.name not in value.free, "not a root and a constant")
+    bracket = bracket_of(root, scope)
+    ensure(bracket.name not in (claim.line.name, *scope.ranges), "the root's variable is in use")
+    slope = crossing(root, proof, claim.line.over(scope))
+    lo, hi = (_limit(bound, claim, proof) for bound in operands(root))
+    proof.regular(value, scope)
+    for start, finish, signs in ((lo, value, opposite(slope)), (value, hi, slope)):
+        if not (isinstance(start, Expr) and isinstance(finish, Expr)):
+            raise Rejected("a bound grows without limit")
+        if proof.which(finish - start, (POSITIVE, NULL), scope) == POSITIVE:
+            side = replace(bracket, lo=start, hi=finish).over(scope)
+            proof.rise(ZERO, _limit(root.args[0], replace(claim, scope=side), proof), signs, side)
+    return value
 
 
 @rule("by l'Hôpital's rule, as {0} over {1}")

@@ -64,7 +64,7 @@ def rolle(claim: Pattern, proof: Premises, slopes: str, ends: str) -> None:
 
 @rule("from its slope in {0} and its end values")
 def monotonicity(claim: Sign, proof: Premises, name: str, slopes: str, ends: str) -> None:
-    """Premises: t is regular on the range of the variable `name`, with which no root or integrand
+    """Premises: t is regular on the range of the variable `name`, with which no integrand
     in t moves. Along that range the premises of `rolle` leave t one weak sign. For a strict sign,
     the range is open and t has it somewhere.
     Conclusion: t has that sign.

@@ -12,7 +12,8 @@ import numpy as np
 
 from riskproofs.formula.calculus import NoDerivativeError, derivative
 from riskproofs.formula.evaluate.floats import Floats, as_typed
-from riskproofs.formula.tree import Expr, subterms
+from riskproofs.formula.functions import sin
+from riskproofs.formula.tree import PI, Expr, subterms
 from riskproofs.laws.integration.quadrature import crossings
 
 COMPARING = ("Min", "Max", "lt", "le", "eq", "ne")
@@ -24,6 +25,8 @@ def _operands_at_zero(term: Expr) -> Iterator[Expr]:
         yield from (a - b for a, b in combinations(term.args, 2))
     elif term.op == "pow" and term.args[1].is_integer and term.args[1].number > 0:
         return
+    elif term.op in ("floor", "ceiling"):
+        yield sin(PI * term.args[0])
     elif term.op not in SMOOTH:
         yield from term.args
 

@@ -6,7 +6,7 @@ from itertools import islice
 from flint import arb
 
 from riskproofs.formula.precision import working_precision
-from riskproofs.formula.tree import Expr, fold, node, operands, subterms
+from riskproofs.formula.tree import BINDERS, Expr, fold, node, operands, subterms
 from riskproofs.kernel.answers import Integrand, Jump
 from riskproofs.kernel.errors import Rejected
 from riskproofs.kernel.premises import Premises
@@ -33,7 +33,7 @@ def closed_form(proof: Premises, formula: Expr, scope: Scope) -> Expr:
             done[part] = _integral(proof, part, args, scope)
         else:
             op = "add" if part.op == "blend" else part.op
-            done[part] = fold(op, *args) if args and op != "root" else part
+            done[part] = fold(op, *args) if args and op not in BINDERS else part
     return done[formula]
 
 

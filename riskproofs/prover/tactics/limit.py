@@ -8,12 +8,14 @@ from riskproofs.formula.calculus import derivative
 from riskproofs.formula.functions import exp, log
 from riskproofs.formula.tree import HALF, ONE, ZERO, Expr, add, mul, node, replaced, subterms
 from riskproofs.kernel.claims import Limit, Regular
+from riskproofs.kernel.regularity import bracket_of
 from riskproofs.kernel.rules.inequalities import identity
 from riskproofs.kernel.rules.limits import (
     direct_substitution,
     equal_functions,
     lhopital,
     limit_laws,
+    limit_of_root,
     oscillation,
     squeeze,
 )
@@ -45,6 +47,9 @@ def limit(search: Search, claim: Limit) -> None:
     """Substitute; else combine the limits of the parts; else resolve an indeterminate form."""
     with search.at_level(0), search.nested(Regular):
         search.attempt(claim, by(direct_substitution))
+    if claim.term.op == "root":
+        _of_root(search, claim)
+        return
     try:
         _attempt(search, claim, by(limit_laws))
     except Stuck:  # the parts may depend on the parameters where the whole does not
@@ -62,6 +67,19 @@ def _known(search: Search, claim: Limit, term: Expr) -> Extended | None:
         return search.require(replace(claim, term=term)) if claim.line.name in term.free else term
     except Stuck:
         return None
+
+
+def _of_root(search: Search, claim: Limit) -> None:
+    """It tends to the limit of a bound, or to the root of its equation's limit."""
+    body, variable, *bounds = claim.term.args
+    lo, hi = (_known(search, claim, bound) for bound in bounds)
+    if not (isinstance(lo, Expr) and isinstance(hi, Expr)):
+        return
+    for end in (lo, hi):
+        _attempt(search, claim, by(limit_of_root, end))
+    inside = replace(bracket_of(claim.term, claim.scope), lo=lo, hi=hi).over(claim.scope)
+    if isinstance(last := _known(search, replace(claim, scope=inside), body), Expr):
+        _attempt(search, claim, by(limit_of_root, node("root", last, variable, lo, hi)))
 
 
 def _rewritten(search: Search, claim: Limit, term: Expr, idea: Idea) -> None:

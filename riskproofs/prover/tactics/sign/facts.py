@@ -56,12 +56,12 @@ def _multiples(term: Expr, fact: Expr, scope: Scope) -> Iterator[Expr]:
 
 def from_roots(search: Search, claim: Sign) -> None:
     """The term may be the very function whose root is in it, or bounds its scope."""
-    term, scope, axis = claim.term, claim.scope, claim.scope.axis
+    term, scope = claim.term, claim.scope
     everything = subterms(term, *[fact for fact, _ in scope.facts])
     for root in [part for part in everything if part.op == "root"]:
-        x = axis.symbol if axis.name in term.free else root
-        equation, _, *bracket = root.args
-        body = substitute(equation, {axis.name: x})
+        equation, variable, *bracket = root.args
+        x = variable if variable.name in term.free else root
+        body = substitute(equation, {variable.name: x})
         product = factored(body, scope)
         if term not in product.powers and ratio(term, body, scope) is None:
             continue

@@ -20,6 +20,7 @@ from riskproofs.prover.tactics.sign import identities, one_variable, several
 from riskproofs.prover.tactics.sign.calculus import BOLD, by_calculus, by_subdivision
 from riskproofs.prover.tactics.sign.detours import as_sum, summand_signs
 from riskproofs.prover.tactics.sign.facts import from_facts, from_roots
+from riskproofs.prover.tactics.sign.implicit import from_equations
 
 PRECISIONS, FIRST_PRECISIONS = (256, 1024, 4096, 16_384), 2  # one more with each level
 ENCLOSURE_WORK, WORK_PER_PART, CONSTANT_WORK, MONOMIAL_WORK = 20, 8, 4, 150
@@ -195,6 +196,7 @@ def _irreducible(search: Search, claim: Sign) -> None:
     """A sum that does not factor: use the scope, then other ways to write it, then calculus."""
     term, scope = claim.term, claim.scope
     from_roots(search, claim)
+    from_equations(search, claim)
     from_facts(search, claim)
     if claim.signs != NULL and term.free:
         search.attempt(claim, by(numerical.bernstein_coefficients))
