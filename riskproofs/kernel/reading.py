@@ -10,7 +10,7 @@ from riskproofs.kernel.claims import Branch, Limit, Primitive
 from riskproofs.kernel.enclosures import enclose
 from riskproofs.kernel.errors import Rejected, ensure
 from riskproofs.kernel.premises import Premises
-from riskproofs.kernel.regularity import bracket_of, path_of
+from riskproofs.kernel.regularity import MAX_WHOLE, bracket_of, path_of
 from riskproofs.kernel.scopes import Scope
 from riskproofs.kernel.signs import (
     ANY,
@@ -27,7 +27,6 @@ from riskproofs.kernel.signs import (
 
 # For a comparison of a with b: the signs of a - b that make it true.
 COMPARISONS = {"lt": NEGATIVE, "le": NONPOSITIVE, "eq": NULL, "ne": NEGATIVE | POSITIVE}
-MAX_FLOOR = 2**60
 
 
 class _Fault(Exception):
@@ -143,8 +142,8 @@ class Reader:
             return num(int(x.number.floor()))
         lo, hi, _, _ = enclose(x, self.scope)
         # Where the enclosure is too wide to help, the signs of x less a power of two bound it.
-        least = int(lo.fmpq().floor()) if abs(lo) < MAX_FLOOR else self._bound(x, NONNEGATIVE)
-        beyond = int(hi.fmpq().floor()) + 1 if abs(hi) < MAX_FLOOR else self._bound(x, NEGATIVE)
+        least = int(lo.fmpq().floor()) if abs(lo) < MAX_WHOLE else self._bound(x, NONNEGATIVE)
+        beyond = int(hi.fmpq().floor()) + 1 if abs(hi) < MAX_WHOLE else self._bound(x, NEGATIVE)
         while beyond - least > 1:
             middle = (least + beyond) // 2
             least, beyond = (
@@ -157,7 +156,7 @@ class Reader:
         n = 1 if signs == NEGATIVE else -1
         while not self._is(x - n, signs):
             n *= 2
-            ensure(abs(n) < MAX_FLOOR, "the argument of floor is too large")
+            ensure(abs(n) < MAX_WHOLE, "the argument of floor is too large")
         return n
 
     def _root(self, formula: Expr) -> Expr:

@@ -4,9 +4,14 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any
 
+from flint import fmpq
+
 from riskproofs.formula.calculus import derivative
+from riskproofs.formula.evaluate import intervals
+from riskproofs.formula.evaluate.program import Code
 from riskproofs.formula.evaluate.quadrature import PATH
 from riskproofs.formula.functions import FUNCTIONS
+from riskproofs.formula.precision import exclusive
 from riskproofs.formula.ranges import Range
 from riskproofs.formula.tree import BINDERS, ZERO, Expr, fold, substitute, subterms
 from riskproofs.kernel.algebra import frozen, identical, normal_form, scaled
@@ -16,6 +21,7 @@ from riskproofs.kernel.premises import Premises
 from riskproofs.kernel.scopes import Axis, Fact, Line, Scope
 from riskproofs.kernel.signs import NEGATIVE, NONZERO, POSITIVE, Signs, opposite
 
+MAX_WHOLE = 2**60  # a bound that is larger says nothing
 IDENTITY_WORK = 20  # for each part of the two terms
 
 
@@ -71,7 +77,20 @@ def bracket_of(root: Expr, scope: Scope) -> Line:
     _, variable, lo, hi = root.args
     if variable is scope.axis.symbol:
         return scope.axis.between(lo, hi)
-    return Line(lo, hi, variable.name, Range(None, None, True, True))
+    ensure(lo.free | hi.free <= scope.ranges.keys() - variable.free, "a bound is out of scope")
+    return Line(lo, hi, variable.name, _whole_numbers_around(lo, hi, scope))
+
+
+@exclusive
+def _whole_numbers_around(lo: Expr, hi: Expr, scope: Scope) -> Range:
+    try:
+        box = {name: intervals.of_range(span) for name, span in scope.box}
+        (least, *_), (_, most, *_) = Code(intervals.operation, lo, hi)(box)
+    except ArithmeticError:  # a bound holds a binder
+        return Range(None, None, True, True)
+    start = fmpq(least.fmpq().floor()) if abs(least) < MAX_WHOLE else None
+    finish = fmpq(most.fmpq().ceil()) if abs(most) < MAX_WHOLE else None
+    return Range(start, finish, True, True)
 
 
 def crossing(root: Expr, proof: Premises, scope: Scope) -> Signs:

@@ -130,7 +130,7 @@ def limit_of_root(claim: Limit, proof: Premises, value: Expr) -> Expr:
     """
     root, scope = claim.term, claim.scope
     ensure(root.op == "root" and claim.line.name not in value.free, "not a root and a constant")
-    bracket = bracket_of(root, scope)
+    bracket = bracket_of(root, claim.line.over(scope))
     ensure(bracket.name not in (claim.line.name, *scope.ranges), "the root's variable is in use")
     slope = crossing(root, proof, claim.line.over(scope))
     lo, hi = (_limit(bound, claim, proof) for bound in operands(root))

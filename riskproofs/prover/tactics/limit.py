@@ -77,7 +77,8 @@ def _of_root(search: Search, claim: Limit) -> None:
         return
     for end in (lo, hi):
         _attempt(search, claim, by(limit_of_root, end))
-    inside = replace(bracket_of(claim.term, claim.scope), lo=lo, hi=hi).over(claim.scope)
+    bracket = bracket_of(claim.term, claim.line.over(claim.scope))
+    inside = replace(bracket, lo=lo, hi=hi).over(claim.scope)
     if isinstance(last := _known(search, replace(claim, scope=inside), body), Expr):
         _attempt(search, claim, by(limit_of_root, node("root", last, variable, lo, hi)))
 
