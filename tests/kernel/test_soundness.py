@@ -141,6 +141,8 @@ def theorem(claim, rule, *arguments):
 
 LINE = "(-oo, oo)"
 FAR_OUT = over(p=LINE).assuming(P**3 - 1000, POSITIVE)
+SQUARE_ROOT, HALFWAY = term("root(y**2 - p, (y, 0, 1))"), term("root(2*y - p - 1, (y, p, 2))")
+AREA = node("Integral", -ONE, P, ZERO, ONE)
 STEP_UP = "Piecewise((0, p < 1/2), (1, True))"
 SPIKE = "Piecewise((1, p == 1/2), (0, True))"
 LOW_START = "Piecewise((-1, p == 0), (p**2, True))"
@@ -273,7 +275,30 @@ FALSE = [
     (somewhere("p - 1", "+"), "sign_of_limit", True),
     (somewhere("p - 1", "+"), "slope_near_end", True),
     (somewhere("p - 1/2", "+", end=False), "restriction", term("3/4"), True),
+    (Sign(HALFWAY - 1, POSITIVE, over(p="(0, 1)")), "within_bracket", HALFWAY, False),
+    (Sign(HALFWAY - P, NEGATIVE, over(p="(0, 1)")), "within_bracket", HALFWAY, False),
+    (Sign(HALFWAY - 2, POSITIVE, over(p="(0, 1)")), "within_bracket", HALFWAY, True),
+    (Sign(AREA, POSITIVE, POINT), "within_bracket", AREA, False),
+    (sign("root(y - p, (y, 1/2, 1)) - 1/4", POSITIVE), "subdivision", 64, ("m",)),
+    (Regular(term("root(y**2 - p, (y, -1, 1))"), over(p="(0, 1)")), "domain_conditions"),
+    (Regular(term("root(y - p, (y, 0, 1))"), over(p="[0, 1)")), "domain_conditions"),
+    (Branch(typed("root(y**2 - 1/4, (y, -1, 1))"), POINT), "evaluation"),
+    (Branch(typed("root(0*y, (y, 0, 1))"), POINT), "evaluation"),
+    (Branch(typed("root(Piecewise((y - 1/2, y < 1), (0, True)), (y, 0, 1))"), POINT), "evaluation"),
+    (Branch(typed("floor(2*p)"), over(p="(0, 1/2]")), "evaluation"),
+    (Regular(term("floor(p)"), over(p="(0, 1)")), "domain_conditions"),
+    (Regular(term("LambertW(-p)"), over(p="(0, 0.368)")), "domain_conditions"),
     # Limits
+    (Limit(SQUARE_ROOT, False, AXIS.line, POINT), "limit_of_root", ONE),
+    (Limit(SQUARE_ROOT, True, AXIS.line, POINT), "limit_of_root", term("1/2")),
+    (Limit(SQUARE_ROOT, False, AXIS.line, POINT), "limit_of_root", term("-1")),
+    (Limit(SQUARE_ROOT, False, AXIS.line, POINT), "limit_of_root", P),
+    (Limit(SQUARE_ROOT, False, AXIS.line, POINT), "direct_substitution"),
+    (at_zero("root(p*(2*y - 1), (y, 0, 1))"), "limit_of_root", ZERO),
+    (at_zero("root(p*y - 1, (y, 0, 2/p))"), "limit_of_root", ZERO),
+    (Limit(term("root(a - p, (a, -1, 1))"), False, AXIS.line, over(a="(0, 1)")),
+     "limit_of_root", ZERO),
+    (Limit(AREA * P, False, AXIS.line, POINT), "limit_of_root", ZERO),
     (at_zero("p*log(p)"), "direct_substitution"),
     (at_zero("1/p + log(p)"), "limit_laws"),
     (at_zero("p*log(p)"), "limit_laws"),
@@ -372,6 +397,9 @@ FALSE = [
 
 # The same machinery does prove true claims, so the refusals above mean something.
 TRUE = [
+    (Sign(HALFWAY - P, POSITIVE, over(p="(0, 1)")), "within_bracket", HALFWAY, False),
+    (Limit(SQUARE_ROOT, False, AXIS.line, POINT), "limit_of_root", ZERO),
+    (Limit(HALFWAY, False, AXIS.line, POINT), "limit_of_root", term("1/2")),
     (sign("p - sin(p)", POSITIVE), *taylor("0", 3, "+", "t0", "f")),
     (sign("p - 1", NEGATIVE), "mean_value_theorem", "p", (), (), True, POSITIVE),
     (

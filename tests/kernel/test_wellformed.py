@@ -38,7 +38,7 @@ def test_a_well_formed_statement_is_established():
         Statement("pivot_at", data=(TRUE,)),
         Statement("pivot_at", data=(node("exp", ONE, ONE),)),
         Statement("pivot_at", data=(node("add"),)),
-        Statement("pivot_at", data=(node("gamma", ONE),)),
+        Statement("pivot_at", data=(node("airy", ONE),)),
         Statement("pivot_at", data=(node("blend", ONE, ZERO),)),
         Statement("pivot_at", data=(node("exp", node("blend", ONE, ZERO)),)),
         Statement("pivot_at", data=(node("Piecewise", ONE, TRUE, ZERO),)),

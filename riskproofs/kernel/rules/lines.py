@@ -87,7 +87,7 @@ def mean_value_theorem(
     claim: Sign, proof: Premises, name: str, lo: Terms, hi: Terms, upper: bool, slope: Signs
 ) -> None:
     """Premises: the variable `name` lies on a line, from `lo` to `hi`; where one is not given, from
-    the end of its range. No root or integrand in t moves along it. There t′ has the signs `slope`.
+    the end of its range. No integrand in t moves along it. There t′ has the signs `slope`.
     The limit of t at the lower or `upper` end is 0 or has a claimed sign, and t moves from there
     only as the claimed signs allow.
     Conclusion: t has the signs.

@@ -20,6 +20,7 @@ from riskproofs.formula.print.printer import to_text
 from riskproofs.formula.ranges import Range
 from riskproofs.formula.syntax.advice import no_such_parameter
 from riskproofs.formula.syntax.parser import INFINITIES, parse, parse_condition
+from riskproofs.formula.syntax.sizes import refuse_open_sums
 from riskproofs.formula.syntax.tokens import fresh_name, is_name, plain_name
 from riskproofs.formula.tree import TRUE, Expr, node, subterms, sym
 from riskproofs.kernel.scopes import Axis
@@ -71,6 +72,8 @@ def conjecture(claim: object, where: object, variables: Mapping[str, object]) ->
         with located("where"):
             conditions.append(with_entries_written_out(where, ranges))
             condition = parse_condition(conditions[-1], ranges, variable=NO_VARIABLE)
+    fixed = {name: span.value for name, span in ranges.items() if span.value is not None}
+    refuse_open_sums(node("and", tree, condition), fixed)
     if unused := [name for name in ranges if name not in tree.free | condition.free]:
         used = sorted(tree.free | condition.free)
         raise InputError(f"in this claim {no_such_parameter(unused[0], used)}")
