@@ -19,7 +19,9 @@ from riskproofs.kernel.errors import ensure
 from riskproofs.kernel.regularity import at, binders, conditions
 from riskproofs.kernel.signs import of_interval, within
 
-_IN_ARB = ("exp", "log", "sin", "cos", "atan")  # the rest are integrals of their slopes
+# Arb's names for the functions whose series it has. The rest are integrals of their slopes.
+_IN_ARB = {name: name for name in ("exp", "log", "sin", "cos", "atan", "asin")}
+_IN_ARB |= {"Gamma": "gamma", "LambertW": "lambertw"}
 _ARGUMENT, _PLUS_OR_MINUS_ONE = sym("_argument"), arb(0, 1)
 
 
@@ -55,7 +57,7 @@ def _operation(term: Expr) -> Callable[..., Any]:
             return lambda base, n: base**n if n >= 0 else base.inv() ** -n
         return lambda base, exponent: (exponent * base.log()).exp()
     if term.op in _IN_ARB:
-        return getattr(arb_series, term.op)
+        return getattr(arb_series, _IN_ARB[term.op])
     ensure(not any(arg.free for arg in term.args[:-1]), "a function's parameter varies")
     return partial(_from_slope, term)
 

@@ -111,8 +111,8 @@ def taylor(zero, order, letter, *plan):
     return "taylor_forms", terms(zero), (order,), letter, 6, 64, plan
 
 
-def known(name, *texts):
-    return "classical_identity", name, *terms(*texts)
+def known(name, part, *at):
+    return "classical_identity", name, term(part), terms(*at)
 
 
 def period(length, span):
@@ -180,10 +180,11 @@ FALSE = [
     (sign("p", POSITIVE, p="[0, 1]"), "mean_value_theorem", "p", (), (), False, POSITIVE),
     (sign("1/(1/2 - p)", POSITIVE), "mean_value_theorem", "p", (), (), False, POSITIVE),
     # Identities and periods
-    (sign("sin(p)", NEGATIVE), *known("symmetry of sin", "sin(p)", "p", "0")),
-    (sign("sin(-p)", POSITIVE), *known("symmetry of sin", "sin(-p)", "p", "0")),
+    (sign("sin(p)", NEGATIVE), *known("symmetry of sin", "sin(p)", "p")),
+    (sign("sin(-p)", POSITIVE), *known("symmetry of sin", "sin(-p)", "p")),
     (sign("sin(p)", NEGATIVE), *known("sine of a sum", "sin(p)", "p + log(-p)", "-log(-p)")),
-    (sign("(-p)**3", POSITIVE), *known("sin of asin", "3", "3", "0")),
+    (sign("(-p)**3", POSITIVE), *known("power of a product", "3", "3", "1", "1")),
+    (sign("log(p**2)", POSITIVE), *known("logarithm of a product", "log(p**2)", "-p", "-p")),
     (sign("2 - cos(p) - p/10", POSITIVE, p=LINE), *period("2*pi", "[0, 7]")),
     (sign("cos(p/4)", POSITIVE, p=LINE), *period("2*pi", "[-4, 4]")),
     (sign("cos(p**2/100)", POSITIVE, p=LINE), *period("2*pi", "[-4, 4]")),

@@ -18,46 +18,50 @@ from riskproofs.formula.tree import (
     sym,
 )
 from riskproofs.kernel.algebra import UNIT, normal_form
-from riskproofs.kernel.claims import Sign, Truth
+from riskproofs.kernel.claims import Sign, Terms, Truth
 from riskproofs.kernel.errors import Rejected, ensure
 from riskproofs.kernel.premises import Premises
 from riskproofs.kernel.registry import rule
-from riskproofs.kernel.regularity import equal
+from riskproofs.kernel.regularity import equal, introduce
 from riskproofs.kernel.signs import NONNEGATIVE, POSITIVE
 
-A, B, WAVES = sym("a"), sym("b"), ("sin", "cos", "tan")
-# Wherever the first side is regular, the second is regular and equal to it.
+A, B, C = sym("a"), sym("b"), sym("c")
+WAVES = ("sin", "cos", "tan")
+# The two sides are equal wherever both are regular.
 IDENTITIES: dict[str, tuple[Expr, Expr]] = {
     "sine of a sum": (sin(A + B), sin(A) * cos(B) + cos(A) * sin(B)),
     "cosine of a sum": (cos(A + B), cos(A) * cos(B) - sin(A) * sin(B)),
     "square of a cosine": (cos(A) ** 2, 1 - sin(A) ** 2),
-    "square of a sine": (sin(A) ** 2, 1 - cos(A) ** 2),
     "symmetry of cos": (cos(-A), cos(A)),
     "symmetry of Phi": (Phi(-A), 1 - Phi(A)),
     "symmetry of Phi_inv": (Phi_inv(1 - A), -Phi_inv(A)),
     **{f"symmetry of {f.name}": (f(-A), -f(A)) for f in (sin, atan, asin, asinh)},
-    "sin of atan": (sin(atan(A)), A * (1 + A**2) ** -HALF),
-    "cos of atan": (cos(atan(A)), (1 + A**2) ** -HALF),
-    "sin of asin": (sin(asin(A)), A),
-    "cos of asin": (cos(asin(A)), (1 - A) ** HALF * (1 + A) ** HALF),
-    "asinh as a logarithm": (asinh(A), log(A + (1 + A**2) ** HALF)),
+    "sine of atan": (sin(atan(A)), A * (1 + A**2) ** -HALF),
+    "cosine of atan": (cos(atan(A)), (1 + A**2) ** -HALF),
+    "sine of asin": (sin(asin(A)), A),
+    "cosine of asin": (cos(asin(A)), (1 - A) ** HALF * (1 + A) ** HALF),
+    "logarithm of a product": (log(A * B), log(A) + log(B)),
+    "power of a product": ((A * B) ** C, A**C * B**C),
+    "logarithmic form of asinh": (asinh(A), log(A + (1 + A**2) ** HALF)),
 }
 
 
 @rule("rewriting {1} by the {0}")
-def classical_identity(
-    claim: Sign, proof: Premises, name: str, part: Expr, a: Expr, b: Expr
-) -> None:
-    """Premises: `part` is no number, and equals the first side of the identity `name` at `a` and
-    `b`. The identities are the addition formulas, sin² + cos² = 1, the symmetries of sin, cos,
-    atan, asin, asinh, Φ and Φ⁻¹, the sine and cosine of atan and asin, and asinh as a logarithm.
-    With the second side put for `part`, t has the signs.
+def classical_identity(claim: Sign, proof: Premises, name: str, part: Expr, at: Terms) -> None:
+    """Premises: `part` is no number, and equals the first side of the identity `name` at the
+    arguments `at`; the second side is regular too. The identities are the addition formulas,
+    sin² + cos² = 1, the symmetries of sin, cos, atan, asin, asinh, Φ and Φ⁻¹, the sine and cosine
+    of atan and asin, asinh as a logarithm, and the logarithm and powers
+    of a product. With the second side put for `part`, t has the signs.
     Conclusion: t has the signs.
     """
-    old, new = (substitute(side, {A.name: a, B.name: b}) for side in IDENTITIES[name])
+    first, second = IDENTITIES[name]
+    values = dict(zip(sorted(first.free), at, strict=True))
+    old, new = substitute(first, values), substitute(second, values)
     # A whole exponent, or an end of an integral's path, has conditions of its own.
     ensure(part.op != "num" and part in subterms(claim.term), "that is not a part")
     equal(part, old, proof, claim.scope)
+    introduce(new, old, proof, claim.scope)
     proof.signed(replaced(claim.term, part, new), claim.signs, claim.scope)
 
 

@@ -17,7 +17,7 @@ from zlib import crc32
 from flint import fmpq, fmpq_mpoly_ctx
 
 from riskproofs.formula.functions import exp
-from riskproofs.formula.tree import ONE, Expr, add, mul, node
+from riskproofs.formula.tree import ONE, Expr, add, mul, node, subterms
 from riskproofs.kernel import algebra
 from riskproofs.kernel.algebra import UNIT, Atom, Exponent, Monomial, Poly, normal_form
 from riskproofs.kernel.scopes import Scope
@@ -305,6 +305,25 @@ def by_powers(poly: Poly, name: str, main: str) -> list[Poly]:
         part = frozenset((atom, e) for atom, e in monomial if name in _atom_expr(atom, main).free)
         found.setdefault(part, {})[monomial] = c
     return [found[part] for part in sorted(found, key=lambda part: _monomial_rank(part, main))]
+
+
+def by_functions(term: Expr, scope: Scope) -> tuple[Product, ...]:
+    """Summands with unlike transcendental parts, each with an algebraic coefficient."""
+    main = scope.axis.name
+    found: dict[Monomial, Poly] = {}
+    for monomial, c in normal_form(term, scope.positive).items():
+        atoms = [(atom, e) for atom, e in monomial if not is_algebraic(_atom_expr(atom, main))]
+        found.setdefault(frozenset(atoms), {})[monomial] = c
+    parts = [_factored(poly, main) for poly in found.values()]
+    return tuple(sorted(parts, key=lambda part: rank(part.expr)))
+
+
+def is_algebraic(term: Expr) -> bool:
+    """In its variables; the constants may be any."""
+    varying = [part for part in subterms(term) if part.free]
+    return all(
+        is_rational_operation(t) or (t.op == "pow" and t.args[1].op == "num") for t in varying
+    )
 
 
 def simplified(term: Expr, scope: Scope) -> Expr:

@@ -45,6 +45,9 @@ class Stretch(NamedTuple):
     def ends(self) -> tuple[Extremity, Extremity]:
         return self.lo, self.hi
 
+    def surrounds(self, place: Expr) -> bool:
+        return all(not e.place or e.inwards * ball(place - e.place) > 0 for e in self.ends)
+
     def approach(self, end: Extremity) -> list[fmpq]:
         """Simple points inside the stretch, ever closer to an end."""
         other = self.lo if end.upper else self.hi

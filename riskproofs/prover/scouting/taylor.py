@@ -96,10 +96,10 @@ class TaylorPlanner:
 
     def _moves(self, box: Box, inherited: _Expanded | None, cuts: int) -> list[str]:
         self.search.spend(BOX_WORK + WORK_PER_PART * self.cost)
-        if self.tests.facts and self.tests.outside(box):
-            return [OUTSIDE]
         if self._closes(box, inherited):
             return [BY_FORM]
+        if self.tests.facts and self.tests.outside(box):
+            return [OUTSIDE]
         if self._serves(box, inherited):
             return self._halved(box, inherited, cuts)
         if self.quotient.signs(box, None) == self.letter:

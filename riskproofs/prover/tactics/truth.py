@@ -7,7 +7,7 @@ from riskproofs.kernel.rules.cases import vacuous_truth, weakening
 from riskproofs.kernel.rules.formulas import truth_value
 from riskproofs.prover.search import Search, Stuck, by
 from riskproofs.prover.tactics.cases import split_for, tidy
-from riskproofs.prover.tactics.kinks import at_kinks
+from riskproofs.prover.tactics.kinks import at_kinks, by_both_signs
 from riskproofs.prover.tactics.sign.one_variable import by_period
 
 
@@ -24,13 +24,14 @@ def _by_cases(search: Search, claim: Truth) -> None:
         if claim.where is not TRUE:
             included = Reader(search, claim.scope).decides(claim.where)
             search.commit(claim, by(weakening if included else vacuous_truth))
+        by_both_signs(search, claim)
         for link in links(claim.formula) if claim.holds else ():
             _compare(search, claim, link)
         search.commit(claim, by(truth_value))
     except Stuck as failure:
         if split := split_for(search, claim.scope, failure.mixed, along_axis=True):
             assert failure.mixed
-            at_kinks(search, claim, failure.mixed, split)
+            at_kinks(search, claim, failure.mixed)
             search.commit(claim, split)
         raise
 

@@ -1,10 +1,11 @@
 """Tactics for a term that seems to be zero, though its normal form is not."""
 
 from functools import reduce
+from typing import NamedTuple
 
 from flint import fmpq
 
-from riskproofs.formula.evaluate.balls import ball
+from riskproofs.formula.ranges import Range
 from riskproofs.formula.tree import (
     ONE,
     PI,
@@ -19,13 +20,13 @@ from riskproofs.formula.tree import (
     sym,
 )
 from riskproofs.kernel.algebra import Monomial, Poly, identical, normal_form
-from riskproofs.kernel.claims import Sign
+from riskproofs.kernel.claims import Sign, Terms
 from riskproofs.kernel.enclosures import cost
-from riskproofs.kernel.rules.cases import case_analysis, stronger_sign
-from riskproofs.kernel.rules.identities import IDENTITIES, A, B, classical_identity
+from riskproofs.kernel.rules.cases import case_analysis, change_of_variable, stronger_sign
+from riskproofs.kernel.rules.identities import IDENTITIES, classical_identity
 from riskproofs.kernel.rules.inequalities import identity
 from riskproofs.kernel.scopes import Scope
-from riskproofs.kernel.signs import ANY, EACH, NULL, opposite
+from riskproofs.kernel.signs import ANY, EACH, NEGATIVE, NULL, POSITIVE, opposite
 from riskproofs.prover.algebra import forms
 from riskproofs.prover.scouting.stretches import Stretch, stretch_of
 from riskproofs.prover.search import Idea, Search, by
@@ -34,7 +35,19 @@ from riskproofs.prover.tactics.sign.one_variable import mean_value
 
 MAX_MULTIPLE, MAX_REWRITINGS, MAX_DERIVATIVES, REWRITING_WORK = 32, 200, 3, 30
 ANCHORS = (ZERO, ONE, -ONE, num(1, 2))  # where functions have special values
-Rewriting = tuple[str, Expr, Expr]  # the name of an identity, and its two arguments
+_WIDER = [Range(fmpq(0), None, True, True), Range(None, fmpq(0), True, True)]
+_NAMES = {"sin": "sine", "cos": "cosine"}
+
+
+class Rewriting(NamedTuple):
+    """One of the kernel's identities, and its arguments."""
+
+    name: str
+    at: Terms
+
+
+def _by(name: str, *at: Expr) -> Rewriting:
+    return Rewriting(name, at)
 
 
 def as_identity(search: Search, claim: Sign) -> None:
@@ -58,10 +71,10 @@ def by_rewriting(search: Search, claim: Sign) -> None:
 
 
 def _rewritten(term: Expr, part: Expr, rewriting: Rewriting) -> tuple[Expr, Idea]:
-    name, a, b = rewriting
-    _, new = IDENTITIES[name]
-    result = replaced(term, part, substitute(new, {A.name: a, B.name: b}))
-    return result, by(classical_identity, name, part, a, b)
+    old, new = IDENTITIES[rewriting.name]
+    values = dict(zip(sorted(old.free), rewriting.at, strict=True))
+    idea = by(classical_identity, rewriting.name, part, rewriting.at)
+    return replaced(term, part, substitute(new, values)), idea
 
 
 def _expansion(search: Search, term: Expr, scope: Scope) -> list[tuple[Expr, Idea]]:
@@ -70,8 +83,8 @@ def _expansion(search: Search, term: Expr, scope: Scope) -> list[tuple[Expr, Ide
     for _ in range(MAX_REWRITINGS):
         search.spend(REWRITING_WORK * cost(term))
         parts = subterms(term)
-        angles = _Angles(parts, scope)
-        options = ((part, found) for part in parts if (found := angles.rewriting(part)))
+        arguments = _Arguments(search, parts, scope)
+        options = ((part, found) for part in parts if (found := arguments.rewriting(part)))
         if not (option := next(options, None)):
             return steps
         result, idea = _rewritten(term, *option)
@@ -93,16 +106,17 @@ def _without_squares(term: Expr, scope: Scope) -> list[tuple[Expr, Idea]]:
             )
     steps = [(term, by(identity, spread))] * bool(powers and spread is not term)
     for wave in dict.fromkeys(power.args[0] for power in reversed(powers)):
-        result, idea = _rewritten(spread, wave**2, ("square of a cosine", wave.args[0], ZERO))
+        result, idea = _rewritten(spread, wave**2, _by("square of a cosine", wave.args[0]))
         steps.append((spread, idea))
         spread = result
     return steps
 
 
-class _Angles:
+class _Arguments:
     """The arguments of a term's functions, and the few angles of which its phases are sums."""
 
-    def __init__(self, parts: list[Expr], scope: Scope) -> None:
+    def __init__(self, search: Search, parts: list[Expr], scope: Scope) -> None:
+        self.samples = search.samples(scope)
         self.scope, self.main = scope, scope.axis.name
         self.quantiles = [part.args[0] for part in parts if part.op == "Phi_inv"]
         self.phases = [self._form(part.args[0]) for part in parts if part.op in ("sin", "cos")]
@@ -119,9 +133,11 @@ class _Angles:
             (x,) = part.args
             mirrors = (y for y in self.quantiles if forms.rank(y) < forms.rank(x))
             mirror = next((y for y in mirrors if identical(x + y, ONE)), None)
-            return mirror and ("symmetry of Phi_inv", mirror, ZERO)
+            return mirror and _by("symmetry of Phi_inv", mirror)
         if part.op == "asinh":
-            return "asinh as a logarithm", part.args[0], ZERO
+            return _by("logarithmic form of asinh", *part.args)
+        if part.op == "log" or (part.op == "pow" and not part.args[1].is_integer):
+            return self._of_product(part)
         if f"symmetry of {part.op}" not in IDENTITIES or not (form := self._form(part.args[0])):
             return None
         (monomial, angle), *others = self._summands(form)
@@ -129,9 +145,24 @@ class _Angles:
             first = form[monomial] * angle
             return _of_sum(part, first, forms.simplified(part.args[0] - first, self.scope))
         if form[monomial] < 0:
-            return f"symmetry of {part.op}", forms.simplified(-part.args[0], self.scope), ZERO
+            return _by(f"symmetry of {part.op}", forms.simplified(-part.args[0], self.scope))
         if part.op in ("sin", "cos") and angle is not PI:
             return self._of_multiple(part, monomial, angle, form[monomial])
+        return None
+
+    def _of_product(self, part: Expr) -> Rewriting | None:
+        """Split off a factor that keeps its sign, which the normal form cannot know."""
+        base, *exponent = part.args
+        powers = map(forms.base_and_exponent, forms.factored(base, self.scope).factors)
+        whole = [(b, e) for b, e in powers if b.free and e.is_integer and b.op != "exp"]
+        if sum(abs(e.number) for _, e in whole) < 2:
+            return None
+        for factor, e in whole:
+            if (side := self.samples.signs(factor)) in (POSITIVE, NEGATIVE):
+                first = (factor if side == POSITIVE else -factor) ** (1 if e.number > 0 else -1)
+                rest = forms.factored(base / first, self.scope).expr
+                name = "power of a product" if exponent else "logarithm of a product"
+                return _by(name, first, rest, *exponent)
         return None
 
     def _of_multiple(
@@ -143,12 +174,19 @@ class _Angles:
         if 1 < (n := int((size / unit).p)) <= MAX_MULTIPLE:
             return _of_sum(wave, n // 2 * unit * angle, (n - n // 2) * unit * angle)
         if is_inverse and size == 1 == unit:
-            return f"{wave.op} of {angle.op}", angle.args[0], ZERO
+            return _by(f"{_NAMES[wave.op]} of {angle.op}", *angle.args)
         return None
 
 
 def _of_sum(wave: Expr, a: Expr, b: Expr) -> Rewriting:
-    return "sine of a sum" if wave.op == "sin" else "cosine of a sum", a, b
+    return _by(f"{_NAMES[wave.op]} of a sum", a, b)
+
+
+def _on_wider_range(search: Search, claim: Sign, name: str) -> None:
+    s, x = sym(forms.fresh(claim.scope)), sym(name)
+    for span in _WIDER:
+        if span.covers(claim.scope.ranges[name]):
+            search.attempt(claim, by(change_of_variable, s.name, x, span, x, s))
 
 
 def _as_constant(search: Search, claim: Sign, stretch: Stretch) -> None:
@@ -157,9 +195,11 @@ def _as_constant(search: Search, claim: Sign, stretch: Stretch) -> None:
     for anchor in ANCHORS:
         if anchor in (lo, hi):
             break
-        if (lo is None or ball(anchor - lo) > 0) and (hi is None or ball(hi - anchor) > 0):
+        if stretch.surrounds(anchor):
             search.attempt(claim, by(case_analysis, x - anchor, EACH))
             return
+    else:
+        _on_wider_range(search, claim, stretch.name)
     for end in stretch.ends:
         if end.place and not end.open:
             inside = opposite(end.side)

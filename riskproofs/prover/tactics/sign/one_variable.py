@@ -4,7 +4,7 @@ Near such an end, a new variable may make the term analytic, or one summand may 
 Failing that, the derivative of a quotient has one transcendental part less.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import reduce
 from math import lcm
@@ -14,22 +14,25 @@ from flint import arb, fmpq
 from riskproofs.formula.calculus import derivative
 from riskproofs.formula.evaluate import intervals
 from riskproofs.formula.evaluate.balls import ball, compiled
+from riskproofs.formula.functions import Phi
 from riskproofs.formula.precision import working_precision
 from riskproofs.formula.ranges import Range
 from riskproofs.formula.tree import ONE, PI, Expr, replaced, subterms, sym
 from riskproofs.kernel.algebra import normal_form
 from riskproofs.kernel.claims import Sign, Truth
-from riskproofs.kernel.enclosures import code, cost
+from riskproofs.kernel.enclosures import code, cost, enclose, to_range
 from riskproofs.kernel.errors import REFUSALS
 from riskproofs.kernel.regularity import binders
 from riskproofs.kernel.rules.cases import case_analysis, change_of_variable
 from riskproofs.kernel.rules.identities import WAVES, frequency, has_period, periodicity
 from riskproofs.kernel.rules.lines import mean_value_theorem
 from riskproofs.kernel.rules.numerical import interval_arithmetic
+from riskproofs.kernel.scopes import Scope
 from riskproofs.kernel.series import is_analytic
 from riskproofs.kernel.signs import ANY, NONZERO, NULL, Signs, of_interval, of_product, opposite
 from riskproofs.prover.algebra import forms
 from riskproofs.prover.algebra.rationals import near, rational
+from riskproofs.prover.algebra.solving import as_linear
 from riskproofs.prover.sampling.samples import LETTERS, sign_of
 from riskproofs.prover.scouting.stretches import Extremity, Stretch, beyond, distance, stretch_of
 from riskproofs.prover.scouting.subdivision import Trouble
@@ -40,14 +43,17 @@ from riskproofs.prover.tactics.sign import slopes
 from riskproofs.prover.tactics.sign.detours import as_product
 
 QUICK_WORK, FULL_WORK = 60_000, (500_000, 500_000, 2_500_000)  # the last is by level
-MAX_NESTED, MAX_QUOTIENTS, MAX_ROOT = 12, 3, 12
+MAX_NESTED, MAX_QUOTIENTS, MAX_GROUPS, MAX_ROOT = 12, 3, 6, 12
 PROBE_BITS, PROBE_WORK, TAME_WORK, ENCLOSURE_BITS = 512, 3, 60, 64
 _TRIED = Memory[tuple[Sign, int], bool]()  # each with the work that it was allowed
 
 
 def is_in_one_variable(claim: Sign) -> bool:
     simple = len(claim.scope.box) == 1 and claim.term.free and not binders(claim.term)
-    return bool(simple) and claim.signs & NONZERO in LETTERS
+    return (
+        bool(simple and not as_linear(claim.term, *claim.term.free))
+        and claim.signs & NONZERO in LETTERS
+    )
 
 
 def is_preferred(search: Search) -> bool:
@@ -74,6 +80,8 @@ def in_one_variable(search: Search, claim: Sign) -> None:
     if (claim, work) in _TRIED.of(search):
         return
     _TRIED.of(search)[claim, work] = True
+    if not search.nesting(in_one_variable):  # the other tactics keep half
+        work = min(work, (search.ceiling - search.spent) // 2)
     with search.allowing(work), search.nested(in_one_variable), search.at_level(0):
         by_period(search, claim)
         stretch = stretch_of(claim.scope, *claim.term.free)
@@ -83,6 +91,7 @@ def in_one_variable(search: Search, claim: Sign) -> None:
         if inner := unwrapped(search, claim.term, claim.scope):
             search.attempt(claim, inner.how)
         if wild:
+            _without_quantiles(search, claim, stretch.name)
             _apart(search, claim, stretch, wild[-1])
 
 
@@ -102,11 +111,11 @@ def by_period(search: Search, claim: Sign | Truth) -> None:
 
 def _period(tree: Expr, name: str) -> Expr | None:
     waves = [part for part in subterms(tree) if part.op in WAVES and name in part.free]
-    rates = [frequency(wave.args[0], name) for wave in waves]
-    if not rates or any(rate is None or rate.free for rate in rates):
+    rates = [rate for wave in waves if (rate := frequency(wave.args[0], name))]
+    if not rates or any(rate.free for rate in rates):
         return None
     with suppress(*REFUSALS):
-        known = [(rate, *normal_form(rate).values()) for rate in rates if rate]
+        known = [(rate, *normal_form(rate).values()) for rate in rates]
         (first, size), common = known[0], reduce(fmpq.gcd, [c for _, c in known])
         period = 2 * PI * size / (first * abs(common))
         period = period if ball(period) > 0 else -period
@@ -121,7 +130,8 @@ def _wild_ends(search: Search, term: Expr, stretch: Stretch) -> list[Extremity]:
 
 def _by_taylor_forms(search: Search, claim: Sign, stretch: Stretch) -> None:
     try:
-        idea = TaylorPlanner(search, claim, stretch).plan()
+        planner = TaylorPlanner(search, claim, stretch)
+        idea = planner.plan()
     except Trouble as trouble:
         if trouble.false:
             search.samples(claim.scope).learn(trouble.point)
@@ -132,7 +142,34 @@ def _by_taylor_forms(search: Search, claim: Sign, stretch: Stretch) -> None:
     except REFUSALS:
         return
     else:
+        is_interval = all(
+            as_linear(fact, stretch.name) and s != NONZERO for fact, s in claim.scope.facts
+        )
+        for place in planner.orders if is_interval and not claim.signs & NULL else ():
+            if stretch.surrounds(place):
+                raise Stuck(final=True, point={stretch.name: ball(place)})
         search.attempt(claim, idea)
+
+
+def touching_zeros(search: Search, term: Expr, scope: Scope) -> list[Expr]:
+    """Where a term that keeps a weak sign is zero, inside the range of its variable."""
+    stretch = stretch_of(scope, *term.free)
+    with search.allowing(QUICK_WORK):
+        planner = TaylorPlanner(search, Sign(term, ANY, scope), stretch)
+        with suppress(Trouble, *REFUSALS):
+            planner.plan()
+        return [place for place in planner.orders if stretch.surrounds(place)]
+    return []
+
+
+def _without_quantiles(search: Search, claim: Sign, name: str) -> None:
+    """Take Φ⁻¹(u) as the variable, since the tails of Φ are simpler than those of its inverse."""
+    scope, s = claim.scope, sym(forms.fresh(claim.scope))
+    for part in subterms(claim.term):
+        if part.op == "Phi_inv" and (line := as_linear(part.args[0], name)):
+            span, old = to_range(enclose(part, scope)), line.zero + Phi(s) / line.slope
+            search.attempt(claim, by(change_of_variable, s.name, part, span, sym(name), old))
+            return
 
 
 def _apart(search: Search, claim: Sign, stretch: Stretch, end: Extremity) -> None:
@@ -142,8 +179,7 @@ def _apart(search: Search, claim: Sign, stretch: Stretch, end: Extremity) -> Non
         inside = opposite(end.side)
         search.attempt(claim, by(case_analysis, x - end.place, (inside, ANY ^ inside)))
         return
-    near = _Near(search, claim, stretch, end)
-    for cut in near.proved_cuts():
+    for cut in _Near(search, claim, stretch, end).proved_cuts():
         failure = search.attempt(claim, by(case_analysis, x - cut, (end.side, ANY ^ end.side)))
         if failure.final:
             raise failure
@@ -161,7 +197,9 @@ class _Near:
         for x, signs in zip(self.points, self._signs(self.claim.term), strict=True):
             if signs & NONZERO & ~self.claim.signs and not self.claim.scope.facts:
                 raise Stuck(final=True, point={self.name: arb(x)})
-        for method in (self._by_leading_term, self._by_new_variable, self._by_slope):
+        is_mirrored = not (self.end.place or self.end.upper)
+        further = [self._by_mirroring] if is_mirrored else [self._by_new_variable, self._by_slope]
+        for method in (self._by_leading_term, *further):
             for cut in method():
                 if self._piece(cut) in self.search.proofs:
                     yield cut
@@ -208,6 +246,14 @@ class _Near:
         steady = not any(part.op in WAVES for part in subterms(factor)) or self.end.place
         return bool(steady) and not abs(late / early - 1) < 1 / arb(len(self.points))
 
+    def _by_mirroring(self) -> Iterator[fmpq]:
+        """Roots and logarithms simplify better in a variable that is positive."""
+        s, x = sym(forms.fresh(self.claim.scope)), sym(self.name)
+        for cut in (self.points[0], self.points[len(self.points) // 3]):
+            idea = by(change_of_variable, s.name, -x, Range(-cut, None, True, True), x, -s)
+            self.search.failure_of(self._piece(cut), idea)
+            yield cut
+
     def _by_new_variable(self) -> Iterator[fmpq]:
         """In a root of the distance to the end, the term's factors may be analytic."""
         term, scope, end = self.claim.term, self.claim.scope, self.end
@@ -238,8 +284,9 @@ class _Near:
         """A quotient that is monotone near the end has the sign that it starts with."""
         search, name = self.search, self.name
         closer = self._piece(self.points[len(self.points) // 3]).scope
-        options = slopes.quotients(search, self.claim.term, name, closer)
-        options.sort(key=lambda option: self._difficulty(derivative(option[1], name)))
+        options = sorted(
+            self._quotients(closer), key=lambda q: self._difficulty(derivative(q[1], name))
+        )
         for divisor, quotient in options[:MAX_QUOTIENTS]:
             (side, first), (slope, second) = map(
                 self._steady, (divisor, derivative(quotient, name))
@@ -250,8 +297,22 @@ class _Near:
             cut = self.points[max(first, second, third)]
             piece, signs = self._piece(cut), of_product(self.claim.signs, side)
             how = mean_value(stretch_of(piece.scope, name), not signs & slope, slope | signs & NULL)
-            as_product(search, piece, divisor, quotient, how)
+            with search.allowing((search.ceiling - search.spent) * 2 // 3):
+                as_product(search, piece, divisor, quotient, how)
             yield cut
+
+    def _quotients(self, scope: Scope) -> Iterable[tuple[Expr, Expr]]:
+        """Divisors, each with its quotient, in which one summand has a constant coefficient."""
+        parts = forms.by_functions(self.claim.term, scope)
+        if len(parts) == 1:
+            return slopes.quotients(self.search, self.claim.term, self.name, scope)
+        found = {ONE: slopes.divided(parts, parts[0].keeping(lambda _: False))}
+        for part in parts[:MAX_GROUPS]:
+            varying = part.keeping(lambda factor: factor.free)
+            simple = varying.keeping(lambda f: f.op == "exp" or forms.is_algebraic(f))
+            for divisor in (simple, varying):
+                found.setdefault(divisor.expr, slopes.divided(parts, divisor))
+        return found.items()
 
     def _difficulty(self, slope: Expr) -> tuple[int, int]:
         """How many kinds of summand the slope has that are singular at the end; then its size."""

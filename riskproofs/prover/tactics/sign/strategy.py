@@ -97,14 +97,14 @@ def _sign(search: Search, claim: Sign) -> None:
         _constant(search, claim)
     if seen & NONZERO and term.depth <= SHALLOW:
         search.attempt(claim, by(numerical.bernstein_coefficients))
+    if term.op == "add" and seen & NONZERO and one_variable.is_preferred(search):
+        one_variable.as_written(search, claim)
     if seen & NONZERO or not samples.points:
         _by_parts(search, claim)
     elif term.op == "mul" and signs & NULL:  # it looks like zero, so some factor does
         for zero in [arg for arg in term.args if not samples.signs(arg) & NONZERO]:
             parts = tuple(NULL if arg is zero else ANY for arg in term.args)
             search.attempt(claim, by(numerical.rule_of_signs, parts))
-    if term.op == "add" and seen & NONZERO and one_variable.is_preferred(search):
-        one_variable.as_written(search, claim)
     _by_factoring(search, claim)
 
 
