@@ -84,7 +84,7 @@ def coefficients(term: Expr, x: arb, count: int) -> list[arb]:
     (name,) = term.free
     ensure(not binders(term), "a root or an integral has no series")
     with series_length(count):
-        (found,) = _code(term)({name: arb_series([x, 1][:count], prec=count)})
+        (found,) = _code(term)({name: arb_series([x, arb(1)][:count], prec=count)})
     ensure(found.prec >= count, "the series is too short")
     return [found[k] for k in range(count)]
 

@@ -48,12 +48,16 @@ class Stretch(NamedTuple):
     def surrounds(self, place: Expr) -> bool:
         return all(not e.place or e.inwards * ball(place - e.place) > 0 for e in self.ends)
 
+    def holds(self, place: Expr) -> bool:
+        closed = [end.place for end in self.ends if end.place and not end.open]
+        return self.surrounds(place) or any(ball(place - end).contains(0) for end in closed)
+
     def approach(self, end: Extremity) -> list[fmpq]:
         """Simple points inside the stretch, ever closer to an end."""
         other = self.lo if end.upper else self.hi
-        far = other.place and rational(ball(other.place))
+        far = rational(ball(other.place)) if other.place else None
         if end.place is None:
-            start = max(1, 2 * abs(far).ceil()) if far and far * end.inwards < 0 else 1
+            start = 2 * int(abs(far).ceil()) if far and far * end.inwards < 0 else 1
             return [fmpq(-end.inwards * start * 2**k) for k in HALVINGS]
         x = ball(end.place)
         reach = fmpq(1) if far is None else min(fmpq(1), abs(far - rational(x)))

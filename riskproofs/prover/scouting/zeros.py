@@ -1,6 +1,6 @@
 """The zeros at which an inequality in one variable is tight: their closed forms and orders."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from flint import arb, fmpq
 
@@ -61,7 +61,8 @@ def closed_forms(x: arb, term: Expr, scope: Scope) -> Iterator[Expr]:
     """Guesses at a zero of a term, from its digits and then from the term's slope."""
     with working_precision(ZERO_BITS):
         sign, found = 1 if x > 0 else -1, []
-        readings = [(x, num), (x / arb.pi(), PI.__rmul__)]
+        readings: list[tuple[arb, Callable[[fmpq], Expr]]] = [(x, num)]
+        readings.append((x / arb.pi(), lambda q: q * PI))
         if abs(x) > CLOSE:
             readings.append((x * x, lambda q: sign * num(q) ** HALF))
             readings.append((abs(x).log(), lambda q: sign * exp(num(q))))

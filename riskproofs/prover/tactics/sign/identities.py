@@ -79,7 +79,7 @@ def _rewritten(term: Expr, part: Expr, rewriting: Rewriting) -> tuple[Expr, Idea
 
 def _expansion(search: Search, term: Expr, scope: Scope) -> list[tuple[Expr, Idea]]:
     """Each term on the way, with the step that leads to the next."""
-    steps = []
+    steps: list[tuple[Expr, Idea]] = []
     for _ in range(MAX_REWRITINGS):
         search.spend(REWRITING_WORK * cost(term))
         parts = subterms(term)
@@ -133,7 +133,7 @@ class _Arguments:
             (x,) = part.args
             mirrors = (y for y in self.quantiles if forms.rank(y) < forms.rank(x))
             mirror = next((y for y in mirrors if identical(x + y, ONE)), None)
-            return mirror and _by("symmetry of Phi_inv", mirror)
+            return _by("symmetry of Phi_inv", mirror) if mirror else None
         if part.op == "asinh":
             return _by("logarithmic form of asinh", *part.args)
         if part.op == "log" or (part.op == "pow" and not part.args[1].is_integer):

@@ -115,9 +115,8 @@ def _period(tree: Expr, name: str) -> Expr | None:
     if not rates or any(rate.free for rate in rates):
         return None
     with suppress(*REFUSALS):
-        known = [(rate, *normal_form(rate).values()) for rate in rates]
-        (first, size), common = known[0], reduce(fmpq.gcd, [c for _, c in known])
-        period = 2 * PI * size / (first * abs(common))
+        sizes = [size for rate in rates for size in normal_form(rate).values()]
+        period = 2 * PI * sizes[0] / (rates[0] * reduce(fmpq.gcd, sizes))
         period = period if ball(period) > 0 else -period
         return period if has_period(tree, name, period) else None
     return None
@@ -146,19 +145,19 @@ def _by_taylor_forms(search: Search, claim: Sign, stretch: Stretch) -> None:
             as_linear(fact, stretch.name) and s != NONZERO for fact, s in claim.scope.facts
         )
         for place in planner.orders if is_interval and not claim.signs & NULL else ():
-            if stretch.surrounds(place):
+            if stretch.holds(place):
                 raise Stuck(final=True, point={stretch.name: ball(place)})
         search.attempt(claim, idea)
 
 
 def touching_zeros(search: Search, term: Expr, scope: Scope) -> list[Expr]:
-    """Where a term that keeps a weak sign is zero, inside the range of its variable."""
+    """Where a term that keeps a weak sign is zero, in the range of its variable."""
     stretch = stretch_of(scope, *term.free)
     with search.allowing(QUICK_WORK):
         planner = TaylorPlanner(search, Sign(term, ANY, scope), stretch)
         with suppress(Trouble, *REFUSALS):
             planner.plan()
-        return [place for place in planner.orders if stretch.surrounds(place)]
+        return [place for place in planner.orders if stretch.holds(place)]
     return []
 
 
