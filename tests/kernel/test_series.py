@@ -8,9 +8,9 @@ from flint import arb, ctx, fmpq
 
 from riskproofs.catalog.variable import parse_in_p
 from riskproofs.formula.evaluate import intervals
+from riskproofs.formula.functions import by_definitions
 from riskproofs.formula.precision import working_precision
 from riskproofs.formula.ranges import Range
-from riskproofs.formula.functions import by_definitions
 from riskproofs.kernel.rules.identities import IDENTITIES
 from riskproofs.kernel.series import coefficients, taylor_form, vanishes
 
@@ -92,7 +92,9 @@ def value(tree, point):
         return mp.mpf(int(tree.number.p)) / int(tree.number.q)
     if tree.op == "sym":
         return point[tree.name]
-    result = (OPERATIONS.get(tree.op) or getattr(mp, tree.op))(*[value(x, point) for x in tree.args])
+    result = (OPERATIONS.get(tree.op) or getattr(mp, tree.op))(
+        *[value(x, point) for x in tree.args]
+    )
     if mp.im(result):
         raise ArithmeticError
     return result

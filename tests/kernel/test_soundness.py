@@ -405,7 +405,7 @@ TRUE = [
     (sign("p - 1", NEGATIVE), "mean_value_theorem", "p", (), (), True, POSITIVE),
     (
         sign("sin(-p)", NEGATIVE),
-        *known("symmetry of sin", "sin(-p)", "p", "0"),
+        *known("symmetry of sin", "sin(-p)", "p"),
     ),
     (sign("2 + cos(p)", POSITIVE, p=LINE), *period("2*pi", "[0, 7]")),
     (sign("p - log(1 + p)", POSITIVE), "monotonicity", "p", "+", "l"),

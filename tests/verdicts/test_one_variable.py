@@ -55,7 +55,10 @@ def verdict_and_least_value(seed):
     verdict = prove(f"{gap} + 0*x >= 0".replace("E", "exp(1)"), x=f"[{lo}, {hi}]", effort=0.3)
     with mp.workdps(120):
         a, b = (mp.mpf(sympy.Rational(end).p) / sympy.Rational(end).q for end in (lo, hi))
-        points = [*mp.linspace(a, b, 101), *[s * mp.mpf(2) ** -k for k in range(60) for s in (1, -1)]]
+        points = [
+            *mp.linspace(a, b, 101),
+            *[s * mp.mpf(2) ** -k for k in range(60) for s in (1, -1)],
+        ]
         if verdict.witness:
             (x,) = verdict.witness.parameters.values()
             points = [mp.mpf(sympy.N(sympy.sympify(str(x)), 120))]

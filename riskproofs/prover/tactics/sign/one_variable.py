@@ -61,6 +61,25 @@ def is_preferred(search: Search) -> bool:
     return bool(search.nesting(Truth) or search.nesting(in_one_variable))
 
 
+def check_closed_ends(claim: Sign) -> None:
+    """Give up on a strict sign that fails at an irrational end, where no sample can lie."""
+    if len(claim.scope.box) != 1 or claim.signs & NULL or not _is_interval(claim.scope):
+        return
+    ((name, _),) = claim.scope.box
+    for end in stretch_of(claim.scope, name).ends:
+        if end.place and end.place.op != "num" and not end.open:
+            with working_precision(PROBE_BITS):
+                value = ball(claim.term, point := {name: ball(end.place)})
+            if value.is_finite() and value.contains(0):
+                raise Stuck(final=True, point=point)
+
+
+def _is_interval(scope: Scope) -> bool:
+    """Whether the facts of a scope in one variable only bound it."""
+    ((name, _),) = scope.box
+    return all(as_linear(fact, name) and signs != NONZERO for fact, signs in scope.facts)
+
+
 def as_written(search: Search, claim: Sign) -> None:
     """A short try before factoring, which is costly and may spoil the enclosures."""
     if search.level or search.nesting(in_one_variable) or not is_in_one_variable(claim):
@@ -88,8 +107,10 @@ def in_one_variable(search: Search, claim: Sign) -> None:
         wild = _wild_ends(search, claim.term, stretch)
         if not wild:
             _by_taylor_forms(search, claim, stretch)
-        if inner := unwrapped(search, claim.term, claim.scope):
-            search.attempt(claim, inner.how)
+        has_tail = any(part.op == "Phi" for part in subterms(claim.term))  # no logarithm helps it
+        if not has_tail and (inner := unwrapped(search, claim.term, claim.scope)):
+            with search.allowing(work // 2):
+                search.attempt(claim, inner.how)
         if wild:
             _without_quantiles(search, claim, stretch.name)
             _apart(search, claim, stretch, wild[-1])
@@ -141,10 +162,7 @@ def _by_taylor_forms(search: Search, claim: Sign, stretch: Stretch) -> None:
     except REFUSALS:
         return
     else:
-        is_interval = all(
-            as_linear(fact, stretch.name) and s != NONZERO for fact, s in claim.scope.facts
-        )
-        for place in planner.orders if is_interval and not claim.signs & NULL else ():
+        for place in planner.orders if _is_interval(claim.scope) and not claim.signs & NULL else ():
             if stretch.holds(place):
                 raise Stuck(final=True, point={stretch.name: ball(place)})
         search.attempt(claim, idea)

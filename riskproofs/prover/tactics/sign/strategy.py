@@ -87,6 +87,8 @@ def _sign(search: Search, claim: Sign) -> None:
     samples = search.samples(claim.scope)
     if (point := samples.against(term, signs)) is not None:
         raise Stuck(final=True, point=point)
+    if claim.scope.facts and one_variable.is_preferred(search):
+        one_variable.check_closed_ends(claim)
     seen = samples.signs(term)
     if signs == NONZERO and seen:
         if seen == NONZERO:
