@@ -138,7 +138,6 @@ MEANINGS = {
     "dominant": "dominant (quasiconvex)",
     "differentiable": "continuously differentiable",
     "zero": "zero",
-    "self_map": "a map of the interval into itself",
     "pivot_at": "non-increasing up to {0} and non-decreasing from there",
     "holder": "Hölder with exponent {0} and constant {1}",
 }

@@ -55,6 +55,9 @@ def in_current_format(document: dict[str, Any]) -> dict[str, Any]:
             arguments = [[]]  # an end stood for no inner point
         elif rule == "extension":
             arguments = [arguments]
+        elif rule in ("composition", "reparametrisation"):  # the inner part mapped I into itself
+            whole, inner, _, *rest = premises
+            arguments, premises = [*arguments, "[0, 1]"], [whole, inner, *rest]
         return [RENAMED.get(rule, rule), arguments, premises]
 
     def statement(row: dict[str, Any]) -> dict[str, Any]:

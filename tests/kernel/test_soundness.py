@@ -8,7 +8,7 @@ import subprocess
 import sys
 from contextlib import suppress
 from dataclasses import replace
-from math import isnan
+from math import inf, isnan
 
 import pytest
 from flint import fmpq
@@ -125,6 +125,10 @@ def anchored(name, anchor, span, sides=ANY, kept=()):
 
 def given(claim, fact, signs):
     return replace(claim, scope=replace(claim.scope, facts=((term(fact), signs),)))
+
+
+def composed(outer, inner, span, rule="monotone_composition"):
+    return rule, typed(outer), typed(inner), "nondecreasing", parse_range(span)
 
 
 def theorem(claim, rule, *arguments):
@@ -360,7 +364,6 @@ FALSE = [
     *[(holds("dominant", "Abs(p - 1/2) + " + SPIKE), "unimodality", turn) for turn in range(7)],
     (holds("pivot_at", "Abs(p - 1/2)", "1/3"), "minimum_at_knot", 2),
     (holds("zero", SPIKE), "pointwise_bounds"),
-    (holds("self_map", "2*p"), "pointwise_bounds"),
     (holds("holder", STEP_UP, "1", "1"), "power_majorant", (ZERO,), (ONE,), (), (0, 0)),
     (holds("holder", "2*p", "1", "1"), "power_majorant", (ZERO,), (num(2),), (), (0,)),
     (holds("convex", "a*p**2", where="a <= 0", a="[-1, 0]"), "vacuous_truth"),
@@ -374,13 +377,25 @@ FALSE = [
     (holds("convex", "(-1)*p**2"), "scalar_multiple", typed("p**2")),
     (holds("dominant", "(-1)*(p - 1/2)**2"), "scalar_multiple", typed("(p - 1/2)**2")),
     (holds("dominant", "Min(p, 1 - p)"), "pointwise_extremum"),
-    (holds("convex", "sqrt(p**(3/2))"), "monotone_composition", *map(typed, ["sqrt(p)",
-     "p**(3/2)"]),
-     "nondecreasing"),
-    (holds("nondecreasing", "sin(4*p)"), "monotone_composition", *map(typed, ["sin(p)", "4*p"]),
-     "nondecreasing"),
-    (holds("dominant", "sin(4*p)"), "reparametrisation", *map(typed, ["sin(p)", "4*p"]),
-     "nondecreasing"),
+    (holds("convex", "sqrt(p**(3/2))"), *composed("sqrt(p)", "p**(3/2)", "[0, 1]")),
+    (holds("nondecreasing", "sin(4*p)"), *composed("sin(p)", "4*p", "[0, 1]")),
+    (holds("nondecreasing", "sin(4*p)"), *composed("sin(p)", "4*p", "[0, 4]")),
+    (holds("nondecreasing", "(2*p - 1)**2"), *composed("p**2", "2*p - 1", "[0, oo)")),
+    (holds("convex", "(2*p - 1)**3"), *composed("p**3", "2*p - 1", "[-1, 1]")),
+    (holds("nondecreasing", "log(2*p)"), *composed("log(p)", "2*p", "(0, oo)")),
+    *[(holds("dominant", "sin(4*p)"), *composed("sin(p)", "4*p", span, "reparametrisation"))
+      for span in ("[0, 1]", "[0, 4]")],
+    *[(holds("continuous", text, a="[0, 1]"), "continuous_composition", parse_range(span))
+      for span in ("[0, 1]", "(0, 1)", "[1/2, 1]", "(1/2, 1)")
+      for text in (STEP_UP, f"exp({STEP_UP})", "floor(2*p)", "sign(p - 1/2)", "1/(2*p - 1)",
+                   "log(Max(p, a))", "sqrt(p - a)", "1/p", "sin(1/p)", f"2*{HIGH_START}",
+                   "Integral(1/t, (t, p/2, p))", "Integral(1, (t, 0, floor(p)))")],
+    (holds("nondecreasing", "p*(p - 1)"), "product_of_functions"),
+    (holds("nondecreasing", "p*(1 - p)"), "product_of_functions"),
+    (holds("convex", "p**2*(1 - p)**2"), "product_of_functions"),
+    (holds("nondecreasing", "Abs(p**2 - p)"), "product_of_functions"),
+    (at_zero("sqrt(1/2 - p)"), "limit_at_zero", term("1/4")),
+    *[(at_zero("exp(-1/p)"), "limit_at_zero", term(reach)) for reach in ("-1", "0", "p", "2")],
     # Properties that do not fail
     (fails("defined", "p*log(p)"), "undefined_point", ZERO),
     (fails("defined", "sqrt(p)"), "undefined_point", num(-1)),
@@ -417,6 +432,12 @@ TRUE = [
     (Primitive(P, POINT), "antiderivative", typed("p**2/2"), ()),
     (holds("convex", HIGH_START), "second_derivative_test"),
     (holds("dominant", "Max(p, 1 - p)"), "pointwise_extremum"),
+    (holds("nondecreasing", "(4*p)**2"), *composed("p**2", "4*p", "[0, oo)")),
+    (holds("dominant", "(4*p - 1)**2"), *composed("p**2", "4*p - 1", "[-1, 3]",
+     "reparametrisation")),
+    (holds("continuous", "sqrt(Max(p, a))", a="[0, 1]"), "continuous_composition", AXIS.span),
+    (holds("continuous", "p*log(p)"), "continuous_composition", parse_range("(0, 1]")),
+    (holds("nondecreasing", "p*exp(p)"), "product_of_functions"),
     (fails("convex", LOW_START), "discontinuity", 0),
     (fails("dominant", "p*(1 - p)"), "rise_then_fall", 0, 0, False),
 ]
@@ -432,7 +453,6 @@ FALSE += [
     (on("[-1, 1]", holds("nondecreasing", "u**2")), "first_derivative_test"),
     (on("(-oo, oo)", holds("convex", "u**3")), "second_derivative_test"),
     (on("[0, 1]", holds("continuous", "u/(1 - u)")), "no_jumps"),
-    (on("[0, 2]", holds("self_map", "u**2")), "pointwise_bounds"),
     (on("(0, 1]", fails("defined", "1/u")), "undefined_point", ZERO),
     (on("[0, 1)", fails("nondecreasing", "Piecewise((u, u < 1), (0, True))")), "counterexample",
      terms("1/2", "1")),
@@ -464,6 +484,21 @@ def test_a_constant_put_for_a_new_variable_hides_no_condition():
     step = Step(rule, tuple(arguments), (Step("interval_arithmetic", (64,), ()),))
     with pytest.raises(Rejected):
         Checker().check(sign("p - 1", POSITIVE), step)
+
+
+@pytest.mark.parametrize(
+    ("domain", "text", "upper", "limit"),
+    [
+        ("(1, 2)", "1/(u - 1)", False, inf),
+        ("(1, 2)", "1/(u - 2)", True, -inf),
+        ("(-oo, oo)", "u**3", False, -inf),
+        ("(-oo, oo)", "u**3", True, inf),
+    ],
+)
+def test_a_limit_moved_to_zero_keeps_its_side(domain, text, upper, limit):
+    axis = Axis("u", parse_range(domain))
+    claim = Limit(term(text), upper, axis.line, axis.scope())
+    assert theorem(claim, "limit_at_zero", term("1/2")).answer == limit
 
 
 def test_a_limit_that_does_not_exist_is_no_number():

@@ -3,9 +3,12 @@
 from dataclasses import replace
 from math import inf, isinf, nan, prod
 
+from flint import fmpq
+
 from riskproofs.formula.calculus import derivative
 from riskproofs.formula.evaluate import intervals
 from riskproofs.formula.functions import FUNCTIONS, LINE, Function, as_term, exp, log
+from riskproofs.formula.ranges import Range
 from riskproofs.formula.tree import (
     MINUS_ONE,
     ONE,
@@ -17,6 +20,7 @@ from riskproofs.formula.tree import (
     node,
     operands,
     substitute,
+    sym,
 )
 from riskproofs.kernel.claims import Limit
 from riskproofs.kernel.enclosures import enclose
@@ -24,8 +28,10 @@ from riskproofs.kernel.errors import Rejected, ensure
 from riskproofs.kernel.premises import Premises
 from riskproofs.kernel.registry import rule
 from riskproofs.kernel.regularity import at, bracket_of, crossing, ensure_continuous, equal
-from riskproofs.kernel.scopes import Extended, Scope
+from riskproofs.kernel.scopes import Extended, Line, Scope
 from riskproofs.kernel.signs import NEGATIVE, NONZERO, NULL, POSITIVE, opposite
+
+NEAR_ZERO = Range(fmpq(0), fmpq(1), True, True)
 
 
 def _limit(term: Expr, claim: Limit, proof: Premises) -> Extended:
@@ -169,6 +175,19 @@ def equal_functions(claim: Limit, proof: Premises, term: Expr) -> Extended:
     proof.regular(term, points)
     proof.signed(claim.term - term, NULL, points)
     return _limit(term, claim, proof)
+
+
+@rule("measuring from the end")
+def limit_at_zero(claim: Limit, proof: Premises, reach: Expr) -> Extended:
+    """Premises: put for x the point at distance x from the end, or ±1/x if that is infinite. The
+    term that results has a limit as x falls to 0, on the line from 0 to `reach` ≤ 1.
+    Conclusion: t has that limit.
+    """
+    name, end = claim.line.name, claim.line.end(claim.upper)
+    ensure(name not in reach.free, "the reach moves along the line")
+    inwards = -sym(name) if claim.upper else sym(name)
+    term = at(claim.term, name, end + inwards if isinstance(end, Expr) else -1 / inwards)
+    return proof.require(Limit(term, False, Line(ZERO, reach, name, NEAR_ZERO), claim.scope))
 
 
 @rule("since {0} is bounded")

@@ -8,7 +8,7 @@ from riskproofs.kernel.claims import Limit, Pattern, Profile, Shape, Somewhere, 
 from riskproofs.kernel.errors import Rejected, ensure
 from riskproofs.kernel.premises import Premises
 from riskproofs.kernel.registry import rule
-from riskproofs.kernel.scopes import Extended, bounds, relevant
+from riskproofs.kernel.scopes import Extended, relevant
 from riskproofs.kernel.signs import NEGATIVE, NONNEGATIVE, NULL, POSITIVE, WEAK, Signs, opposite
 
 Indices = tuple[int, ...]
@@ -161,17 +161,15 @@ def minimum_at_knot(claim: Shape, proof: Premises, knot: int) -> None:
 
 @rule("on each cell and at each knot")
 def pointwise_bounds(claim: Shape, proof: Premises) -> None:
-    """Premises: the value at each knot, and the term of each cell, is zero; or each lies in I.
-    Conclusion: f is zero; or f maps I into itself.
+    """Premises: the value at each knot, and the term of each cell, is zero.
+    Conclusion: f is zero.
     """
-    about(claim, True, "zero", "self_map")
+    about(claim, True, "zero")
     layout = layout_of(claim, proof)
     values = [(knot.value, claim.scope) for knot in layout.knots]
     for value, scope in values + [(term, line.over(claim.scope)) for line, term in layout.cells]:
         assert isinstance(value, Expr)
-        facts = [(value, NULL)] if claim.property == "zero" else bounds(value, scope.axis.span)
-        for term, signs in facts:
-            proof.signed(term, signs, scope)
+        proof.signed(value, NULL, scope)
 
 
 @rule("since its slope is at most that of powers centred at {0}")

@@ -3,12 +3,17 @@
 Parts must be continuous, so that taking a limit at an end commutes with the operation.
 """
 
-from riskproofs.formula.tree import Expr, node, substitute, subterms
-from riskproofs.kernel.claims import Shape
+from dataclasses import replace
+
+from riskproofs.formula.ranges import Range
+from riskproofs.formula.tree import BINDERS, ZERO, Expr, node, num, operands, substitute, subterms
+from riskproofs.kernel.claims import Shape, Truth, Value
 from riskproofs.kernel.errors import ensure
 from riskproofs.kernel.premises import Premises
 from riskproofs.kernel.registry import rule
+from riskproofs.kernel.rules.formulas import may_jump
 from riskproofs.kernel.rules.shapes import CURVED, MONOTONE, about, also
+from riskproofs.kernel.scopes import Axis, relevant
 from riskproofs.kernel.signs import NONNEGATIVE, NONPOSITIVE
 
 # Each property on the right follows from the one on the left, and so fails only if that fails.
@@ -58,6 +63,48 @@ def _of_parts(claim: Shape, property: str, parts: tuple[Expr, ...], proof: Premi
             proof.require(also(claim, needed, part))
 
 
+def _inside(claim: Shape, comparison: str, first: Expr, second: Expr, proof: Premises) -> None:
+    """Both formulas are defined, and so compare, at each point inside I."""
+    condition, axis = node(comparison, first, second), claim.scope.axis
+    points = relevant(axis.line.over(claim.scope), condition.free)
+    proof.require(Truth(True, condition, points))
+
+
+@rule("as a continuous function of continuous parts")
+def continuous_composition(claim: Shape, proof: Premises, span: Range) -> None:
+    """Premises: f's outermost operation is continuous wherever it is defined, and each operand with
+    a part that is not so is continuous. The formula is defined on `span`, which is I but for some
+    of its ends; at those f has a value.
+    Conclusion: f is continuous.
+    """
+    about(claim, True, "continuous")
+    formula, axis = claim.formula, claim.scope.axis
+    parts = tuple(arg for arg in operands(formula) if may_jump(arg, axis.name))
+    ensure(not (parts and formula.op in BINDERS), "a bound may jump")
+    args = [axis.symbol if arg in parts else arg for arg in formula.args]
+    ensure(not may_jump(node(formula.op, *args) if parts else formula, axis.name), "it may jump")
+    _of_parts(claim, "continuous", parts, proof)
+    ensure(axis.span.covers(span) and span.covers(axis.line.hull), "that is not the interval")
+    points = relevant(claim.scope.with_range(axis.name, span), formula.free)
+    proof.require(Truth(True, node("eq", formula, formula), points))
+    for end in axis.closed_ends:
+        if not span.holds(end.number):
+            ensure(isinstance(proof.require(Value(formula, end, claim.scope)), Expr), "no value")
+
+
+@rule("as a product of such functions, none of them negative")
+def product_of_functions(claim: Shape, proof: Premises) -> None:
+    """Premises: f is a product of continuous functions ≥ 0 with the property, which is
+    monotonicity.
+    Conclusion: f has the property.
+    """
+    about(claim, True, *MONOTONE)
+    ensure(claim.formula.op == "mul", "not a product")
+    _of_parts(claim, claim.property, claim.formula.args, proof)
+    for factor in claim.formula.args:
+        _inside(claim, "le", ZERO, factor, proof)
+
+
 @rule("as a sum of such functions")
 def sum_of_functions(claim: Shape, proof: Premises) -> None:
     """Premises: f is a sum of continuous functions with the property, which is continuity,
@@ -100,43 +147,55 @@ def pointwise_extremum(claim: Shape, proof: Premises) -> None:
     _of_parts(claim, claim.property, claim.formula.args, proof)
 
 
-def _composed(claim: Shape, outer: Expr, inner: Expr, proof: Premises) -> None:
-    """f = outer∘inner. As f is continuous, that holds at the ends too, where parts take limits."""
+def _composed(claim: Shape, outer: Expr, inner: Expr, span: Range, proof: Premises) -> Shape:
+    """f = outer∘inner inside I, which is enough as f is continuous. Gives the claim on the span."""
     axis = claim.scope.axis
     ensure(substitute(outer, {axis.name: inner}) is claim.formula, "that is not the formula")
     ensure(inner is not axis.symbol and inner in subterms(claim.formula), "there is no inner part")
+    ensure(span.value is None, "the span is a point")
     proof.require(also(claim, "continuous"))
-    _of_parts(claim, "self_map", (inner,), proof)
+    proof.require(also(claim, "continuous", inner))
+    return replace(claim, scope=replace(claim.scope, axis=Axis(axis.name, span)))
+
+
+def _maps_into(claim: Shape, inner: Expr, span: Range, proof: Premises) -> None:
+    if span.lo is not None:
+        _inside(claim, "lt" if span.lo_open else "le", num(span.lo), inner, proof)
+    if span.hi is not None:
+        _inside(claim, "lt" if span.hi_open else "le", inner, num(span.hi), proof)
 
 
 @rule("as {0} composed with {1}")
 def monotone_composition(
-    claim: Shape, proof: Premises, outer: Expr, inner: Expr, trend: str
+    claim: Shape, proof: Premises, outer: Expr, inner: Expr, trend: str, span: Range
 ) -> None:
-    """Premises: f = `outer`∘`inner`, all three are continuous, and `inner` maps I into itself.
-    `outer` has the monotone `trend`, and the claimed curvature if there is one. `inner` has the
-    property, or −`inner` has it if `outer` falls.
+    """Premises: f = `outer`∘`inner`, all three are continuous, and `inner` maps the inside of I
+    into `span`. There `outer` has the monotone `trend`, and the claimed curvature if there is one.
+    `inner` has the property, or −`inner` has it if `outer` falls.
     Conclusion: f has the property: monotonicity, curvature or quasiconvexity.
     """
     about(claim, True, *MONOTONE, *CURVED, "dominant")
     ensure(trend in MONOTONE, "the outer function must be monotone")
-    _composed(claim, outer, inner, proof)
-    _of_parts(claim, trend, (outer,), proof)
+    on_span = _composed(claim, outer, inner, span, proof)
+    _of_parts(on_span, trend, (outer,), proof)
     if claim.property in CURVED:
-        proof.require(also(claim, claim.property, outer))
+        proof.require(also(on_span, claim.property, outer))
     ensure(trend == "nondecreasing" or claim.property in NEGATED, "a falling outer function")
     needed = claim.property if trend == "nondecreasing" else NEGATED[claim.property]
     proof.require(also(claim, needed, inner))
+    _maps_into(claim, inner, span, proof)
 
 
-@rule("since {1} runs monotonically through the interval and the rest is {0}")
-def reparametrisation(claim: Shape, proof: Premises, outer: Expr, inner: Expr, trend: str) -> None:
-    """Premises: f = `outer`∘`inner`, all three are continuous, and `inner` maps I into itself.
-    `outer` is quasiconvex, and `inner` has the monotone `trend`.
+@rule("since {1} runs monotonically through {3} and the rest is {0}")
+def reparametrisation(
+    claim: Shape, proof: Premises, outer: Expr, inner: Expr, trend: str, span: Range
+) -> None:
+    """Premises: f = `outer`∘`inner`, all three are continuous, and `inner` maps the inside of I
+    into `span`. There `outer` is quasiconvex. `inner` has the monotone `trend`.
     Conclusion: f is quasiconvex.
     """
     about(claim, True, "dominant")
     ensure(trend in MONOTONE, "the inner function must be monotone")
-    _composed(claim, outer, inner, proof)
-    _of_parts(claim, "dominant", (outer,), proof)
+    _of_parts(_composed(claim, outer, inner, span, proof), "dominant", (outer,), proof)
     proof.require(also(claim, trend, inner))
+    _maps_into(claim, inner, span, proof)

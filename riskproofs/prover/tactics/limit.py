@@ -14,6 +14,7 @@ from riskproofs.kernel.rules.limits import (
     direct_substitution,
     equal_functions,
     lhopital,
+    limit_at_zero,
     limit_laws,
     limit_of_root,
     oscillation,
@@ -25,9 +26,11 @@ from riskproofs.kernel.signs import NEGATIVE, NONZERO, NULL, POSITIVE
 from riskproofs.prover.algebra.forms import base_and_exponent, factored, is_whole_power, simplified
 from riskproofs.prover.sampling.points import along
 from riskproofs.prover.search import Idea, Memory, Search, Stuck, by
+from riskproofs.prover.tactics.leading import Expansion
 
 MAX_NESTED, MAX_DERIVATIVES = 20, 5  # indeterminate forms and uses of l'Hôpital's rule
 CLOSER, WORTH_SQUARING = fmpq(1, 64), 2  # a share of the line; parts that squaring must save
+FIRST_TRY, LEADING_WORK = 12_000, 400_000  # before leading terms are tried, and for those
 _FACTORED = Memory[Expr, bool]()  # terms that need no more factoring
 
 
@@ -59,7 +62,56 @@ def limit(search: Search, claim: Limit) -> None:
         raise
     if search.nesting(limit) < MAX_NESTED:
         with search.nested(limit):
-            _indeterminate(search, claim)
+            _resolve(search, claim)
+
+
+def _resolve(search: Search, claim: Limit) -> None:
+    """A short proof by l'Hôpital's rule reads best, but leading terms reach further."""
+    if claim.term.op not in ("add", "mul") or search.nesting(_indeterminate):
+        _indeterminate(search, claim)
+        return
+    failures = []
+    if search.nesting(_from_zero):
+        tries = [(_by_leading_terms, LEADING_WORK), (_indeterminate, LEADING_WORK)]
+    else:
+        whole = search.ceiling
+        tries = [(_indeterminate, FIRST_TRY), (_from_zero, LEADING_WORK), (_indeterminate, whole)]
+    for tactic, work in tries:
+        try:
+            with search.nested(tactic), search.allowing(work):
+                tactic(search, claim)
+        except Stuck as failure:
+            if failure.mixed and tactic is not _indeterminate:
+                raise  # the cases are those in which another term leads
+            failures.append(failure)
+    if failures:
+        raise failures[0]
+
+
+def _from_zero(search: Search, claim: Limit) -> None:
+    """Move the end to zero, and keep to a part of the line on which log x is negative."""
+    lo, hi = claim.line.lo, claim.line.hi
+    other = lo if claim.upper else hi
+    if isinstance(lo, Expr) and isinstance(hi, Expr):
+        reach = (hi - lo) / (1 + hi - lo)
+    elif isinstance(other, Expr):
+        reach = 1 / (2 + other * other)
+    else:
+        reach = HALF
+    _attempt(search, claim, by(limit_at_zero, reach))
+
+
+def _by_leading_terms(search: Search, claim: Limit) -> None:
+    if claim.upper or claim.line.lo is not ZERO:
+        return
+    try:
+        product = Expansion(search, claim).product(claim.term)
+    except Stuck as failure:
+        _passed_on(failure, claim)
+        return
+    search.stop_if_proved(claim)
+    if product:
+        _rewritten(search, claim, product, by(limit_laws))
 
 
 def _known(search: Search, claim: Limit, term: Expr) -> Extended | None:

@@ -2,8 +2,11 @@
 
 from dataclasses import replace
 
-from riskproofs.formula.syntax.parser import CONDITIONS
-from riskproofs.formula.tree import ONE, TRUE, Expr, operands, replaced, subterms
+from flint import fmpq
+
+from riskproofs.formula.ranges import Range
+from riskproofs.formula.syntax.parser import CONDITIONS, parse_range
+from riskproofs.formula.tree import ONE, TRUE, Expr, operands, replaced, substitute, subterms
 from riskproofs.kernel.answers import Cell, Jump
 from riskproofs.kernel.claims import Shape
 from riskproofs.kernel.reading import Reader
@@ -11,20 +14,31 @@ from riskproofs.kernel.rules import shapes, structure
 from riskproofs.kernel.rules.cases import vacuous_truth, weakening
 from riskproofs.kernel.scopes import Axis, Extended, bounds
 from riskproofs.kernel.signs import EACH, NONNEGATIVE, NONPOSITIVE, NULL, STRICT, is_part
-from riskproofs.prover.scouting.outlines import SEEN_IN_VALUES, doubtful_values, jump_signs, looks
+from riskproofs.prover.scouting.outlines import (
+    SEEN_IN_VALUES,
+    doubtful_values,
+    has_integral,
+    jump_signs,
+    looks,
+)
 from riskproofs.prover.search import Idea, Search, Stuck, by
 from riskproofs.prover.tactics.cases import natural_split, split_on, tidy
 from riskproofs.prover.tactics.refutation import refuting
 
 GLANCE, DETOUR = 60_000, 500_000  # work for a first try, and for a way round that may lead nowhere
 MAX_TURNS, MAX_INNER_PARTS = 3, 59
+# Where an inner part may take its values, if not in the interval itself; the widest first.
+_SPANS = [
+    parse_range(text)
+    for text in ("(-oo, oo)", "[0, oo)", "(0, oo)", "(-oo, 0]", "(-oo, 0)", "[1, oo)", "(0, 1)")
+]
 _DIRECT = {
     "defined": shapes.everywhere_defined,
     "continuous": shapes.no_jumps,
     "differentiable": shapes.matching_slopes,
     **dict.fromkeys(shapes.MONOTONE, shapes.first_derivative_test),
     **dict.fromkeys(shapes.CURVED, shapes.second_derivative_test),
-    **dict.fromkeys(("zero", "self_map"), shapes.pointwise_bounds),
+    "zero": shapes.pointwise_bounds,
 }
 
 
@@ -155,20 +169,52 @@ def _by_structure(search: Search, claim: Shape) -> None:
         _briefly(search, claim, by(structure.scalar_multiple, varying[0]))
     elif formula.op in ("Min", "Max", "Abs") and seem(property, *varying):
         _briefly(search, claim, by(structure.pointwise_extremum))
+    if property == "continuous" and not has_integral(formula):
+        _briefly(search, claim, by(structure.continuous_composition, _as_typed(search, claim)))
     if property not in SEEN_IN_VALUES:
         return
     samples = search.samples(axis.line.over(claim.scope), axis.name)
-    for inner in _inner_parts(formula, axis):
-        if not all(samples.agree(gap, signs) for gap, signs in bounds(inner, axis.span)):
-            continue
-        outer = replaced(formula, inner, axis.symbol)
-        for trend in shapes.MONOTONE:
-            needed = property if trend == "nondecreasing" else structure.NEGATED.get(property)
-            bends = property not in shapes.CURVED or seem(property, outer)
-            if seem(needed, inner) and seem(trend, outer) and bends:
-                _briefly(search, claim, by(structure.monotone_composition, outer, inner, trend))
-            if property == "dominant" and seem(trend, inner) and seem(property, outer):
-                _briefly(search, claim, by(structure.reparametrisation, outer, inner, trend))
+    alike = formula.op == "mul" and len(varying) > 1 and property in shapes.MONOTONE
+    if alike and seem(property, *varying) and all(samples.agree(t, NONNEGATIVE) for t in varying):
+        _briefly(search, claim, by(structure.product_of_functions))
+    for spans in ([axis.span], _SPANS):
+        for inner in _inner_parts(formula, axis):
+            for span in spans:
+                if all(samples.agree(gap, signs) for gap, signs in bounds(inner, span)):
+                    _composed(search, claim, inner, span)
+
+
+def _as_typed(search: Search, claim: Shape) -> Range:
+    """The interval, without the ends at which the formula seems to need a limit."""
+    span, samples = claim.scope.axis.span, search.samples(claim.scope)
+
+    def left_out(end: fmpq | None, is_open: bool) -> bool:
+        if end is None or is_open:
+            return True
+        there = substitute(claim.formula, {claim.scope.axis.name: end})
+        return not all(value.is_finite() for value in samples.values(there))
+
+    return Range(span.lo, span.hi, left_out(span.lo, span.lo_open), left_out(span.hi, span.hi_open))
+
+
+def _composed(search: Search, claim: Shape, inner: Expr, span: Range) -> None:
+    """As a function of an inner part whose values lie in this span."""
+    property, scope, name = claim.property, claim.scope, claim.scope.axis.name
+    outer = replaced(claim.formula, inner, scope.axis.symbol)
+    on_span = replace(scope, axis=Axis(name, span))
+    if span != scope.axis.span:
+        values = search.samples(on_span.axis.line.over(on_span), name).values(outer)
+        if not all(value.is_finite() for value in values):
+            return
+    for trend in shapes.MONOTONE:
+        needed = property if trend == "nondecreasing" else structure.NEGATED.get(property)
+        bends = property not in shapes.CURVED or looks(search, property, outer, on_span)
+        fits = needed and looks(search, needed, inner, scope)
+        if fits and bends and looks(search, trend, outer, on_span):
+            _briefly(search, claim, by(structure.monotone_composition, outer, inner, trend, span))
+        runs = property == "dominant" and looks(search, trend, inner, scope)
+        if runs and looks(search, property, outer, on_span):
+            _briefly(search, claim, by(structure.reparametrisation, outer, inner, trend, span))
 
 
 def _inner_parts(formula: Expr, axis: Axis) -> list[Expr]:

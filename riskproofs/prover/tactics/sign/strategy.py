@@ -56,6 +56,7 @@ def which(search: Search, claim: Which) -> None:
         options = [signs for signs in claim.options if samples.agree(claim.term, signs)]
         if not samples.signs(claim.term) & NONZERO:
             options.sort(key=lambda signs: not signs & NULL)
+            _unless_zero(search, claim)
         else:
             options = [signs for signs in options if signs != NULL]
     failure = Stuck(final=True)
@@ -63,6 +64,13 @@ def which(search: Search, claim: Which) -> None:
         failure = search.attempt(claim, by(disjunct, signs))
     mixed = claim if failure.final or not search.deepening else None
     raise Stuck(failure.final, failure.point, mixed)
+
+
+def _unless_zero(search: Search, claim: Which) -> None:
+    """No cases will give a strict sign to a term that cancels to zero."""
+    strict = not any(signs & NULL for signs in claim.options)
+    if strict and search.factored(claim.term, claim.scope).expr is ZERO:
+        raise Stuck(final=True)
 
 
 def _plain_signs(search: Search, term: Expr, scope: Scope) -> Signs:
