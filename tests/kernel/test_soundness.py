@@ -433,8 +433,10 @@ TRUE = [
     (holds("convex", HIGH_START), "second_derivative_test"),
     (holds("dominant", "Max(p, 1 - p)"), "pointwise_extremum"),
     (holds("nondecreasing", "(4*p)**2"), *composed("p**2", "4*p", "[0, oo)")),
-    (holds("dominant", "(4*p - 1)**2"), *composed("p**2", "4*p - 1", "[-1, 3]",
-     "reparametrisation")),
+    (
+        holds("dominant", "(4*p - 1)**2"),
+        *composed("p**2", "4*p - 1", "[-1, 3]", "reparametrisation"),
+    ),
     (holds("continuous", "sqrt(Max(p, a))", a="[0, 1]"), "continuous_composition", AXIS.span),
     (holds("continuous", "p*log(p)"), "continuous_composition", parse_range("(0, 1]")),
     (holds("nondecreasing", "p*exp(p)"), "product_of_functions"),

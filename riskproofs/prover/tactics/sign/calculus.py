@@ -44,6 +44,8 @@ def by_calculus(search: Search, claim: Sign) -> None:
         by_subdivision(search, claim)
     if not level:
         return
+    for name in variables(claim.term, scope) if len(claim.term.free) > 1 else ():
+        slopes.by_concavity(search, claim, name)
     _, trouble = _TROUBLES.of(search).get(claim, (0, None))
     ends = _touched(claim, trouble)[:MAX_ENDS] if trouble else []
     if trouble and ends:

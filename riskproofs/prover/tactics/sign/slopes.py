@@ -9,18 +9,20 @@ from riskproofs.formula.evaluate.balls import ball
 from riskproofs.formula.precision import working_precision
 from riskproofs.formula.ranges import Range
 from riskproofs.formula.tree import ONE, Expr, add, sym
-from riskproofs.kernel.claims import Sign
+from riskproofs.kernel.claims import Pattern, Sign
 from riskproofs.kernel.enclosures import code, cost
+from riskproofs.kernel.regularity import binders
 from riskproofs.kernel.rules.cases import case_analysis
 from riskproofs.kernel.rules.inequalities import identity
-from riskproofs.kernel.rules.lines import LOWER, UPPER, monotonicity
-from riskproofs.kernel.scopes import Scope
+from riskproofs.kernel.rules.lines import LOWER, UPPER, monotonicity, rolle
+from riskproofs.kernel.scopes import Line, Scope
 from riskproofs.kernel.signs import (
     ANY,
     NEGATIVE,
     NONZERO,
     NULL,
     POSITIVE,
+    WEAK,
     is_part,
     of_product,
     opposite,
@@ -110,6 +112,42 @@ def by_monotonicity(search: Search, claim: Sign, name: str) -> None:
         search.stop_if_proved(claim)
         if failure and failure.mixed and name not in failure.mixed.term.free:
             optional_split(search, claim, failure.mixed)
+
+
+def by_concavity(search: Search, claim: Sign, name: str) -> None:
+    """A quotient that is plainly concave in one variable is least at an end of its range."""
+    span, samples = claim.scope.ranges[name], search.samples(claim.scope)
+    if span.lo is None or span.hi is None or not claim.signs & NULL:
+        return
+    line, others = Line.across(name, span), claim.scope.without(name)
+    if any(name in fact.free for fact, _ in claim.scope.facts) or binders(claim.term):
+        return
+    parts, (up, down) = groups(claim.term, name, claim.scope), "+-"
+    if claim.signs & NEGATIVE:
+        up, down = down, up
+    options = {ONE: claim.term}
+    for part in parts[:MAX_DIVISORS]:  # over one exponential, the others are still convex
+        growth = part.keeping(lambda factor: _is_exponential(factor, name))
+        options.setdefault(growth.expr, divided(parts, growth))
+    for divisor, quotient in options.items():
+        try:
+            slope = derivative(quotient, name)
+            bend = derivative(slope, name)
+        except NoDerivativeError:
+            return
+        if not samples.agree(bend, WEAK[down]):
+            continue
+        with search.at_level(0), search.allowing(INVENTIVE_WORK[1]):
+            search.failure_of(Pattern(slope, up + down, line, others), by(rolle, down, ""))
+        if Pattern(slope, up + down, line, others) in search.proofs:
+            with search.allowing(INVENTIVE_WORK[2]):
+                how = by(monotonicity, name, up + down, LOWER + UPPER)
+                as_product(search, claim, divisor, quotient, how)
+            search.stop_if_proved(claim)
+
+
+def _is_exponential(factor: Expr, name: str) -> bool:
+    return factor.op in ("exp", "pow") and name in factor.args[-1].free
 
 
 def flat_end(search: Search, claim: Sign, name: str, upper: bool) -> None:

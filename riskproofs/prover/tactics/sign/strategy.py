@@ -213,8 +213,11 @@ def _irreducible(search: Search, claim: Sign) -> None:
     samples = search.samples(scope)
     if claim.signs & NULL and samples.points and not samples.signs(term) & NONZERO:
         identities.as_identity(search, claim)
-    elif one_variable.is_preferred(search) or search.level >= BOLD:
+    elif one_variable.is_preferred(search):
         one_variable.in_one_variable(search, claim)
+    elif search.level >= BOLD:
+        with search.allowing((search.ceiling - search.spent) // 2):  # the rest is for calculus
+            one_variable.in_one_variable(search, claim)
     if inner := unwrapped(search, term, scope):
         with search.allowing(INVENTIVE_WORK[1] + INVENTIVE_WORK[search.level]):
             search.attempt(claim, inner.how)
