@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from riskproofs.formula.calculus import NoDerivativeError, derivative
 from riskproofs.formula.functions import log
-from riskproofs.formula.tree import MINUS_ONE, ONE, ZERO, Expr, mul, node, sym
+from riskproofs.formula.tree import MINUS_ONE, ONE, ZERO, Expr, add, mul, node, sym
 from riskproofs.kernel.algebra import identical
 from riskproofs.kernel.claims import Limit
 from riskproofs.kernel.rules.limits import lhopital, limit_laws
@@ -19,7 +19,7 @@ from riskproofs.kernel.signs import EACH, NONZERO, NULL, POSITIVE
 from riskproofs.prover.algebra.forms import factored, simplified
 from riskproofs.prover.search import Idea, Memory, Search, Stuck, by
 
-MAX_ORDER = 8  # derivatives, one inside another
+MAX_ORDER = 8  # derivatives and regroupings, one inside another
 
 
 class Scale(NamedTuple):
@@ -144,7 +144,16 @@ class Expansion:
         product = self.search.factored(term, self.points).expr
         if product.op != "add":  # over one denominator, so that no summand has a pole
             return self.form(product)
-        if found := self._by_derivative(term):
+        common = self._written(lead)
+        if self.name in common.free:  # what cancels is the coefficient of that
+            pairs = list(zip(term.args, forms, strict=True))
+            lesser = [summand for summand, form in pairs if self._outgrows(lead, form.scale)]
+            leading = add(*[summand for summand in term.args if summand not in lesser])
+            coefficient = simplified(leading / common, self.points)
+            with self.search.nested(Expansion):
+                if self.search.nesting(Expansion) < MAX_ORDER:
+                    return self.form(add(coefficient * common, *lesser))
+        elif found := self._by_derivative(term):
             return found
         raise Stuck()
 
