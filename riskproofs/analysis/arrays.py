@@ -1,7 +1,5 @@
 """ρ, kl and K_inf over NumPy arrays, for plots and sweeps. They are floats, and not certified."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable
 from functools import lru_cache
@@ -53,9 +51,8 @@ def in_domain(span: Range, p: Floats) -> np.ndarray:
 
 def kl_array(p: ArrayLike, q: ArrayLike) -> Floats:
     """The Bernoulli divergence kl(p, q), with no cancellation near p = q."""
-    return _blockwise(
-        lambda p, q: _kl(p, q, 1 - q, q - p), _probabilities("p", p), _probabilities("q", q)
-    )
+    p, q = _probabilities("p", p), _probabilities("q", q)
+    return _blockwise(lambda p, q: _kl(p, q, 1 - q, q - p), p, q)
 
 
 @unambiguous()

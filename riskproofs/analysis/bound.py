@@ -11,14 +11,7 @@ from flint import arb, fmpq
 from riskproofs.analysis import numbers
 from riskproofs.analysis.kinf import least_divergence, reachable
 from riskproofs.analysis.levels import LevelSets, Point, nearest, values_at
-from riskproofs.analysis.numbers import (
-    DIGITS,
-    Certified,
-    certify,
-    certify_constant,
-    infinity,
-    written,
-)
+from riskproofs.analysis.numbers import DIGITS, Certified, JsonRecord, certify, certify_constant
 from riskproofs.catalog.arguments import Assigned, Domain, merged, unambiguous
 from riskproofs.display import Displayed
 from riskproofs.errors import UndecidedError
@@ -30,7 +23,7 @@ MOST_NAMED = 10  # arms, in a message
 
 
 @dataclass(frozen=True)
-class ArmBound:
+class ArmBound(JsonRecord):
     """One arm. A best arm has no gap, and no K_inf enters the constant for it."""
 
     p: fmpq
@@ -44,18 +37,11 @@ class ArmBound:
         return self.kinf is None
 
     def to_json(self) -> dict[str, Any]:
-        return {
-            "p": written(self.p),
-            "value": str(self.value),
-            "gap": str(self.gap),
-            "best": self.best,
-            "kinf": None if self.best else str(self.kinf),
-            "nonstrict_kinf": None if self.best else str(self.nonstrict_kinf),
-        }
+        return super().to_json() | {"best": self.best}
 
 
 @dataclass(frozen=True)
-class Bound(Displayed):
+class Bound(JsonRecord, Displayed):
     """`applies` only if the hypotheses of Theorem 3 are proved; `reason` names those that fail."""
 
     rho: Verified = field(repr=False, compare=False)
@@ -64,15 +50,6 @@ class Bound(Displayed):
     applies: bool
     reason: str | None
     arms: tuple[ArmBound, ...]
-
-    def to_json(self) -> dict[str, Any]:
-        return self.rho.heading_json() | {
-            "constant": str(self.constant),
-            "nonstrict_constant": str(self.nonstrict_constant),
-            "applies": self.applies,
-            "reason": self.reason,
-            "arms": [arm.to_json() for arm in self.arms],
-        }
 
 
 @exclusive
@@ -150,13 +127,12 @@ class _Share:
 
 def _total(terms: list[_Share], digits: int) -> Certified:
     if any(term.kinf == 0 for term in terms):
-        return infinity(digits)
-    finite = [term for term in terms if term.candidates]
+        return numbers.infinity(digits)
 
     def total() -> arb:
-        return sum(
-            (numbers.enclose(x.gap) / least_divergence(x.p, x.candidates) for x in finite), arb(0)
-        )
+        finite = (term for term in terms if term.candidates)
+        shares = (numbers.enclose(x.gap) / least_divergence(x.p, x.candidates) for x in finite)
+        return sum(shares, arb(0))
 
     return certify(total, digits, "the constant")
 

@@ -9,7 +9,7 @@ from __future__ import annotations
 
 import math
 from fractions import Fraction
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from flint import arb, ctx, fmpq
@@ -57,7 +57,7 @@ class MonotoneBranch:
     def __init__(self, formula: Expr, lo: Expr, hi: Expr, trend: int) -> None:
         self.formula, self.lo, self.hi, self.trend = formula, lo, hi, trend
         self.value = compiled(formula)
-        self._ends, self._samples = (rough(lo), rough(hi)), _LazySamples(self)
+        self._ends, self._sample = (rough(lo), rough(hi)), cache(self.sample)
         try:
             self.derivative: Expr | None = derivative(formula, P.name)
         except NoDerivativeError:
@@ -101,14 +101,14 @@ class MonotoneBranch:
 
     def cell(self, level: float) -> Cell:
         """The neighbouring samples between which ρ seems to reach the level."""
-        samples, lo, hi = self._samples, 0, SAMPLES - 1
+        sample, lo, hi = self._sample, 0, SAMPLES - 1
         while hi - lo > 1:
             middle = (lo + hi) // 2
-            if self.trend * (level - samples[middle].height) < 0:
+            if self.trend * (level - sample(middle).height) < 0:
                 hi = middle
             else:
                 lo = middle
-        return samples[lo], samples[hi]
+        return sample(lo), sample(hi)
 
     def guess(self, level: arb, cell: Cell) -> arb:
         """Where the solver starts: a point of the cell, corrected to about a float's digits."""
@@ -132,17 +132,6 @@ class MonotoneBranch:
             value, slope = self.solver.value_and_slope({"p": place})
             proved = value if self.holds(place) else arb.nan()
         return Station(x, float(value), float(slope), place, proved)
-
-
-class _LazySamples(dict[int, Station]):
-    """Each is taken when it is first asked for."""
-
-    def __init__(self, branch: MonotoneBranch) -> None:
-        self._branch = branch
-
-    def __missing__(self, i: int) -> Station:
-        self[i] = self._branch.sample(i)
-        return self[i]
 
 
 def _interpolated(level: float, left: Station, right: Station) -> float:
@@ -233,9 +222,6 @@ class Crossing:
         step = middle - (value - level) / slope
         return step if step.is_finite() and around.contains(step) else None
 
-    def _height(self, x: arb) -> arb:
-        return self.branch.value({"p": x}) - enclose(self.level)
-
     def _bisect(self, bits: int) -> arb:
         """Narrow the bracket as far as each precision on the way to `bits` can."""
         ladder = [bits >> k for k in range(bits.bit_length() - LOWEST_RUNG, 0, -1)]
@@ -258,7 +244,7 @@ class Crossing:
             for x in (_split(lo, hi), (lo + width * OFF_CENTRE).mid()):
                 if not (lo < x < hi and branch.holds(x)):
                     continue
-                height = self._height(x)
+                height = branch.value({"p": x}) - enclose(self.level)
                 if branch.holds(bracket := lo.union(hi)):
                     step = x - height / branch.slope(bracket)
                     if step.is_finite():

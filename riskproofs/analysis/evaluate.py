@@ -106,7 +106,8 @@ def named_arms(data: Any, weights: str | None, *, rivals: bool) -> dict[Any, Arm
     """The columns of a file or a table, or a dict's arms; None if `data` is none of these."""
     file = isinstance(data, os.PathLike) or (isinstance(data, str) and DATA_FILE.fullmatch(data))
     columns = isinstance(data, Mapping) and all(map(_is_column, data.values()))
-    if file or columns or hasattr(data, "columns") or _is_table(data):
+    array = isinstance(data, np.ndarray) and (data.ndim == 2 or data.dtype.names)
+    if file or columns or array or hasattr(data, "columns"):
         reading = {} if weights is None else {"weights": weights}
         arms = table_arms(data, rivals=rivals, how=IN_PYTHON, **reading)
         own = data if columns else getattr(data, "columns", ())
@@ -123,7 +124,3 @@ def named_arms(data: Any, weights: str | None, *, rivals: bool) -> dict[Any, Arm
 
 def _is_column(spec: Any) -> bool:
     return hasattr(spec, "__len__") and not isinstance(spec, str | Mapping)
-
-
-def _is_table(array: Any) -> bool:
-    return isinstance(array, np.ndarray) and (array.ndim == 2 or bool(array.dtype.names))

@@ -18,6 +18,10 @@ from riskproofs.verdicts import Piece
 
 CELLS, DEGREE = 2048, 7  # of a tabulated inverse
 TABULATE_FROM = 20_000  # levels in one call
+LEAST_RISE = 1e-290  # of a piece that is tabulated
+CHECKS, TABLE_ERROR = (0.31, 0.69), 2e-14  # where in a cell the table is checked, and to what error
+EVEN_NODES, HALVING_NODES = 513, 1000  # of the first brackets: across a span, and towards its end
+SECANT_TURNS, HALVINGS, STALLED = 8, 64, 1e-13  # the last is a relative miss
 
 
 class Inverse:
@@ -30,7 +34,7 @@ class Inverse:
 
     def __call__(self, r: Floats) -> tuple[Floats, Floats]:
         """For lowest <= r <= highest. NaN where q is nearer to an end than floats can tell."""
-        if r.size < TABULATE_FROM or not 1e-290 < self.highest - self.lowest < math.inf:
+        if r.size < TABULATE_FROM or not LEAST_RISE < self.highest - self.lowest < math.inf:
             return self._solve(r)
         offset = (r - self.lowest) * (CELLS / (self.highest - self.lowest))
         cell = offset.astype(np.intp)
@@ -47,14 +51,14 @@ class Inverse:
     @exclusive_property
     def _table(self) -> Floats:
         """A polynomial for q on each of many equal cells of levels; NaN where it is not exact."""
-        nodes = np.r_[(1 - np.cos(np.pi * np.arange(DEGREE + 1) / DEGREE)) / 2, 0.31, 0.69]
+        nodes = np.r_[(1 - np.cos(np.pi * np.arange(DEGREE + 1) / DEGREE)) / 2, CHECKS]
         width = (self.highest - self.lowest) / CELLS
         levels = self.lowest + (np.arange(CELLS) + nodes[:, None]) * width
         q = self._solve(levels.clip(self.lowest, self.highest).ravel())[0].reshape(levels.shape)
         table = np.linalg.solve(polyvander(nodes[:-2], DEGREE), q[:-2] - q[0])
         table[0] += q[0]
         error = abs(polyval(nodes[-2:], table).T - q[-2:]).max(axis=0) + EPSILON * q[0]
-        table[:, ~(error < 2e-14 * np.minimum(q, 8 * (1 - q)).min(axis=0))] = np.nan
+        table[:, ~(error < TABLE_ERROR * np.minimum(q, 8 * (1 - q)).min(axis=0))] = np.nan
         table[:, [0, -1]] = np.nan
         return table
 
@@ -92,7 +96,7 @@ class _Half:
         self, expr: Expr, trend: int, span: tuple[float, float], levels: tuple[float, float]
     ) -> None:
         self._expr, self._trend, self._span, self._levels = expr, trend, span, levels
-        nodes = np.r_[np.linspace(*span, 513), 2.0 ** -np.arange(1, 1001.0)]
+        nodes = np.r_[np.linspace(*span, EVEN_NODES), 2.0 ** -np.arange(1.0, HALVING_NODES + 1)]
         self._nodes = np.unique(nodes.clip(*span))
         self._heights: dict[float, tuple[FloatCurve, Floats]] = {}
 
@@ -128,17 +132,17 @@ class _Half:
         before, x = lo, hi
         miss_before, miss = heights[cell - 1] - target, heights[cell] - target
         roots, rows = np.empty(target.shape), np.arange(target.size)
-        for turn in range(72):
+        for turn in range(SECANT_TURNS + HALVINGS):
             guess = x - miss / (miss - miss_before) * (x - before)
             # Positive floats are ordered as their bits are, so 64 halvings always suffice.
             middle = ((lo.view(np.int64) + hi.view(np.int64)) // 2).view(np.float64)
-            guess = np.where((lo <= guess) & (guess <= hi) & (turn < 8), guess, middle)
+            guess = np.where((lo <= guess) & (guess <= hi) & (turn < SECANT_TURNS), guess, middle)
             before, miss_before, x, miss = x, miss, guess, function(guess) - target
             lo, hi = np.where(miss < 0, x, lo), np.where(miss < 0, hi, x)
             roots[rows] = x
             busy = (abs(miss) > EPSILON * abs(target)) & (hi - lo > 2 * EPSILON * hi)
             if turn:  # the secant has stalled at the root
-                busy &= ~((x == before) & (abs(miss) < 1e-13 * abs(target)))
+                busy &= ~((x == before) & (abs(miss) < STALLED * abs(target)))
             if not busy.all():
                 state = rows, target, lo, hi, before, miss_before, x, miss
                 rows, target, lo, hi, before, miss_before, x, miss = (a[busy] for a in state)

@@ -4,8 +4,6 @@ kl(p, q) falls as q rises to p, and rises after it. So the global minimum over a
 the set's nearest point on the left of p or on the right.
 """
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field
 from functools import reduce
 from typing import Any
@@ -14,7 +12,7 @@ from flint import arb, fmpq
 
 from riskproofs.analysis import numbers
 from riskproofs.analysis.levels import LevelSets, Point, ball_of, certify_point, nearest
-from riskproofs.analysis.numbers import DIGITS, Certified, infinity, written
+from riskproofs.analysis.numbers import DIGITS, Certified, JsonRecord, infinity
 from riskproofs.catalog.arguments import Assigned, Domain, merged, unambiguous
 from riskproofs.display import Displayed
 from riskproofs.formula.precision import exclusive, working_precision
@@ -24,7 +22,7 @@ from riskproofs.verdicts import Verified, verified
 
 
 @dataclass(frozen=True)
-class Infimum:
+class Infimum(JsonRecord):
     """The least kl(p, q) over a set of q.
 
     `minimiser` is in the set's closure; it is None where the value is infinite. `rival` is a point
@@ -46,17 +44,11 @@ class Infimum:
 
     def to_json(self) -> dict[str, Any]:
         lower, upper = self.value.enclosure()
-        return {
-            "value": str(self.value),
-            "lower": lower,
-            "upper": upper,
-            "minimiser": None if self.minimiser is None else str(self.minimiser),
-            "rival": None if self.rival is None else str(self.rival),
-        }
+        return super().to_json() | {"lower": lower, "upper": upper}
 
 
 @dataclass(frozen=True)
-class Kinf(Displayed):
+class Kinf(JsonRecord, Displayed):
     rho: Verified = field(repr=False, compare=False)
     p: fmpq
     r: fmpq
@@ -65,14 +57,7 @@ class Kinf(Displayed):
     nonstrict: Infimum
 
     def to_json(self) -> dict[str, Any]:
-        return self.rho.heading_json() | {
-            "p": written(self.p),
-            "r": written(self.r),
-            "below": self.below,
-            "digits": self.strict.value.digits,
-            "strict": self.strict.to_json(),
-            "nonstrict": self.nonstrict.to_json(),
-        }
+        return super().to_json() | {"digits": self.strict.value.digits}
 
 
 @exclusive
@@ -96,17 +81,10 @@ def kinf(
     >>> kinf("mean", 0, 0.5, digits=10).strict.value
     0.6931471806
     """
-    p, r, digits = (
-        numbers.read_probability("p", p),
-        numbers.read_number("r", r),
-        numbers.read_digits(digits),
-    )
-    rho, start, side = (
-        verified(functional, domain=domain, parameters=merged(parameters, keywords)),
-        num(p),
-        -1 if below else 1,
-    )
-    level = LevelSets(rho, num(r))
+    p, r = numbers.read_probability("p", p), numbers.read_number("r", r)
+    digits, side = numbers.read_digits(digits), -1 if below else 1
+    rho = verified(functional, domain=domain, parameters=merged(parameters, keywords))
+    start, level = num(p), LevelSets(rho, num(r))
     open_set = level.closure(side, strict=True)
     strict = nonstrict = infimum(start, nearest(open_set, start), digits)
     if level.is_touched and (closed_set := level.closure(side, strict=False)) != open_set:

@@ -1,7 +1,5 @@
 """The sets {ρ > r}, {ρ ≥ r}, {ρ < r} and {ρ ≤ r}, read off the knots and monotone pieces of ρ."""
 
-from __future__ import annotations
-
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple

@@ -4,8 +4,6 @@ A lowered tree has three nodes of its own: `sub`, `div`, and `radical`, which is
 digits a root costs a sixth of exp(a·log(x)), and a power shares it with its derivative.
 """
 
-from __future__ import annotations
-
 import operator
 from collections.abc import Callable
 from typing import Any

@@ -4,19 +4,17 @@ A mixture is Bernoulli, with any mean between the least and the greatest of the 
 knots ρ is strictly monotone or constant, so its maximum there is at an arm, a knot or a plateau.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import reduce
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from flint import fmpq
 
 from riskproofs.analysis import numbers
 from riskproofs.analysis.crossing import order
 from riskproofs.analysis.levels import values_at
-from riskproofs.analysis.numbers import DIGITS, Certified, certify_constant, infinity, written
+from riskproofs.analysis.numbers import DIGITS, Certified, JsonRecord, certify_constant, infinity
 from riskproofs.catalog.arguments import Assigned, Domain, merged, unambiguous
 from riskproofs.display import Displayed
 from riskproofs.errors import UndecidedError
@@ -26,7 +24,7 @@ from riskproofs.verdicts import Verified, verified
 
 
 @dataclass(frozen=True)
-class Mixture(Displayed):
+class Mixture(JsonRecord, Displayed):
     """The weights give a Bernoulli law with this `mean`, and `gain` is `value - best_single`.
 
     At a jump the supremum may not be `attained`; the weights are then the limit of better and
@@ -44,19 +42,6 @@ class Mixture(Displayed):
     gain: Certified
     attained: bool
     rivals: tuple[Certified, ...]
-
-    def to_json(self) -> dict[str, Any]:
-        return self.rho.heading_json() | {
-            "arms": [written(mean) for mean in self.arms],
-            "weights": [str(weight) for weight in self.weights],
-            "mean": str(self.mean),
-            "value": str(self.value),
-            "best_single": str(self.best_single),
-            "best_arm": self.best_arm,
-            "gain": str(self.gain),
-            "attained": self.attained,
-            "rivals": [str(mean) for mean in self.rivals],
-        }
 
 
 class _Candidate(NamedTuple):
@@ -86,9 +71,11 @@ def mixture(
     rho = verified(functional, domain=domain, parameters=merged(parameters, keywords))
     singles = list(map(_Candidate, map(num, means), values_at(rho, means)))
     single, single_rivals, single_value = _maximum(singles)
+    assert isinstance(single_value, Expr)
     inner: list[_Candidate] = []
     if not rho.proved("dominant"):  # else no mixture beats both of its extremes
-        inner = [x for x in _inner(rho, min(means), max(means)) if _beats(x, single_value)]
+        between = _inner(rho, min(means), max(means))
+        inner = [x for x in between if order(x.value, single_value) > 0]
     best, rivals, value = _maximum(inner) if inner else (single, single_rivals, single_value)
 
     def shown(constant: Expr | float, what: str) -> Certified:
@@ -96,7 +83,6 @@ def mixture(
             return certify_constant(constant, digits, what)
         return infinity(digits)
 
-    assert isinstance(single_value, Expr)
     return Mixture(
         rho,
         tuple(means),
@@ -130,11 +116,6 @@ def _inner(rho: Verified, least: fmpq, most: fmpq) -> Iterator[_Candidate]:
         elif piece.trend < 0 and from_start and start.right is not start.height:
             limits.append(_Candidate(start.place, start.right, attained=False))
     yield from limits  # last, so that a tie goes to a value that is attained
-
-
-def _beats(candidate: _Candidate, single: Expr | float) -> bool:
-    assert isinstance(single, Expr)
-    return order(candidate.value, single) > 0
 
 
 def _maximum(candidates: list[_Candidate]) -> tuple[_Candidate, list[_Candidate], Expr | float]:

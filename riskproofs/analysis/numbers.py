@@ -272,3 +272,22 @@ def read_arms(given: object) -> list[fmpq]:
 def written(value: fmpq) -> str:
     """An exact rational: a decimal where that ends, else a fraction."""
     return str(exact_figures(value) or value)
+
+
+class JsonRecord:
+    """A dataclass whose JSON is its fields, with numbers as text so that no digit is lost."""
+
+    def to_json(self) -> dict[str, Any]:
+        fields = dict(vars(self))
+        heading = fields.pop("rho").heading_json() if "rho" in fields else {}
+        return heading | {name: _as_json(value) for name, value in fields.items()}
+
+
+def _as_json(value: Any) -> Any:
+    if isinstance(value, JsonRecord):
+        return value.to_json()
+    if isinstance(value, tuple):
+        return [*map(_as_json, value)]
+    if isinstance(value, fmpq):
+        return written(value)
+    return str(value) if isinstance(value, Certified) else value

@@ -1,7 +1,5 @@
 """The best mixture of general arms."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -26,7 +24,7 @@ from riskproofs.laws.value import MixtureValue
 MAX_ARMS = 200
 GAP_ACCEPTED = 1e-6  # relative to the spread of the values
 SKETCH_ATOMS = 500
-SEARCH_WORK = 10**8  # numbers touched by the first stage of a search
+SEARCH_WORK, SKETCH_WORK = 10**8, 10**7  # numbers touched by a search of laws, and of sketches
 NUDGE = 1e-6  # a change of weights that their printed digits may hide
 JUMP = 1e-3  # a fall over a nudge, relative to the spread of the values, that counts as a jump
 Method = Literal[
@@ -116,12 +114,11 @@ def best_mixture(subject: Subject, arms: Sequence[Arm], *, minimise: bool = Fals
                 return result(weights, "concave programme", float(gap * spread))
             starts = np.r_[corners, [weights]]
     if rough is value:
-        return result(
-            search(objective(value), starts, SEARCH_WORK // value.cost), "best found", None
-        )
-    found = search(objective(rough), starts, SEARCH_WORK // 10 // rough.cost)
-    starts = np.r_[[found], starts[len(arms) :]]
-    return result(polish(objective(value), max(starts, key=objective(value))), "best found", None)
+        found = search(objective(value), starts, SEARCH_WORK // value.cost)
+    else:
+        found = search(objective(rough), starts, SKETCH_WORK // rough.cost)
+        found = polish(objective(value), max([found, *starts[len(arms) :]], key=objective(value)))
+    return result(found, "best found", None)
 
 
 def _is_beside_jump(subject: Subject, objective: Objective, weights: Floats) -> bool:

@@ -1,7 +1,5 @@
 """Maximising a function of weights that add up to 1. Its values should be of order one."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from itertools import combinations
 from typing import Any
@@ -20,6 +18,7 @@ SCAN_PER_LEADER, MOST_RUNNERS_UP = 1000, 3  # how many of them are refined
 SCAN_PER_TRIAL, LEAST_TRIALS, MOST_TRIALS = 50, 4, 40  # random steps tried together
 MAX_SHRINKS, FIRST_RADIUS, LAST_RADIUS, LEAST_GAIN = 150, 0.1, 1e-9, 1e-14
 POLISHED_ARMS, POLISH_REACH = 5, 0.02
+DUST = 1e-6, 1e-9  # weights that may be dropped
 
 
 def _climb(objective: Objective, gradient: Objective | None, start: Floats) -> Floats:
@@ -46,7 +45,7 @@ def _climb(objective: Objective, gradient: Objective | None, start: Floats) -> F
 def _without_dust(objective: Objective, weights: Floats) -> Floats:
     """Drop tiny weights, unless they matter, as they do where h jumps at 0."""
     least = objective(weights) - GAP_SOUGHT
-    for dust in (1e-6, 1e-9):
+    for dust in DUST:
         if objective(swept := np.where(weights < dust, 0, weights)) >= least:
             return swept / swept.sum()
     return weights

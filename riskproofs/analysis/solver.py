@@ -3,8 +3,6 @@
 Nothing here is trusted: `crossing.py` proves an enclosure of the answer, or does without it.
 """
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Iterator
 from functools import lru_cache, partial, reduce

@@ -8,11 +8,8 @@ With n = α + β, m = α/n and K the least kl(m, q) over the event:
 Applied to -ρ, Theorem 2 also bounds P(ρ(X) ≤ r) for a continuous ρ that is monotone or concave.
 """
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field
 from functools import cache
-from typing import Any
 
 from flint import arb, ctx, fmpq
 
@@ -20,7 +17,7 @@ from riskproofs.analysis import numbers
 from riskproofs.analysis.bound import unproved
 from riskproofs.analysis.kinf import least_divergence
 from riskproofs.analysis.levels import LevelSets, Point, ball_of, nearest
-from riskproofs.analysis.numbers import DIGITS, Certified, certify, written
+from riskproofs.analysis.numbers import DIGITS, Certified, JsonRecord, certify, written
 from riskproofs.catalog.arguments import Assigned, Domain, merged, unambiguous
 from riskproofs.display import Displayed
 from riskproofs.errors import InputError
@@ -33,7 +30,7 @@ MIN_SHAPE = fmpq(1, 10**100)  # of α and of β
 
 
 @dataclass(frozen=True)
-class Event:
+class Event(JsonRecord):
     """One tail. Where Theorem 2 does not apply, `lower_bound` is None and `reason` says why."""
 
     probability: Certified
@@ -41,15 +38,6 @@ class Event:
     lower_bound: Certified | None
     reason: str | None
     kinf: Certified
-
-    def to_json(self) -> dict[str, Any]:
-        return {
-            "probability": str(self.probability),
-            "upper_bound": str(self.upper_bound),
-            "lower_bound": None if self.lower_bound is None else str(self.lower_bound),
-            "reason": self.reason,
-            "kinf": str(self.kinf),
-        }
 
 
 @dataclass(frozen=True)
@@ -61,10 +49,6 @@ class Tail(Event, Displayed):
     alpha: fmpq
     beta: fmpq
     r: fmpq
-
-    def to_json(self) -> dict[str, Any]:
-        given = {"alpha": written(self.alpha), "beta": written(self.beta), "r": written(self.r)}
-        return self.rho.heading_json() | given | super().to_json() | {"below": self.below.to_json()}
 
 
 @exclusive
