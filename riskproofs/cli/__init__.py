@@ -1,7 +1,5 @@
 """The command line. It parses arguments and prints, and computes nothing."""
 
-from __future__ import annotations
-
 import builtins
 import gc
 import io

@@ -1,19 +1,19 @@
 """`riskproofs bound`."""
 
-from __future__ import annotations
-
 import click
 
+from riskproofs.analysis.bound import bound
+from riskproofs.analysis.numbers import written
 from riskproofs.catalog import Functional
-from riskproofs.cli.common import functional_options, json_option, print_json
-from riskproofs.cli.numbers import columns, digits_option, print_lines
+from riskproofs.cli import common
+from riskproofs.cli.common import columns
 
 
 @click.command("bound")
-@functional_options
+@common.functional_options
 @click.option("--arms", required=True, metavar="P,...", help="The means of the Bernoulli arms.")
-@digits_option
-@json_option
+@common.digits_option
+@common.json_option
 def command(functional: Functional, arms: str, digits: int, as_json: bool) -> None:
     """Compute Theorem 3's constant C: the regret of rho-TS grows as C log T.
 
@@ -22,12 +22,9 @@ def command(functional: Functional, arms: str, digits: int, as_json: bool) -> No
     \b
       riskproofs bound mean-variance --param gamma=1/2 --arms 0.1,0.5,0.9
     """
-    from riskproofs.analysis.bound import bound
-    from riskproofs.analysis.numbers import written
-
     found = bound(functional, arms, digits=digits, parameters={})
     if as_json:
-        print_json(found.to_json())
+        common.print_json(found.to_json())
         return
     differ = any(arm.kinf != arm.nonstrict_kinf for arm in found.arms)
     rows: list[list[object]] = [["arm", "p", "value", "gap", "K_inf", "non-strict K_inf"]]
@@ -41,4 +38,4 @@ def command(functional: Functional, arms: str, digits: int, as_json: bool) -> No
         lines.append("Theorem 3 applies. C log T is the asymptote, and no bound at a finite T.")
     else:
         lines.append(f"Theorem 3 does not apply: {found.reason}.")
-    print_lines(found.rho, lines)
+    common.print_lines(found.rho.functional, lines)

@@ -1,7 +1,5 @@
 """`riskproofs check`: the seven properties of each functional."""
 
-from __future__ import annotations
-
 import sys
 from functools import partial
 from pathlib import Path
@@ -73,9 +71,8 @@ def command(
             advance()
     rows = [outcome.row for outcome in outcomes]
     if as_json:
-        print_json(
-            {"functionals": [o.row | ({"proof": o.proofs} if explain else {}) for o in outcomes]}
-        )
+        explained = [outcome.row | {"proof": outcome.proofs} for outcome in outcomes]
+        print_json({"functionals": explained if explain else rows})
     else:
         _print(outcomes, alone)
     for row in rows:

@@ -1,11 +1,9 @@
-"""What the commands share: the options that name functionals, JSON output and progress."""
-
-from __future__ import annotations
+"""What the commands share: options, JSON, tables and progress."""
 
 import json
 import os
 import sys
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import wraps
 from pathlib import Path
@@ -16,6 +14,7 @@ import click
 from riskproofs.catalog import Functional, from_formula
 from riskproofs.catalog.domains import Domain
 from riskproofs.catalog.entry import builtin_paths, entries_in, find_entry, read_entry
+from riskproofs.display import legible, width
 from riskproofs.errors import InputError
 
 Command = Callable[..., Any]
@@ -48,6 +47,9 @@ domain_option = click.option(
     "--domain", metavar="INTERVAL", help="The interval of p, such as '[0, 1)'.  [default: [0, 1]]"
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON document.")
+digits_option = click.option(
+    "--digits", type=int, default=30, show_default=True, help="Significant digits, up to 10000."
+)
 jobs_option = click.option(
     "--jobs",
     type=click.IntRange(min=1),
@@ -189,6 +191,23 @@ def _paths(names: Sequence[str]) -> Iterator[Path | Unreadable]:
 
 def print_json(document: object) -> None:
     click.echo(json.dumps(document, indent=2, allow_nan=False))
+
+
+def print_lines(functional: Functional, lines: Iterable[str]) -> None:
+    """Below the functional and the parameter values that were used."""
+    values = "".join(f", {name} = {value}" for name, value in functional.values.items())
+    heading = f"{functional.id}: ρ(p) = {functional.formula}{functional.on_domain}{values}"
+    click.echo("\n".join([heading, *lines]))
+
+
+def columns(rows: Sequence[Sequence[object]], indent: str = "  ") -> list[str]:
+    cells = [[legible(str(cell)) for cell in row] for row in rows]
+    widths = [max(map(width, column)) for column in zip(*cells, strict=True)]
+    return [(indent + "  ".join(map(_padded, row, widths))).rstrip() for row in cells]
+
+
+def _padded(text: str, room: int) -> str:
+    return text + " " * (room - width(text))
 
 
 @contextmanager

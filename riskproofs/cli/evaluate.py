@@ -11,8 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from riskproofs.cli.common import Command, functional_options, json_option, print_json
-from riskproofs.cli.numbers import columns
+from riskproofs.cli.common import Command, columns, functional_options, json_option, print_json
 from riskproofs.errors import InputError
 
 if TYPE_CHECKING:
@@ -99,13 +98,10 @@ def source_options(command: Command) -> Command:
     @click.option("--negate", is_flag=True, help="The data are losses: score the reward -X.")
     @click.option("--distortion", is_flag=True, help="The formula is a distortion h.")
     @wraps(command)
-    def collecting(**options: Any) -> Any:
+    def collecting(data: str | None, negate: bool, distortion: bool, **options: Any) -> Any:
         given = {name: options.pop(name) for name in _READING}
         reading = {name: x for name, x in given.items() if x not in (None, (), [])}
-        source = Source(
-            options.pop("data"), options.pop("negate"), options.pop("distortion"), reading
-        )
-        return command(source=source, **options)
+        return command(source=Source(data, negate, distortion, reading), **options)
 
     return collecting
 
@@ -209,9 +205,8 @@ def command(functional: Functional, arms: str | None, source: Source, as_json: b
     from riskproofs.laws.value import arm_value
 
     functional, loaded, notes = source.load(functional, arms, rivals=False)
-    values = {
-        name: arm_value(functional, x) for name, x in zip(_names(loaded), loaded, strict=True)
-    }
+    named = zip(_names(loaded), loaded, strict=True)
+    values = {name: arm_value(functional, arm) for name, arm in named}
     counts = {x.name: x.values.size for x in loaded if isinstance(x, Column | WeightedColumn)}
     document = {
         "values": {name: estimate.value for name, estimate in values.items()},

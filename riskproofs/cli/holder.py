@@ -1,7 +1,5 @@
 """`riskproofs holder`: a Hölder pair, and where the functional rises and falls."""
 
-from __future__ import annotations
-
 from pathlib import Path
 
 import click
@@ -43,9 +41,8 @@ def command(
     if certificates:
         save(rho.checked.certificate_of(), certificates / f"{functional.id}.holder.json")
     if as_json:
-        print_json(
-            rho.heading_json() | {"exponent": exponent, "constant": constant, "pieces": pieces}
-        )
+        found = {"exponent": exponent, "constant": constant, "pieces": pieces}
+        print_json(rho.heading_json() | found)
     else:
         click.echo(heading(rho.functional))
         if not failure:

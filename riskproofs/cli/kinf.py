@@ -1,27 +1,22 @@
 """`riskproofs kinf`."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 import click
 
+from riskproofs.analysis.kinf import Infimum, kinf
+from riskproofs.analysis.numbers import written
 from riskproofs.catalog import Functional
-from riskproofs.cli.common import functional_options, json_option, print_json
-from riskproofs.cli.numbers import columns, digits_option, print_lines
+from riskproofs.cli import common
+from riskproofs.cli.common import columns
 from riskproofs.formula.ranges import Range
-
-if TYPE_CHECKING:
-    from riskproofs.analysis.kinf import Infimum
 
 
 @click.command("kinf")
-@functional_options
+@common.functional_options
 @click.option("--p", required=True, metavar="P", help="The arm's mean, in [0, 1].")
 @click.option("--r", required=True, metavar="R", help="The level of rho to reach.")
 @click.option("--below", is_flag=True, help="Minimise over rho(q) < R and rho(q) <= R instead.")
-@digits_option
-@json_option
+@common.digits_option
+@common.json_option
 def command(
     functional: Functional, p: str, r: str, below: bool, digits: int, as_json: bool
 ) -> None:
@@ -33,12 +28,9 @@ def command(
       riskproofs kinf wang --param sigma=1/2 --p 0.3 --r 0.8
       riskproofs kinf --expr '-p*(1 - p)' --p 0.3 --r -0.09 --digits 100
     """
-    from riskproofs.analysis.kinf import kinf
-    from riskproofs.analysis.numbers import written
-
     found = kinf(functional, p, r, digits=digits, below=below, parameters={})
     if as_json:
-        print_json(found.to_json())
+        common.print_json(found.to_json())
         return
     lines, relation = [], "<" if below else ">"
     kinds = ("Strict", relation, found.strict), ("Non-strict", relation + "=", found.nonstrict)
@@ -47,7 +39,7 @@ def command(
         event = f"{within}rho(q) {sign} {written(found.r)}"
         lines.append(f"{name}: inf kl({written(found.p)}, q) over {event}")
         lines += _describe(infimum, functional.domain)
-    print_lines(found.rho, lines)
+    common.print_lines(found.rho.functional, lines)
 
 
 def _describe(infimum: Infimum, domain: Range) -> list[str]:

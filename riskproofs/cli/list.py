@@ -1,7 +1,5 @@
 """`riskproofs list`: the built-in catalogue."""
 
-from __future__ import annotations
-
 import click
 
 from riskproofs.catalog import builtin_ids, functional

@@ -1,24 +1,24 @@
 """`riskproofs mixture`."""
 
-from __future__ import annotations
-
 import click
 from click.core import ParameterSource
 
+from riskproofs.analysis.mixture import mixture
+from riskproofs.analysis.numbers import written
 from riskproofs.catalog import Functional
-from riskproofs.cli.common import functional_options, json_option, print_json
+from riskproofs.cli import common
+from riskproofs.cli.common import columns
 from riskproofs.cli.evaluate import Source, print_best_mixture, source_options
-from riskproofs.cli.numbers import columns, digits_option, print_lines
 from riskproofs.errors import InputError
 
 
 @click.command("mixture")
-@functional_options
+@common.functional_options
 @click.option("--arms", metavar="ARM,...", help="Bernoulli means, or laws such as 'beta(1, 3)'.")
 @source_options
 @click.option("--minimise", is_flag=True, help="Seek the least value, as for a premium on losses.")
-@digits_option
-@json_option
+@common.digits_option
+@common.json_option
 def command(
     functional: Functional,
     arms: str | None,
@@ -54,16 +54,11 @@ def command(
 
 
 def _print_bernoulli(functional: Functional, arms: str | None, digits: int, as_json: bool) -> None:
-    from riskproofs.analysis.mixture import mixture
-    from riskproofs.analysis.numbers import written
-
     found = mixture(functional, arms, digits=digits, parameters={})
     if as_json:
-        print_json(found.to_json())
+        common.print_json(found.to_json())
         return
-    arm_rows = zip(
-        range(1, len(found.arms) + 1), map(written, found.arms), found.weights, strict=True
-    )
+    arm_rows = [(i + 1, written(p), found.weights[i]) for i, p in enumerate(found.arms)]
     lines = [
         *columns([("arm", "p", "weight"), *arm_rows]),
         f"{'Greatest value' if found.attained else 'Supremum'} {found.value}, at p = {found.mean}",
@@ -74,4 +69,4 @@ def _print_bernoulli(functional: Functional, arms: str | None, digits: int, as_j
         lines.append("No mixture attains it: rho jumps there, and the weights are a limit.")
     for rival in found.rivals:
         lines.append(f"p = {rival} does as well to every digit tried; a tie is not certified.")
-    print_lines(found.rho, lines)
+    common.print_lines(found.rho.functional, lines)

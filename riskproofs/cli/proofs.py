@@ -1,7 +1,5 @@
 """What the commands that prove things share."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Collection
 from pathlib import Path
@@ -21,17 +19,9 @@ MARKS = {"proved": "yes", "refuted": "no", "unknown": "?"}
 _COLOURS = {"proved": "green", "refuted": "red", "unknown": "yellow"}
 
 
-def _writable(
-    _context: click.Context, _option: click.Parameter, folder: Path | None
-) -> Path | None:
-    if folder:
-        ensure_writable(folder)
-    return folder
-
-
 certificates_option = click.option(
     "--certificates",
-    callback=_writable,
+    callback=lambda _context, _option, folder: folder and ensure_writable(folder),
     type=click.Path(file_okay=False, path_type=Path),
     metavar="DIR",
     help="Write each certificate to this folder.",

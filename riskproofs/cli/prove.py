@@ -1,7 +1,5 @@
 """`riskproofs prove`: one inequality or identity."""
 
-from __future__ import annotations
-
 import sys
 from collections.abc import Sequence
 from pathlib import Path

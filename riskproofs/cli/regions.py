@@ -1,7 +1,5 @@
 """`riskproofs regions`: where in the parameters' ranges each property holds."""
 
-from __future__ import annotations
-
 from collections import Counter
 from pathlib import Path
 

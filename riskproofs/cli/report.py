@@ -1,7 +1,5 @@
 """`riskproofs report`: a site, LaTeX, Markdown and JSON."""
 
-from __future__ import annotations
-
 import sys
 from pathlib import Path
 

@@ -1,7 +1,5 @@
 """`riskproofs show`: one entry in full."""
 
-from __future__ import annotations
-
 import shutil
 import textwrap
 from collections.abc import Iterator

@@ -12,7 +12,7 @@ import click
 
 from riskproofs.bandits.policies import POLICIES
 from riskproofs.cli import common
-from riskproofs.cli.numbers import columns
+from riskproofs.cli.common import columns
 from riskproofs.display import legible
 from riskproofs.errors import InputError
 from riskproofs.io.files import ensure_writable
@@ -121,9 +121,7 @@ def _policies(texts: tuple[str, ...]) -> list[dict[str, Any]]:
 
     tables = []
     for text in (item for given in texts for item in split_arms(given)):
-        name, _, inside = (
-            text.removesuffix(")").partition("(") if text.endswith(")") else (text, "", "")
-        )
+        name, _, inside = text[:-1].partition("(") if text.endswith(")") else (text, "", "")
         # A file named here is relative to the shell's folder, not to the experiment's.
         table = {"name": os.path.abspath(name) if ".py:" in name else name.strip()}
         for setting in split_arms(inside) if inside.strip() else ():
@@ -156,24 +154,16 @@ def _print(results: Results) -> None:
         click.echo(legible(results.title))
     click.echo(legible(", ".join([_functional(results), *fixed])))
     click.echo(legible(f"Arms: {_some(results.arms, ', ')}"))
-    click.echo(
-        f"{first.runs:,} run{'s' * (first.runs > 1)}, seed {results.seed}; mean ± standard error\n"
-    )
+    runs = f"{first.runs:,} run{'s' * (first.runs > 1)}"
+    click.echo(f"{runs}, seed {results.seed}; mean ± standard error\n")
     rows = [["policy", "T", "regret", "C·log T", "mixture regret", "pulls"]]
     for result in results.results:
         asymptote = result.checkpoints.asymptote
-        rows.append(
-            [
-                results.name(result),
-                f"{result.horizon:,}"
-                if result.horizon < PRINTED_IN_FULL
-                else f"{result.horizon:.6g}",
-                _with_error(result.regret),
-                f"{asymptote[-1]:.4g}" if asymptote else "-",
-                _with_error(result.mixture_regret),
-                _some([f"{count:.4g}" for count in result.pulls], " "),
-            ]
-        )
+        spec = "," if result.horizon < PRINTED_IN_FULL else ".6g"
+        theory = f"{asymptote[-1]:.4g}" if asymptote else "-"
+        regrets = _with_error(result.regret), theory, _with_error(result.mixture_regret)
+        pulls = _some([f"{count:.4g}" for count in result.pulls], " ")
+        rows.append([results.name(result), format(result.horizon, spec), *regrets, pulls])
     click.echo("\n".join(columns(rows, indent="")))
 
     notes: dict[str, list[str]] = {}

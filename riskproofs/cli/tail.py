@@ -1,23 +1,23 @@
 """`riskproofs tail`."""
 
-from __future__ import annotations
-
 import click
 
+from riskproofs.analysis.numbers import written
+from riskproofs.analysis.tail import tail
 from riskproofs.catalog import Functional
-from riskproofs.cli.common import functional_options, json_option, print_json
-from riskproofs.cli.numbers import columns, digits_option, print_lines
+from riskproofs.cli import common
+from riskproofs.cli.common import columns
 
 _LABELS = "upper bound (Theorem 1)", "probability", "lower bound (Theorem 2)", "K_inf"
 
 
 @click.command("tail")
-@functional_options
+@common.functional_options
 @click.option("--alpha", required=True, metavar="A", help="The posterior's first parameter.")
 @click.option("--beta", required=True, metavar="B", help="The posterior's second parameter.")
 @click.option("--r", required=True, metavar="R", help="The level of rho.")
-@digits_option
-@json_option
+@common.digits_option
+@common.json_option
 def command(
     functional: Functional, alpha: str, beta: str, r: str, digits: int, as_json: bool
 ) -> None:
@@ -30,12 +30,9 @@ def command(
       riskproofs tail mean --alpha 400 --beta 600 --r 0.9
       riskproofs tail cvar --param alpha=1/2 --alpha 3 --beta 7 --r 0.9
     """
-    from riskproofs.analysis.numbers import written
-    from riskproofs.analysis.tail import tail
-
     found = tail(functional, alpha, beta, r, digits=digits, parameters={})
     if as_json:
-        print_json(found.to_json())
+        common.print_json(found.to_json())
         return
     lines = [f"X ~ Beta({written(found.alpha)}, {written(found.beta)})"]
     for relation, event in ((">=", found), ("<=", found.below)):
@@ -43,4 +40,4 @@ def command(
         lines.append(f"P(rho(X) {relation} {written(found.r)})")
         numbers = event.upper_bound, event.probability, floor, event.kinf
         lines += columns([*zip(_LABELS, numbers, strict=True)])
-    print_lines(found.rho, lines)
+    common.print_lines(found.rho.functional, lines)

@@ -1,7 +1,5 @@
 """`riskproofs verify`: replay certificates."""
 
-from __future__ import annotations
-
 import sys
 from functools import partial
 from pathlib import Path
@@ -27,9 +25,7 @@ from riskproofs.verdicts.steps import as_lines
 @click.option("--steps", is_flag=True, help="Give each step too, with its claim in full.")
 def command(paths: tuple[Path, ...], as_json: bool, jobs: int | None, steps: bool) -> None:
     """Replay certificate files, or folders of them, and print what each one proves."""
-    files = [
-        file for path in paths for file in (path.is_dir() and sorted(path.glob("*.json")) or [path])
-    ]
+    files = [file for path in paths for file in sorted(path.glob("*.json")) or [path]]
     rows = []
     with progress("verifying", len(files)) as advance:
         for row in ordered_map(partial(_replayed, steps), files, jobs):

@@ -109,13 +109,14 @@ def _explained(error: str, text: str) -> str:
     return "; ".join([error, *fixes]) + caret_under(line, column)
 
 
-def ensure_writable(folder: str | os.PathLike[str]) -> None:
+def ensure_writable(folder: str | os.PathLike[str]) -> Path:
     """Refuse a folder that cannot be made or written to, before long work is spent on it."""
     nearest = next(filter(os.path.lexists, [Path(folder), *Path(folder).parents]), Path())
     if not nearest.is_dir():
         raise InputError(f"{folder}: cannot write there: {nearest} is not a folder")
     if not os.access(nearest, os.W_OK | os.X_OK):
         raise InputError(f"{folder}: cannot write there: {nearest} is read-only")
+    return Path(folder)
 
 
 def write_atomically(path: str | os.PathLike[str], content: str | bytes) -> None:
