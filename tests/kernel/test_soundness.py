@@ -123,6 +123,10 @@ def anchored(name, anchor, span, sides=ANY, kept=()):
     return "extremum_on_curve", name, term(anchor), parse_range(span), terms(*kept), sides
 
 
+def between(lo, hi, span):
+    return "chord", "a", term(lo), term(hi), parse_range(span)
+
+
 def given(claim, fact, signs):
     return replace(claim, scope=replace(claim.scope, facts=((term(fact), signs),)))
 
@@ -199,6 +203,15 @@ FALSE = [
     (Sign(term("cos(p)"), POSITIVE, FAR_OUT), *period("2*pi", "[0, 7]")),
     (truth("cos(p) > p - 9", p=LINE), *period("2*pi", "[0, 7]")),
     # Several variables
+    (sign("a**2 - a", NONNEGATIVE, a="[0, 1]"), *between("0", "1", "[0, 1]")),
+    (sign("a - a**2", POSITIVE, a="[0, 1]"), *between("0", "1", "[0, 1]")),
+    (sign("a - 1/2", NONZERO, a="[0, 1]"), *between("0", "1", "[0, 1]")),
+    (sign("a - a**2", NONNEGATIVE, a="[0, 2]"), *between("0", "1", "[0, 2]")),
+    (sign("a - a**2", NONNEGATIVE, a="[-1, 1]"), *between("0", "1", "[-1, 1]")),
+    (sign("a - a**2", NONNEGATIVE, a="[0, 2]"), *between("0", "2", "[0, 2]")),
+    (sign("a**3 - a", NONNEGATIVE, a="[-1, 1]"), *between("-1", "1", "[-1, 0]")),
+    (sign("1 - 1/a**2", NONNEGATIVE, a="[-1, 1]"), *between("-1", "1", "[-1, 1]")),
+    (sign("a*(a - u)", NONNEGATIVE, **QUADRANT), *between("a - a", "a", "[0, oo)")),
     (sign("a**2 + u**2 - 2.001*a*u", NONNEGATIVE, **QUADRANT), "difference_substitution", 6),
     (sign("a**2 + u**2 - 2*a*u", POSITIVE, **QUADRANT), "difference_substitution", 6),
     (sign("a**2 + u**2 - 2*a*u", NONPOSITIVE, **QUADRANT), "difference_substitution", 6),

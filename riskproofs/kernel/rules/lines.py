@@ -146,6 +146,31 @@ def extremum_on_curve(
             proof.signed(derivative(term, name), of_product(side, direction) | slack, beyond)
 
 
+@rule("from its values at {0} = {1} and {0} = {2}, and its curvature in {0}")
+def chord(claim: Sign, proof: Premises, name: str, lo: Expr, hi: Expr, span: Range) -> None:
+    """Premises: no root or integrand in t moves with the variable `name`, called x, which lies
+    from `lo` to `hi`: regular terms in the other variables, with values in `span`. On that closed
+    interval t is regular, and at each end it has the claimed sign. Inside, t″ weakly has the other.
+    Conclusion: t has that sign, as it lies beyond its chord.
+    """
+    term, x, rest = claim.term, sym(name), claim.scope.without(name)
+    ensure(claim.signs & NONZERO in (POSITIVE, NEGATIVE), "that is not one sign")
+    ensure_continuous(term, name)
+    closed: Scope | None = rest.with_range(name, span)
+    inside = closed
+    for end, side in ((lo, POSITIVE), (hi, NEGATIVE)):
+        proof.in_range(end, span, rest)
+        proof.signed(x - end, side | NULL, claim.scope)
+        closed = closed and closed.assuming(x - end, side | NULL)
+        inside = inside and inside.assuming(x - end, side)
+    if closed:
+        proof.regular(term, closed)
+    for end in (lo, hi):
+        proof.signed(at(term, name, end), claim.signs, rest)
+    if inside:
+        proof.signed(derivative(derivative(term, name), name), opposite(claim.signs) | NULL, inside)
+
+
 @rule("since it keeps one sign")
 def constant_sign(claim: Pattern | Somewhere, proof: Premises, letter: str) -> None:
     """Premises: t has the sign `letter` on the whole line, strictly if the claim is strict, and the
