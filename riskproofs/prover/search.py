@@ -152,6 +152,11 @@ class Search(Premises):
             self.deepening = False
             yield
 
+    def start_over(self) -> None:
+        """Forget all but the proofs: what failed on a small budget may succeed on a large one."""
+        self._failures.clear()
+        self.memories.clear()
+
     def nesting(self, kind: object) -> int:
         """How many blocks of this kind the search is inside."""
         return self._nesting[kind]

@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from riskproofs.formula.calculus import NoDerivativeError, derivative
 from riskproofs.formula.functions import FUNCTIONS, cos, exp, log, sin
-from riskproofs.formula.tree import HALF, ZERO, Expr, add, fold, mul
+from riskproofs.formula.tree import HALF, ONE, ZERO, Expr, add, fold, mul
 from riskproofs.kernel.errors import Rejected
 from riskproofs.kernel.regularity import at
 from riskproofs.kernel.scopes import Scope
-from riskproofs.prover.algebra.forms import factored, groups, simplified
+from riskproofs.prover.algebra.forms import Product, base_and_exponent, factored, groups, simplified
 
 # For the increasing functions whose inverse is not in the table.
 _UNDOING: dict[str, Callable[[Expr], Expr]] = {
@@ -65,6 +65,32 @@ def _candidates(term: Expr, name: str, scope: Scope) -> Iterator[Expr]:
         varying = quotient.keeping(lambda factor: name in factor.free)
         if len(varying.powers) == 1:
             yield from _inverted(varying.expr, -(varying / quotient).expr, name, scope)
+        elif len(varying.powers) == 2:
+            yield from _of_like_powers(varying.factors, -(varying / quotient).expr, name, scope)
+    else:
+        yield from _of_logarithms(parts, name, scope)
+
+
+def _of_like_powers(factors: list[Expr], target: Expr, name: str, scope: Scope) -> Iterator[Expr]:
+    """Solve u**e / v**e = target, where e is no whole number."""
+    (u, e), (v, f) = map(base_and_exponent, factors)
+    alike = name not in e.free and not e.is_integer and simplified(e + f, scope) is ZERO
+    if alike and (line := as_linear(u - v * target ** (1 / e), name)):
+        yield line.zero
+
+
+def _of_logarithms(parts: tuple[Product, ...], name: str, scope: Scope) -> Iterator[Expr]:
+    """Solve c*log(u) - c*log(v) + d = 0."""
+    constants = {}
+    for part in parts:
+        varying = part.keeping(lambda factor: name in factor.free)
+        constants[varying.expr] = (part / varying).expr
+    d = constants.pop(ONE, ZERO)
+    if len(constants) == 2 and all(term.op == "log" for term in constants):
+        (u, c), (v, minus_c) = ((term.args[0], factor) for term, factor in constants.items())
+        alike = simplified(c + minus_c, scope) is ZERO
+        if alike and (line := as_linear(u - v * exp(simplified(-d / c, scope)), name)):
+            yield line.zero
 
 
 def _inverted(term: Expr, target: Expr, name: str, scope: Scope) -> Iterator[Expr]:

@@ -1,6 +1,7 @@
 """Points of a scope, and the values of terms there, to see which claims are worth trying."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import lru_cache
 from itertools import groupby, islice, product
 from random import Random
@@ -12,8 +13,10 @@ from riskproofs.formula.evaluate import balls
 from riskproofs.formula.evaluate.intervals import NOUGHT
 from riskproofs.formula.evaluate.program import Code
 from riskproofs.formula.precision import working_precision
-from riskproofs.formula.tree import BINDERS, Expr, operands, sym
+from riskproofs.formula.tree import BINDERS, ZERO, Expr, operands, sym
+from riskproofs.kernel.algebra import identical
 from riskproofs.kernel.enclosures import COSTS
+from riskproofs.kernel.errors import REFUSALS
 from riskproofs.kernel.scopes import Fact, Scope, bounds
 from riskproofs.kernel.signs import NEGATIVE, NONZERO, NULL, POSITIVE, Signs, opposite
 from riskproofs.prover.algebra.solving import as_linear
@@ -46,14 +49,23 @@ def _compiled(*terms: Expr) -> Code:
     return Code(balls.operation, *terms)
 
 
+def _is_solved(fact: Expr, signs: Signs) -> bool:
+    """Whether it is an equation that eliminating a variable has turned into an identity."""
+    try:
+        return signs == NULL and identical(fact, ZERO)
+    except REFUSALS:
+        return False
+
+
 @lru_cache(maxsize=KEPT_DRAWINGS)
 class _Drawing:
     """The points of a scope. They are the same for every search, and each pays their `work`."""
 
     def __init__(self, scope: Scope, along: str | None) -> None:
-        self.scope, self.work = scope, 0
+        facts = tuple(fact for fact in scope.facts if not _is_solved(*fact))
+        self.scope, self.work = replace(scope, facts=facts), 0
         self._conditions: dict[str, tuple[list[Fact], list[Fact]]] = {}  # names come in one order
-        possible = all(signs != NULL for _, signs in scope.facts)  # no equation is met by chance
+        possible = all(signs != NULL for _, signs in facts)  # no equation is met by chance
         with working_precision(SAMPLE_BITS):
             self.rows = list(self._rows(along)) if possible else []
 

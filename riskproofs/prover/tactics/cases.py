@@ -26,7 +26,7 @@ from riskproofs.kernel.signs import (
     opposite,
 )
 from riskproofs.prover.algebra import forms
-from riskproofs.prover.algebra.solving import zeros
+from riskproofs.prover.algebra.solving import as_linear, zeros
 from riskproofs.prover.sampling.points import closed_ends, cut_point, natural_cut
 from riskproofs.prover.sampling.samples import sign_of
 from riskproofs.prover.search import Idea, Search, Stuck, by
@@ -123,6 +123,20 @@ def essence(search: Search, term: Expr, scope: Scope) -> Expr:
         for zero in zeros(term, name, scope):
             if zero.op == "num" and span.holds(zero.number) and span.value is None:
                 return sym(name) - zero
+    return term
+
+
+def straightened(search: Search, term: Expr, scope: Scope) -> Expr:
+    """x - c for a term that seems to change sign just where x = c: such a fact is easy to use."""
+    samples = search.samples(scope)
+    if any((line := as_linear(term, name)) and not line.slope.free for name in term.free):
+        return term
+    for name in forms.variables(term, scope):
+        for zero in zeros(essence(search, term, scope), name, scope):
+            offset = sym(name) - zero
+            is_real = all(x.is_finite() for x in samples.values(offset))
+            if is_real and samples.signs(offset * term) & NONZERO in (POSITIVE, NEGATIVE):
+                return offset
     return term
 
 

@@ -1,12 +1,14 @@
 """The tactic for a condition that is to hold, or to fail, throughout a scope."""
 
 from riskproofs.formula.tree import TRUE, Expr
-from riskproofs.kernel.claims import Branch, Truth
+from riskproofs.kernel.claims import Branch, Truth, Which
 from riskproofs.kernel.reading import COMPARISONS, Reader
-from riskproofs.kernel.rules.cases import vacuous_truth, weakening
+from riskproofs.kernel.rules.cases import case_analysis, vacuous_truth, weakening
 from riskproofs.kernel.rules.formulas import truth_value
-from riskproofs.prover.search import Search, Stuck, by
-from riskproofs.prover.tactics.cases import split_for, tidy
+from riskproofs.kernel.scopes import Scope
+from riskproofs.kernel.signs import NONNEGATIVE, NONZERO, NULL
+from riskproofs.prover.search import Idea, Search, Stuck, by
+from riskproofs.prover.tactics.cases import changing_bases, essence, split_for, tidy
 from riskproofs.prover.tactics.kinks import at_kinks, by_both_signs
 from riskproofs.prover.tactics.sign.one_variable import by_period
 
@@ -29,11 +31,26 @@ def _by_cases(search: Search, claim: Truth) -> None:
             _compare(search, claim, link)
         search.commit(claim, by(truth_value))
     except Stuck as failure:
+        if split := _square_apart(search, claim.scope, failure.mixed):
+            search.commit(claim, split)
         if split := split_for(search, claim.scope, failure.mixed, along_axis=True):
             assert failure.mixed
             at_kinks(search, claim, failure.mixed)
             search.commit(claim, split)
         raise
+
+
+def _square_apart(search: Search, scope: Scope, mixed: Which | None) -> Idea | None:
+    """A sum of squares is zero only where each is, so one of them is the thing to split on."""
+    if not mixed or len(mixed.term.free) < 2 or not mixed.term.free <= scope.ranges.keys():
+        return None
+    samples, summands = search.samples(scope), essence(search, mixed.term, scope).args
+    for squares in (mixed.term.args if mixed.term.op == "add" else (), summands):
+        if all(samples.agree(x, NONNEGATIVE) for x in squares):
+            for base in [base for x in squares for base in changing_bases(search, x, scope)]:
+                if base not in dict(scope.facts):
+                    return by(case_analysis, base, (NULL, NONZERO))
+    return None
 
 
 def links(condition: Expr) -> list[Expr]:
@@ -49,7 +66,6 @@ def _compare(search: Search, claim: Truth, link: Expr) -> None:
     if not (isinstance(first, Expr) and isinstance(second, Expr)):
         raise Stuck(final=True, point=next(iter(search.samples(claim.scope).points), None))
     try:
-        with search.nested(Truth):
-            search.signed(first - second, COMPARISONS[link.op], claim.scope)
+        search.signed(first - second, COMPARISONS[link.op], claim.scope)
     except Stuck as failure:
         raise Stuck(failure.final, failure.point) from None

@@ -5,7 +5,9 @@ The curve is where the term is least: a critical point in x, a bound on x, or wh
 
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from functools import reduce
+from itertools import islice
 from typing import NamedTuple
 
 from flint import fmpq
@@ -16,12 +18,21 @@ from riskproofs.formula.tree import ONE, ZERO, Expr, num, subterms, sym
 from riskproofs.kernel.claims import Sign
 from riskproofs.kernel.errors import REFUSALS
 from riskproofs.kernel.regularity import at, conditions
-from riskproofs.kernel.rules.lines import extremum_on_curve, is_affine
+from riskproofs.kernel.rules.lines import chord, extremum_on_curve, is_affine
 from riskproofs.kernel.scopes import Scope, bounds
-from riskproofs.kernel.signs import ANY, NEGATIVE, NONZERO, NULL, POSITIVE, Signs, of_product
+from riskproofs.kernel.signs import (
+    ANY,
+    NEGATIVE,
+    NONZERO,
+    NULL,
+    POSITIVE,
+    Signs,
+    of_product,
+    opposite,
+)
 from riskproofs.prover.algebra.forms import Product, groups, is_whole_power, variables
 from riskproofs.prover.algebra.solving import as_linear, zeros
-from riskproofs.prover.sampling.samples import sign_of
+from riskproofs.prover.sampling.samples import Samples, sign_of
 from riskproofs.prover.search import Idea, Memory, Search, by
 from riskproofs.prover.tactics.cases import bases
 from riskproofs.prover.tactics.sign import slopes
@@ -65,15 +76,20 @@ def _descents_in(search: Search, claim: Sign, name: str) -> Iterator[Descent]:
         turns = samples.signs(slope) & NONZERO == NONZERO
         critical = crossings(search, slope, name, scope) if turns else []
         for anchor in dict.fromkeys([*usual, *critical]):
-            if _moves_away(search, slope, sym(name) - anchor, signs, scope) and (
+            if _moves_away(samples, slope, sym(name) - anchor, signs) and (
                 how := _from_anchor(search, Sign(quotient, signs, scope), name, anchor)
             ):
                 yield Descent(divisor, quotient, how, hardness(search, slope, scope))
                 break
+        else:
+            curvature = derivative(slope, name)
+            if samples.agree(curvature, opposite(signs) | NULL) and (
+                how := _by_chord(search, Sign(quotient, signs, scope), name, usual)
+            ):
+                yield Descent(divisor, quotient, how, hardness(search, curvature, scope))
 
 
-def _moves_away(search: Search, slope: Expr, offset: Expr, signs: Signs, scope: Scope) -> bool:
-    samples = search.samples(scope)
+def _moves_away(samples: Samples, slope: Expr, offset: Expr, signs: Signs) -> bool:
     pairs = zip(samples.values(slope), samples.values(offset), strict=True)
     return not any(sign_of(a * b) & NONZERO & ~signs for a, b in pairs)
 
@@ -114,7 +130,10 @@ def _quotients(search: Search, term: Expr, name: str, scope: Scope) -> list[tupl
     distances = [t for t, signs in scope.facts if name in t.free and signs in (POSITIVE, NEGATIVE)]
     if search.level > 1 or len(distances) > 1:
         found |= {d * t: q / t for t in distances for d, q in found.items()}
-    return [(d, q) for d, q in found.items() if samples.signs(d) in (POSITIVE, NEGATIVE)]
+    steady = [(d, q) for d, q in found.items() if samples.signs(d) in (POSITIVE, NEGATIVE)]
+    # A divisor's own sign must not be as hard as the claim.
+    limit = hardness(search, term, scope)[:2]
+    return [(d, q) for d, q in steady if d is ONE or hardness(search, d, scope)[:2] < limit]
 
 
 def crossings(search: Search, term: Expr, name: str, scope: Scope) -> list[Expr]:
@@ -128,14 +147,18 @@ def crossings(search: Search, term: Expr, name: str, scope: Scope) -> list[Expr]
     return found
 
 
+def fences(search: Search, scope: Scope, name: str) -> list[Expr]:
+    """The values of a variable at which a fact of the scope may cease to hold."""
+    facts = [fact for fact, _ in scope.facts if name in fact.free]
+    return [x for fact in facts for x in crossings(search, fact, name, scope)]
+
+
 def landmarks(search: Search, claim: Sign, name: str) -> list[Expr]:
     """Values of a variable at which a claim may be tight: its bounds, and simple curves."""
     term, scope, span = claim.term, claim.scope, claim.scope.ranges[name]
     others = [sym(other) for other in sorted(term.free - {name})]
-    fences = []
-    for fact in [fact for fact, _ in scope.facts if name in fact.free]:
-        fences += crossings(search, fact, name, scope)
-    found = [*fences, *[num(end) for end in (span.lo, span.hi) if end is not None]]
+    limits = fences(search, scope, name)
+    found = [*limits, *[num(end) for end in (span.lo, span.hi) if end is not None]]
     found += [ZERO, ONE, *others, *[form for y in others for form in (-y, 1 - y, 1 / y)]]
     for part in subterms(term):  # where an inner argument takes its usual value
         inner = part.args[0] if is_transcendental(part) else ZERO
@@ -145,39 +168,57 @@ def landmarks(search: Search, claim: Sign, name: str) -> list[Expr]:
         slope = derivative(term, other.name)
         if search.samples(scope).signs(slope) & NONZERO == NONZERO:
             found += crossings(search, slope, name, scope)
-    found += [2 * fence for fence in fences]  # the mirror image of 0
+    found += [2 * fence for fence in limits]  # the mirror image of 0
     return list(dict.fromkeys(found))
 
 
 def _from_anchor(search: Search, claim: Sign, name: str, anchor: Expr) -> Idea | None:
-    """The rule's arguments, if the term seems regular at the anchor and has the sign there."""
-    term, scope = claim.term, claim.scope
-    rest = search.samples(scope.without(name))
-    sides = _sides(search, sym(name) - anchor, scope)
-    value = at(term, name, anchor)
-    needed = [*conditions(anchor), *[(at(t, name, anchor), s) for t, s in conditions(term)]]
-    if not all(rest.signs(t) and rest.agree(t, signs) for t, signs in needed):
+    """The rule's arguments, if the samples agree at the anchor and along whole rows."""
+    scope, offset = claim.scope, sym(name) - anchor
+    sides, rest = _sides(search, offset, scope), search.samples(scope.without(name))
+    at_anchor = claim if sides & NULL else replace(claim, signs=claim.signs | NULL)
+    span = _holds_at(search, at_anchor, name, anchor) and _span(search, scope, name, anchor)
+    slope = derivative(claim.term, name)
+    if not (span and _moves_away(search.samples(scope, name), slope, offset, claim.signs)):
         return None
-    if not rest.agree(value, claim.signs if sides & NULL else claim.signs | NULL):
-        return None
-    own = scope.ranges[name]
+    kept = tuple(
+        fact
+        for fact, signs in scope.facts
+        if name in fact.free and is_affine(fact, name) and signs != NONZERO
+        if rest.signs(at(fact, name, anchor)) & NONZERO
+        and rest.agree(at(fact, name, anchor), signs)
+    )
+    return by(extremum_on_curve, name, anchor, span, kept, sides)
+
+
+def _by_chord(search: Search, claim: Sign, name: str, places: list[Expr]) -> Idea | None:
+    """The rule's arguments, if the claim seems to hold at some place on each side."""
+    samples, ends = search.samples(claim.scope), list[Expr]()
+    for side in (POSITIVE, NEGATIVE):
+        beyond = (x for x in places if samples.signs(sym(name) - x) & NONZERO == side)
+        ends += islice((x for x in beyond if _holds_at(search, claim, name, x)), 1)
+    span = len(ends) == 2 and _span(search, claim.scope, name, *ends)
+    return by(chord, name, *ends, span) if span else None
+
+
+def _holds_at(search: Search, claim: Sign, name: str, place: Expr) -> bool:
+    """Whether the term seems to be regular there, and to have its sign."""
+    rest = search.samples(claim.scope.without(name))
+    needed = [*conditions(place), *[(at(t, name, place), s) for t, s in conditions(claim.term)]]
+    regular = all(rest.signs(t) and rest.agree(t, signs) for t, signs in needed)
+    return regular and rest.agree(at(claim.term, name, place), claim.signs)
+
+
+def _span(search: Search, scope: Scope, name: str, *places: Expr) -> Range | None:
+    """The variable's range, widened no more than these places need."""
+    rest, own = search.samples(scope.without(name)), scope.ranges[name]
     closure = Range(own.lo, own.hi, own.lo is None, own.hi is None)
-    for span in (own, *_widened(closure), closure, _HALF_LINE, _LINE):
-        if span.covers(own) and all(rest.agree(t, signs) for t, signs in bounds(anchor, span)):
-            kept = tuple(
-                fact
-                for fact, signs in scope.facts
-                if name in fact.free and is_affine(fact, name) and signs != NONZERO
-                if rest.signs(at(fact, name, anchor)) & NONZERO
-                and rest.agree(at(fact, name, anchor), signs)
-            )
-            return by(extremum_on_curve, name, anchor, span, kept, sides)
+    one_end = closure._replace(hi_open=own.hi_open), closure._replace(lo_open=own.lo_open)
+    for span in (own, *one_end, closure, _HALF_LINE, _LINE):
+        inside = (rest.agree(t, signs) for place in places for t, signs in bounds(place, span))
+        if span.covers(own) and all(inside):
+            return span
     return None
-
-
-def _widened(closure: Range) -> list[Range]:
-    """A range that gains one end, and not the other, at which the term may be singular."""
-    return [closure._replace(hi_open=True), closure._replace(lo_open=True)]
 
 
 def _sides(search: Search, offset: Expr, scope: Scope) -> Signs:

@@ -8,7 +8,7 @@ from flint import fmpq
 from riskproofs.formula.ranges import Range
 from riskproofs.formula.tree import ONE, ZERO, Expr, node, num, substitute, subterms, sym
 from riskproofs.kernel.algebra import normal_form
-from riskproofs.kernel.claims import Sign
+from riskproofs.kernel.claims import Sign, Truth
 from riskproofs.kernel.rules.cases import assumption, case_analysis, change_of_variable
 from riskproofs.kernel.rules.inequalities import side_of_root
 from riskproofs.kernel.scopes import Scope
@@ -16,7 +16,7 @@ from riskproofs.kernel.signs import ANY, EACH, NEGATIVE, NONNEGATIVE, NONZERO, N
 from riskproofs.prover.algebra.forms import factored, fresh, ratio, simplified, variables
 from riskproofs.prover.algebra.solving import as_linear, zeros
 from riskproofs.prover.search import Idea, Search, by
-from riskproofs.prover.tactics.cases import essence
+from riskproofs.prover.tactics.cases import essence, straightened
 from riskproofs.prover.tactics.sign.detours import as_product, as_sum
 
 
@@ -92,6 +92,7 @@ def between_bounds(search: Search, claim: Sign) -> None:
             ]
             if found and not best:
                 gap = simplified(found[-1].place - found[-2].place, scope)
+                gap = straightened(search, gap, scope) if search.nesting(Truth) else gap
                 search.attempt(claim, by(case_analysis, gap, (NONNEGATIVE, NEGATIVE)))
                 return
             tightest.append(best[-1] if best else None)

@@ -4,22 +4,28 @@ A reduction keeps the search's level, as a proof may need many in a row. What en
 share of the work. They serve claims only: shapes are asked by the thousand, and most need none.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import partial
-from itertools import islice
+from itertools import chain, islice, product
+
+from flint import arb, fmpq
 
 from riskproofs.formula.calculus import NoDerivativeError, derivative
-from riskproofs.formula.tree import subterms, sym
+from riskproofs.formula.evaluate.balls import compiled
+from riskproofs.formula.tree import Expr, subterms, sym
 from riskproofs.kernel.claims import Sign, Truth
+from riskproofs.kernel.enclosures import cost
 from riskproofs.kernel.errors import REFUSALS
+from riskproofs.kernel.regularity import conditions
 from riskproofs.kernel.rules.cases import case_analysis
 from riskproofs.kernel.rules.numerical import difference_substitution
 from riskproofs.kernel.scopes import Scope
 from riskproofs.kernel.signs import EACH, NONZERO, NULL
 from riskproofs.prover.algebra.forms import variables
+from riskproofs.prover.sampling.samples import sign_of
 from riskproofs.prover.search import Idea, Search, Stuck, by
-from riskproofs.prover.tactics.cases import end_split
+from riskproofs.prover.tactics.cases import end_split, straightened
 from riskproofs.prover.tactics.sign import anchors, sides, slopes, substitutions
 from riskproofs.prover.tactics.sign.calculus import by_calculus, by_subdivision
 from riskproofs.prover.tactics.sign.detours import as_product
@@ -29,6 +35,7 @@ WORK = (0, 200_000, 600_000, 1_500_000, 3_000_000)  # for one reduction, by leve
 SHARE = 0.7  # of the work that is left, at most
 MAX_NESTED, ROUNDS, MAX_ORDER = 9, 8, 3
 BREADTH = (0, 2, 4, 6, 10)  # reductions of one kind, by level
+SIMPLE, MAX_SIMPLE = (fmpq(0), fmpq(1), fmpq(1, 2)), 81
 Reduction = Callable[[], object]
 
 
@@ -44,38 +51,67 @@ def is_reduced(search: Search, claim: Sign) -> bool:
 
 def by_reductions(search: Search, claim: Sign) -> None:
     """Try each reduction in turn, and then calculus."""
-    if search.level and search.nesting(by_reductions) < MAX_NESTED:
-        for reduction in _reductions(search, claim):
-            work = min(WORK[search.level], int(SHARE * (search.ceiling - search.spent)))
-            with search.nested(by_reductions), search.allowing(work), suppress(*REFUSALS):
-                reduction()
-            search.stop_if_proved(claim)
+    _look_at_simple_points(search, claim)
     if not search.level:
         by_calculus(search, claim)
+        return
+    _try_each(search, claim, chain(_lossless(search, claim), _reductions(search, claim)))
     with search.allowing(WORK[search.level]):
         by_calculus(search, claim)
-    raise Stuck
+
+
+def by_factors(search: Search, claim: Sign, changing: list[Expr]) -> None:
+    """For a product whose factors change sign together."""
+    if search.level:
+        _try_each(search, claim, _lossless(search, claim))
+    simplest = min(changing, key=lambda base: anchors.hardness(search, base, claim.scope))
+    search.attempt(claim, by(case_analysis, straightened(search, simplest, claim.scope), EACH))
+
+
+def _look_at_simple_points(search: Search, claim: Sign) -> None:
+    """Samples avoid coincidences, so they miss the zeros that spoil a strict sign."""
+    if claim.signs & NULL:
+        return
+    scope = claim.scope
+    options = [[x for x in SIMPLE if span.holds(x)] for _, span in scope.box]
+    for values in islice(product(*options), MAX_SIMPLE):
+        search.spend(cost(claim.term))
+        point = dict(zip(scope.ranges, map(arb, values), strict=True))
+        needed = [(claim.term, NULL), *scope.facts, *conditions(claim.term)]
+        if all(sign_of(compiled(term)(point)) & signs for term, signs in needed):
+            raise Stuck(final=True, point=point)
+
+
+def _try_each(search: Search, claim: Sign, reductions: Iterable[Reduction]) -> None:
+    for reduction in reductions if search.nesting(by_reductions) < MAX_NESTED else ():
+        work = min(WORK[search.level], int(SHARE * (search.ceiling - search.spent)))
+        with search.nested(by_reductions), search.allowing(work), suppress(*REFUSALS):
+            reduction()
+        search.stop_if_proved(claim)
+
+
+def _lossless(search: Search, claim: Sign) -> Iterator[Reduction]:
+    """Those that leave a claim as true as it was, and simpler."""
+    term, scope = claim.term, claim.scope
+    needs_facts = not search.samples(Scope(scope.axis, scope.box)).agree(term, claim.signs)
+    is_polynomial = not any(map(anchors.is_transcendental, subterms(term)))
+    if is_polynomial and claim.signs & NULL and not needs_facts:
+        yield partial(search.attempt, claim, by(difference_substitution, ROUNDS))
+    for changes in islice(substitutions.symmetries(search, claim), BREADTH[search.level]):
+        yield partial(substitutions.substituted, search, claim, changes)
+    if changes := substitutions.without_roots(claim):
+        yield partial(substitutions.substituted, search, claim, changes)
+    if is_polynomial and needs_facts:
+        yield partial(between_bounds, search, claim)
 
 
 def _reductions(search: Search, claim: Sign) -> Iterator[Reduction]:
-    """Those that lose nothing come first."""
     term, scope, breadth = claim.term, claim.scope, BREADTH[search.level]
-    changed = partial(substitutions.substituted, search, claim)
 
     def trying(idea: Idea) -> Reduction:
         return partial(search.attempt, claim, idea)
 
-    needs_facts = not search.samples(Scope(scope.axis, scope.box)).agree(term, claim.signs)
-    is_polynomial = not any(map(anchors.is_transcendental, subterms(term)))
-    if is_polynomial and claim.signs & NULL and not needs_facts:
-        yield trying(by(difference_substitution, ROUNDS))
-    if len(term.free) > 1:
-        for changes in islice(substitutions.symmetries(search, claim), breadth):
-            yield partial(changed, changes)
-    if changes := substitutions.without_roots(claim):
-        yield partial(changed, changes)
-    if is_polynomial and needs_facts:
-        yield partial(between_bounds, search, claim)
+    yield from map(trying, islice(_projections(search, claim), 1))
     descents = [
         partial(as_product, search, claim, divisor, quotient, how)
         for divisor, quotient, how, _ in anchors.descents(search, claim)[:breadth]
@@ -122,3 +158,14 @@ def _cuts(search: Search, claim: Sign) -> Iterator[Idea]:
         is_real = all(x.is_finite() for x in samples.values(offset))
         if is_real and samples.signs(offset) & NONZERO == NONZERO:
             yield by(case_analysis, offset, EACH)
+
+
+def _projections(search: Search, claim: Sign) -> Iterator[Idea]:
+    """A curved bound on one variable exists only for some values of the others. Set those apart."""
+    scope, samples = claim.scope, search.samples(claim.scope)
+    for name in variables(claim.term, scope):
+        for fence in anchors.fences(search, scope, name):
+            rest = search.samples(scope.without(name))
+            for term, signs in conditions(fence):
+                if samples.agree(term, signs) and not rest.agree(term, signs):
+                    yield by(case_analysis, term, EACH)

@@ -142,7 +142,10 @@ def _by_factoring(search: Search, claim: Sign) -> None:
     elif term.op not in ("mul", "pow"):
         _irreducible(search, claim)
     elif changing := changing_bases(search, term, claim.scope):  # factors change sign together
-        search.attempt(claim, by(case_analysis, changing[0], EACH))
+        if several.applies(search, claim):
+            several.by_factors(search, claim, changing)
+        else:
+            search.attempt(claim, by(case_analysis, changing[0], EACH))
 
 
 def _factored(search: Search, claim: Sign) -> Expr | None:
@@ -232,7 +235,8 @@ def _irreducible(search: Search, claim: Sign) -> None:
         _completed_square(search, claim)
     if several.applies(search, claim):
         several.by_reductions(search, claim)
-    by_calculus(search, claim)
+    else:
+        by_calculus(search, claim)
 
 
 def _completed_square(search: Search, claim: Sign) -> None:
