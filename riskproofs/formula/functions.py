@@ -132,7 +132,10 @@ def _exact_beta(a: Expr, b: Expr) -> Expr | None:
     if naturals := _small_naturals(a, b):
         m, n = naturals
         return num(factorial(m - 1) * factorial(n - 1), factorial(m + n - 1))
-    return 1 / (a * b) if ONE in (a, b) else None
+    if ONE in (a, b):
+        return 1 / (a * b)
+    first, second, whole = map(_exact_gamma, (a, b, a + b))
+    return first * second / whole if first and second and whole else None
 
 
 def _exact_betainc(a: Expr, b: Expr, x: Expr) -> Expr | None:

@@ -140,6 +140,74 @@ BINARY = {
     "Min({}, {})": lambda x, y: x if mixed(operator.le, x, y) else y,
     "Max({}, {})": lambda x, y: y if mixed(operator.le, x, y) else x,
 }
+
+
+def within(function, lo, hi, closed):
+    def restricted(x):
+        sides = [sign(x - lo), 1 if hi is None else sign(hi - x)]
+        needs(min(sides) >= 0 if closed else min(sides) > 0)
+        return function(moderate(x))
+
+    return restricted
+
+
+def floor(x):
+    n = int(mp.nint(moderate(x)))
+    return Fraction(n - (sign(x - n) < 0))
+
+
+def gamma(x):
+    needs(sign(x) > 0 or sign(x - int(mp.nint(moderate(x)))))
+    return mp.gamma(moderate(x))
+
+
+def lambert(x):
+    needs(sign(real(x) + 1 / mp.e) > 0)
+    return mp.lambertw(real(x)).real
+
+
+def divergence(x, y):
+    needs(min(sign(x), sign(1 - x), sign(y), sign(1 - y)) >= 0)
+    pairs = [(u, v) for u, v in ((x, y), (1 - x, 1 - y)) if sign(u)]
+    return sum(real(u) * real(log(divide(u, v))) for u, v in pairs)
+
+
+def cube_root(x):
+    """Of y**3 + y = x, by Cardano's formula."""
+    radical = mp.sqrt(x**2 / 4 + mp.mpf(1) / 27)
+    return mp.cbrt(radical + x / 2) - mp.cbrt(radical - x / 2)
+
+
+FURTHER_UNARY = {
+    "asin({})": within(mp.asin, -1, 1, closed=True),
+    "acos({})": within(mp.acos, -1, 1, closed=True),
+    "asinh({})": odd(mp.asinh),
+    "acosh(1 + {})": within(lambda x: mp.acosh(1 + x), 0, None, closed=True),
+    "atanh({})": within(mp.atanh, -1, 1, closed=False),
+    "log2({})": lambda x: real(log(x)) / mp.log(2),
+    "log10({})": lambda x: real(log(x)) / mp.log(10),
+    "log1p({})": lambda x: log(1 + x),
+    "expm1({})": odd(mp.expm1),
+    "logit({})": lambda x: log(divide(x, 1 - x)),
+    "expit({})": lambda x: mp.sigmoid(moderate(x)),
+    "sign({})": lambda x: Fraction(sign(x)),
+    "floor(3*{})": lambda x: floor(3 * x),
+    "ceiling(2*{})": lambda x: -floor(-2 * x),
+    "Heaviside({})": lambda x: Fraction(1 + sign(x), 2),
+    "Heaviside({}, 0)": lambda x: Fraction(sign(x) > 0),
+    "gamma({})": gamma,
+    "gamma(1 + {})": lambda x: gamma(1 + x),
+    "beta({}, 1/2)": lambda x: gamma(x) * mp.sqrt(mp.pi) * mp.rgamma(real(x) + 0.5),
+    "binomial({}, 2)": lambda x: x * (x - 1) / 2,
+    "binomial(2, {})": lambda x: mp.binomial(2, moderate(x)),
+    "lowergamma(1/2, {})": within(lambda x: mp.gammainc(0.5, 0, x), 0, None, closed=True),
+    "LambertW({})": lambert,
+    "t_cdf({}, 2)": lambda x: (1 + real(x) / mp.sqrt(2 + real(x) ** 2)) / 2,
+    "root(y**3 + y - {}, (y, -1, 1))": within(cube_root, -2, 2, closed=True),
+    "root(y**2 - {}, (y, 0, 1))": within(mp.sqrt, 0, 1, closed=True),
+    "Sum(k*{}**k, (k, 1, 2))": lambda x: x + 2 * x**2,
+}
+FURTHER = FURTHER_UNARY, BINARY | {"kl({}, {})": divergence}
 COMPARISONS = {"<": (-1,), "<=": (-1, 0), ">": (1,), ">=": (0, 1), "==": (0,), "!=": (-1, 1)}
 # An integrand on (0, 1), and its integral from 0.
 INTEGRALS = {
@@ -176,17 +244,19 @@ def leaf(rng, ranged):
     return Formula(f"({text})", lambda p, a: Fraction(text))
 
 
-def draw(rng, depth, ranged):
+def draw(rng, depth, ranged, tables=(UNARY, BINARY)):
     if depth == 0 or rng.random() < 0.1:
         return leaf(rng, ranged)
-    kind, x, y = rng.random(), draw(rng, depth - 1, ranged), draw(rng, depth - 1, ranged)
-    if kind < 0.33:
-        form = rng.choice(list(UNARY))
-        return Formula(f"({form.format(x.text)})", lambda p, a: UNARY[form](x.at(p, a)))
+    kind, (unary, binary) = rng.random(), tables
+    x, y = (draw(rng, depth - 1, ranged, tables) for _ in range(2))
+    if kind < (0.33 if unary is UNARY else 0.55):
+        form = rng.choice(list(unary))
+        text = form.replace("k", f"k{depth}").format(x.text)  # an index is a new name
+        return Formula(f"({text})", lambda p, a: unary[form](x.at(p, a)))
     if kind < 0.88:
-        form = rng.choice(list(BINARY))
+        form = rng.choice(list(binary))
         return Formula(
-            form.format(x.text, y.text), lambda p, a: BINARY[form](x.at(p, a), y.at(p, a))
+            form.format(x.text, y.text), lambda p, a: binary[form](x.at(p, a), y.at(p, a))
         )
     relation = rng.choice(list(COMPARISONS))
     edge = rng.choice([*PLACES, "0", "1", *["a"] * 4 * ranged])
@@ -293,10 +363,10 @@ def witness_stands(name, witness, formula):
     return margin > 0
 
 
-def review(seed, depth, effort=1):
+def review(seed, depth, effort=1, tables=(UNARY, BINARY)):
     """A random formula's text, its range, its verdicts, and what contradicts them."""
     rng = random.Random(seed)
-    formula = draw(rng, depth, ranged=seed % 3 == 0)
+    formula = draw(rng, depth, seed % 3 == 0, tables)
     span = rng.choice(list(RANGES)) if re.search(r"\ba\b", formula.text) else None
     results = check(formula.text, effort=effort, **({"a": span} if span else {})).properties
     proved = [name for name, result in results.items() if result.verdict == "proved"]
@@ -318,11 +388,12 @@ def review(seed, depth, effort=1):
     return formula.text, span, {name: str(x.verdict) for name, x in results.items()}, faults
 
 
+@pytest.mark.parametrize("tables", [(UNARY, BINARY), FURTHER], ids=["elementary", "further"])
 @pytest.mark.parametrize("first", range(0, 90, 15))
-def test_no_verdict_is_contradicted(first):
+def test_no_verdict_is_contradicted(first, tables):
     verdicts = []
     for seed in range(first, first + 15):
-        text, span, found, faults = review(seed, depth=2, effort=0.2)
+        text, span, found, faults = review(seed, depth=2, effort=0.2, tables=tables)
         assert not faults, (text, span)
         verdicts += found.values()
     # An engine that answered "unknown" to everything would never be contradicted.

@@ -219,7 +219,7 @@ class _Walk:
             return plain
         nodes, weights = leggauss(GAUSS_POINTS)
         points = start + np.outer(step[short], (nodes + 1) / 2)
-        slopes = _Walk({"x": points}, self.ends).value(slope)
+        slopes = np.broadcast_to(_Walk({"x": points}, self.ends).value(slope), points.shape)
         change = np.array(plain)
         change[short] = step[short] * (slopes @ weights) / 2
         return change
