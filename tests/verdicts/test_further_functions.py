@@ -28,8 +28,8 @@ def kl(x, y):
 def evar(p):
     if not 0 < p < mp.mpf(1) / 10:
         return mp.mpf(p > 0)
-    bracket = (p, 1 - mp.mpf(10) ** -30)
-    return mp.findroot(lambda y: kl(y, p) - mp.log(10), bracket, solver="anderson")
+    bracket = (p, 1)
+    return mp.findroot(lambda y: kl(y, p) - mp.log(10), bracket, solver="illinois", verify=False)
 
 
 def student(x):  # with two degrees of freedom
@@ -143,7 +143,7 @@ def test_as_a_distortion(formula):
     expected = sum(h(mp.mpf(k) / 16) for k in range(1, 17))
     assert rho(np.arange(1.0, 17)) == pytest.approx(float(expected))
     with mp.workdps(15):
-        area = mp.quad(h, [0, 0.1, 0.25, 0.5, 0.75, 1]) if formula != EVAR else 0.9688357
+        area = mp.quad(h, [0, 0.1, 0.25, 0.5, 0.75, 1])
     assert rho(stats.uniform()) == pytest.approx(float(area), 1e-6)
 
 

@@ -85,11 +85,13 @@ def limit_laws(claim: Limit, proof: Premises) -> Extended:
         return infinite.pop() if infinite else add(*finite)
     if term.op == "mul" and infinite:
         return inf * prod(_direction(limit, proof, claim.scope) for limit in limits)
-    return mul(*finite) if term.op == "mul" else _of_function(claim, limits[-1], proof)
+    return mul(*finite) if term.op == "mul" else _of_function(claim, limits, proof)
 
 
-def _of_function(claim: Limit, x: Extended, proof: Premises) -> Extended:
-    function, parameters = FUNCTIONS[claim.term.op], claim.term.args[:-1]
+def _of_function(claim: Limit, limits: list[Extended], proof: Premises) -> Extended:
+    function, args = FUNCTIONS[claim.term.op], claim.term.args
+    swapped = function.symmetric and claim.line.name in args[0].free
+    parameters, x = (args[1:], limits[0]) if swapped else (args[:-1], limits[-1])
     ensure(all(claim.line.name not in arg.free for arg in parameters), "a moving parameter")
     if isinstance(x, float):
         ensure(x == function.domain[-1][x > 0], "the argument leaves the domain")

@@ -13,7 +13,7 @@ import numpy as np
 from riskproofs.formula.calculus import NoDerivativeError, derivative
 from riskproofs.formula.evaluate.floats import Floats, as_typed
 from riskproofs.formula.functions import sin
-from riskproofs.formula.tree import PI, Expr, subterms
+from riskproofs.formula.tree import PI, Expr, operands, subterms
 from riskproofs.laws.integration.quadrature import crossings
 
 COMPARING = ("Min", "Max", "lt", "le", "eq", "ne")
@@ -28,7 +28,7 @@ def _operands_at_zero(term: Expr) -> Iterator[Expr]:
     elif term.op in ("floor", "ceiling"):
         yield sin(PI * term.args[0])
     elif term.op not in SMOOTH:
-        yield from term.args
+        yield from operands(term)
 
 
 @lru_cache(maxsize=256)

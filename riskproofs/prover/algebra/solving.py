@@ -1,6 +1,6 @@
 """Closed forms for the zeros of a term."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import lru_cache
 from typing import NamedTuple
@@ -12,14 +12,6 @@ from riskproofs.kernel.errors import Rejected
 from riskproofs.kernel.regularity import at
 from riskproofs.kernel.scopes import Scope
 from riskproofs.prover.algebra.forms import Product, base_and_exponent, factored, groups, simplified
-
-# For the increasing functions whose inverse is not in the table.
-_UNDOING: dict[str, Callable[[Expr], Expr]] = {
-    "atan": lambda y: sin(y) / cos(y),
-    "asin": sin,
-    "asinh": lambda y: (exp(y) - exp(-y)) / 2,
-    "LambertW": lambda y: y * exp(y),
-}
 
 
 class Linear(NamedTuple):
@@ -116,7 +108,7 @@ def _preimages(term: Expr, operand: Expr, target: Expr) -> list[Expr]:
             return [log(target) / log(base)]
         root = target ** (1 / exponent)
         return [root, -root] if exponent.is_integer else [root]
-    if term.op in _UNDOING:
-        return [_UNDOING[term.op](target)]
+    if term.op == "atan":
+        return [sin(target) / cos(target)]
     inverse = FUNCTIONS[term.op].inverse if term.op in FUNCTIONS else None
     return [fold(inverse, target)] if inverse else []
