@@ -18,6 +18,7 @@ from typing import Any
 
 from flint import fmpq, fmpq_mpoly_ctx
 
+from riskproofs.errors import InputError
 from riskproofs.formula.calculus import derivative
 from riskproofs.formula.tree import (
     BINDERS,
@@ -118,6 +119,13 @@ class _Builder:
     def visit(self, term: Expr) -> Expr:
         if not term.args:
             return term
+        if term.op in BINDERS:
+            body, variable, *_ = term.args
+            if any(x.op in MOMENTS and variable.name in x.free for x in subterms(body)):
+                raise InputError(
+                    f"in a definition, the variable {variable.name} of {term.op}(…) cannot stand "
+                    "inside E(…) or Var(…)"
+                )
         args = [self.visit(arg) for arg in term.args]
         if term.op == "E":
             return self._mean(args[0])

@@ -28,6 +28,8 @@ OPERATIONS = {
     "add": lambda *xs: mp.fsum(xs),
     "mul": lambda *xs: mp.fprod(xs),
     "pow": mp.power,
+    "Gamma": mp.gamma,
+    "Beta": mp.beta,
     "Phi": mp.ncdf,
     "Phi_inv": lambda x: mp.sqrt(2) * mp.erfinv(2 * x - 1) if 0 < x < 1 else mp.mpc(0, 1),
 }

@@ -306,6 +306,13 @@ FALSE = [
     (Branch(typed("floor(2*p)"), over(p="(0, 1/2]")), "evaluation"),
     (Regular(term("floor(p)"), over(p="(0, 1)")), "domain_conditions"),
     (Regular(term("LambertW(-p)"), over(p="(0, 0.368)")), "domain_conditions"),
+    (truth("floor(p) < p", p=LINE), "fractional_part", typed("floor(p)"), "s"),
+    (truth("ceiling(p) <= p", p=LINE), "fractional_part", typed("ceiling(p)"), "s"),
+    (truth("floor(p) > p - 0.999", p=LINE), "fractional_part", typed("floor(p)"), "s"),
+    (truth("floor(p) == 0", p=LINE), "fractional_part", typed("floor(p)"), "p"),
+    (truth("exp(p) <= p", p=LINE), "fractional_part", typed("exp(p)"), "s"),
+    (truth("floor(log(p)) <= 0", p="[0, 1]"), "fractional_part", typed("floor(log(p))"), "s"),
+    (truth("floor(p) <= p", False, p=LINE), "fractional_part", typed("floor(p)"), "s"),
     # Limits
     (Limit(SQUARE_ROOT, False, AXIS.line, POINT), "limit_of_root", ONE),
     (Limit(SQUARE_ROOT, True, AXIS.line, POINT), "limit_of_root", term("1/2")),
@@ -426,6 +433,7 @@ FALSE = [
 
 # The same machinery does prove true claims, so the refusals above mean something.
 TRUE = [
+    (truth("floor(p) > p - 1", p=LINE), "fractional_part", typed("floor(p)"), "s"),
     (Sign(HALFWAY - P, POSITIVE, over(p="(0, 1)")), "within_bracket", HALFWAY, False),
     (Limit(SQUARE_ROOT, False, AXIS.line, POINT), "limit_of_root", ZERO),
     (Limit(HALFWAY, False, AXIS.line, POINT), "limit_of_root", term("1/2")),

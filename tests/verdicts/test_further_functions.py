@@ -256,6 +256,38 @@ def test_values_at_the_edges(constant, value):
     assert prove(f"{constant} == {value}").verdict == "proved"
 
 
+@pytest.mark.parametrize(
+    "claim",
+    [
+        "gamma(x + 2) == x*(x + 1)*gamma(x)",
+        "beta(x, 1/3) == gamma(x)*gamma(1/3)/gamma(x + 1/3)",
+        "gamma(x) > 0.885",
+        "LambertW(x) < log(1 + x)",
+        "ceiling(x) < x + 1",
+        "floor(x)**2 <= x**2 + 1",
+        "root(kl(1/3, y) - x, (y, 1/3, 1)) <= 1/3 + sqrt(x/2)",
+    ],
+)
+def test_on_the_positive_numbers(claim):
+    assert prove(claim, x="(0, oo)").verdict == "proved"
+
+
+@pytest.mark.parametrize("claim", ["gamma(x) > 0.886", "floor(x) < x", "ceiling(x) < x + 0.99"])
+def test_what_is_a_little_too_strong(claim):
+    assert prove(claim, x="(0, oo)").verdict == "refuted"
+
+
+def test_poles_of_gamma_and_beta():
+    assert verdicts("p*gamma(p)")["continuous"] == "proved"
+    assert "the limit is infinite" in check("beta(p, 1/2)").continuous.witness.cause
+
+
+def test_an_unknown_inside_a_moment_is_refused(tmp_path):
+    path = with_definition(tmp_path, "root(E(X - y), (y, -1, 2))")
+    with pytest.raises(InputError, match="cannot stand inside E"):
+        riskproofs.evaluate(path, np.array([0.25, 0.5]))
+
+
 def test_gamma_and_beta_are_still_parameters():
     found = verdicts("gamma*gamma(p + 1) + beta*beta(2, 3)", gamma="(0, 1)", beta=2)
     assert found["convex"] == "proved"

@@ -2,8 +2,22 @@
 
 from dataclasses import replace
 
+from flint import fmpq
+
 from riskproofs.formula.calculus import derivative
-from riskproofs.formula.functions import Phi, Phi_inv, asin, asinh, atan, cos, log, sin
+from riskproofs.formula.functions import (
+    Beta,
+    Gamma,
+    Phi,
+    Phi_inv,
+    asin,
+    asinh,
+    atan,
+    cos,
+    digamma,
+    log,
+    sin,
+)
 from riskproofs.formula.ranges import Range
 from riskproofs.formula.tree import (
     BINDERS,
@@ -11,6 +25,7 @@ from riskproofs.formula.tree import (
     ONE,
     PI,
     Expr,
+    node,
     num,
     replaced,
     substitute,
@@ -26,6 +41,7 @@ from riskproofs.kernel.regularity import equal, introduce
 from riskproofs.kernel.signs import NONNEGATIVE, POSITIVE
 
 A, B, C = sym("a"), sym("b"), sym("c")
+FRACTIONS = Range(fmpq(0), fmpq(1), False, True)
 WAVES = ("sin", "cos", "tan")
 # The two sides are equal wherever both are regular.
 IDENTITIES: dict[str, tuple[Expr, Expr]] = {
@@ -42,6 +58,9 @@ IDENTITIES: dict[str, tuple[Expr, Expr]] = {
     "cosine of asin": (cos(asin(A)), (1 - A) ** HALF * (1 + A) ** HALF),
     "logarithm of a product": (log(A * B), log(A) + log(B)),
     "power of a product": ((A * B) ** C, A**C * B**C),
+    "recurrence of gamma": (Gamma(A), Gamma(A + 1) / A),
+    "recurrence of digamma": (digamma(A), digamma(A + 1) - 1 / A),
+    "gamma form of beta": (Beta(A, B), Gamma(A) * Gamma(B) / Gamma(A + B)),
     "logarithmic form of asinh": (asinh(A), log(A + (1 + A**2) ** HALF)),
 }
 
@@ -51,8 +70,9 @@ def classical_identity(claim: Sign, proof: Premises, name: str, part: Expr, at: 
     """Premises: `part` is no number, and equals the first side of the identity `name` at the
     arguments `at`; the second side is regular too. The identities are the addition formulas,
     sin² + cos² = 1, the symmetries of sin, cos, atan, asin, asinh, Φ and Φ⁻¹, the sine and cosine
-    of atan and asin, asinh as a logarithm, and the logarithm and powers
-    of a product. With the second side put for `part`, t has the signs.
+    of atan and asin, asinh as a logarithm, the logarithm and powers of a product, the recurrences
+    of gamma and digamma, and beta as a ratio of gammas. With the second side put for `part`, t has
+    the signs.
     Conclusion: t has the signs.
     """
     first, second = IDENTITIES[name]
@@ -63,6 +83,21 @@ def classical_identity(claim: Sign, proof: Premises, name: str, part: Expr, at: 
     equal(part, old, proof, claim.scope)
     introduce(new, old, proof, claim.scope)
     proof.signed(replaced(claim.term, part, new), claim.signs, claim.scope)
+
+
+@rule("whatever the fractional part in {0}")
+def fractional_part(claim: Truth, proof: Premises, part: Expr, name: str) -> None:
+    """Premises: the claim is that a condition is true. `part` is floor(u) or ceiling(u). With u − s
+    or u + s put for it, the condition is true for each s in [0, 1), a new variable called `name`.
+    Conclusion: the claim holds.
+    """
+    scope = claim.scope
+    ensure(claim.holds and part.op in ("floor", "ceiling"), "not a floor or a ceiling")
+    taken = {scope.axis.name, *scope.ranges, *claim.formula.free, *claim.where.free}
+    ensure(name not in taken, "the new variable is in use")
+    whole = node("add", part.args[0], sym(name) if part.op == "ceiling" else -sym(name))
+    formula = replaced(claim.formula, part, whole)
+    proof.require(replace(claim, formula=formula, scope=scope.with_range(name, FRACTIONS)))
 
 
 def has_period(tree: Expr, name: str, period: Expr) -> bool:

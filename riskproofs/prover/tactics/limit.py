@@ -8,7 +8,8 @@ from riskproofs.formula.calculus import derivative
 from riskproofs.formula.functions import exp, log
 from riskproofs.formula.tree import HALF, ONE, ZERO, Expr, add, mul, node, replaced, subterms
 from riskproofs.kernel.claims import Limit, Regular
-from riskproofs.kernel.regularity import bracket_of
+from riskproofs.kernel.regularity import at, bracket_of
+from riskproofs.kernel.rules.identities import IDENTITIES, A
 from riskproofs.kernel.rules.inequalities import identity
 from riskproofs.kernel.rules.limits import (
     direct_substitution,
@@ -27,6 +28,7 @@ from riskproofs.prover.algebra.forms import base_and_exponent, factored, is_whol
 from riskproofs.prover.sampling.points import along
 from riskproofs.prover.search import Idea, Memory, Search, Stuck, by
 from riskproofs.prover.tactics.leading import Expansion
+from riskproofs.prover.tactics.sign.identities import RECURRENCES
 
 MAX_NESTED, MAX_DERIVATIVES = 20, 5  # indeterminate forms and uses of l'Hôpital's rule
 CLOSER, WORTH_SQUARING = fmpq(1, 64), 2  # a share of the line; parts that squaring must save
@@ -67,6 +69,7 @@ def limit(search: Search, claim: Limit) -> None:
 
 def _resolve(search: Search, claim: Limit) -> None:
     """A short proof by l'Hôpital's rule reads best, but leading terms reach further."""
+    _without_poles(search, claim)
     if claim.term.op not in ("add", "mul") or search.nesting(_indeterminate):
         _indeterminate(search, claim)
         return
@@ -86,6 +89,16 @@ def _resolve(search: Search, claim: Limit) -> None:
             failures.append(failure)
     if failures:
         raise failures[0]
+
+
+def _without_poles(search: Search, claim: Limit) -> None:
+    """The recurrence of gamma or digamma shows its pole at 0 as a plain divisor."""
+    for part in subterms(claim.term):
+        if part.op in RECURRENCES and _known(search, claim, part.args[0]) is ZERO:
+            _, shifted = IDENTITIES[RECURRENCES[part.op]]
+            term = replaced(claim.term, part, at(shifted, A.name, part.args[0]))
+            _attempt(search, claim, by(equal_functions, term))
+            return
 
 
 def _from_zero(search: Search, claim: Limit) -> None:

@@ -1,16 +1,20 @@
 """The tactic for a condition that is to hold, or to fail, throughout a scope."""
 
-from riskproofs.formula.tree import TRUE, Expr
+from riskproofs.formula.tree import TRUE, Expr, subterms
 from riskproofs.kernel.claims import Branch, Truth, Which
 from riskproofs.kernel.reading import COMPARISONS, Reader
 from riskproofs.kernel.rules.cases import case_analysis, vacuous_truth, weakening
 from riskproofs.kernel.rules.formulas import truth_value
+from riskproofs.kernel.rules.identities import fractional_part
 from riskproofs.kernel.scopes import Scope
 from riskproofs.kernel.signs import NONNEGATIVE, NONZERO, NULL
+from riskproofs.prover.algebra.forms import fresh
 from riskproofs.prover.search import Idea, Search, Stuck, by
 from riskproofs.prover.tactics.cases import changing_bases, essence, split_for, tidy
 from riskproofs.prover.tactics.kinks import at_kinks, by_both_signs
 from riskproofs.prover.tactics.sign.one_variable import by_period
+
+STEP_WORK = 300_000
 
 
 def truth(search: Search, claim: Truth) -> None:
@@ -18,7 +22,16 @@ def truth(search: Search, claim: Truth) -> None:
     with search.nested(Truth):
         tidy(search, claim)
         by_period(search, claim)
+        _without_steps(search, claim)
         _by_cases(search, claim)
+
+
+def _without_steps(search: Search, claim: Truth) -> None:
+    """A floor may have no end of cases, and all that matters may be that it is within 1."""
+    steps = [part for part in subterms(claim.formula) if part.op in ("floor", "ceiling")]
+    if claim.holds and (step := next((part for part in steps if part.free), None)):
+        with search.allowing(STEP_WORK):
+            search.attempt(claim, by(fractional_part, step, fresh(claim.scope)))
 
 
 def _by_cases(search: Search, claim: Truth) -> None:

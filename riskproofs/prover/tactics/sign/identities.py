@@ -37,6 +37,7 @@ MAX_MULTIPLE, MAX_REWRITINGS, MAX_DERIVATIVES, REWRITING_WORK = 32, 200, 3, 30
 ANCHORS = (ZERO, ONE, -ONE, num(1, 2))  # where functions have special values
 _WIDER = [Range(fmpq(0), None, True, True), Range(None, fmpq(0), True, True)]
 _NAMES = {"sin": "sine", "cos": "cosine"}
+RECURRENCES = {"Gamma": "recurrence of gamma", "digamma": "recurrence of digamma"}
 
 
 class Rewriting(NamedTuple):
@@ -119,6 +120,7 @@ class _Arguments:
         self.samples = search.samples(scope)
         self.scope, self.main = scope, scope.axis.name
         self.quantiles = [part.args[0] for part in parts if part.op == "Phi_inv"]
+        self.recurring = [part for part in parts if part.op in RECURRENCES]
         self.phases = [self._form(part.args[0]) for part in parts if part.op in ("sin", "cos")]
 
     def _form(self, term: Expr) -> Poly:
@@ -134,6 +136,13 @@ class _Arguments:
             mirrors = (y for y in self.quantiles if forms.rank(y) < forms.rank(x))
             mirror = next((y for y in mirrors if identical(x + y, ONE)), None)
             return _by("symmetry of Phi_inv", mirror) if mirror else None
+        if part.op == "Beta":
+            return _by("gamma form of beta", *part.args)
+        if part.op in RECURRENCES:  # up to the largest argument that is a whole number away
+            others = (x.args[0] for x in self.recurring if x.op == part.op)
+            gaps = (forms.simplified(x - part.args[0], self.scope) for x in others)
+            is_below = any(gap.is_integer and 0 < gap.number <= MAX_MULTIPLE for gap in gaps)
+            return _by(RECURRENCES[part.op], *part.args) if is_below else None
         if part.op == "asinh":
             return _by("logarithmic form of asinh", *part.args)
         if part.op == "log" or (part.op == "pow" and not part.args[1].is_integer):
