@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from riskproofs.catalog.blends import Summand, blend
-from riskproofs.catalog.functional import PROPERTIES, Functional
+from riskproofs.catalog.functional import Functional
 from riskproofs.catalog.parameters import (
     Parameter,
     as_number,
@@ -23,6 +23,7 @@ from riskproofs.catalog.parameters import (
     listed,
     located,
 )
+from riskproofs.catalog.properties import SHAPES, check_property, parameter_of
 from riskproofs.catalog.variable import P, parse_condition_in_p, parse_in_p
 from riskproofs.errors import InputError
 from riskproofs.formula.syntax.advice import closest
@@ -55,7 +56,7 @@ _PARAMETER_KEYS: _Keys = {
     "level": (bool, "true or false, without quotes"),
 }
 _EXPECT_KEYS: _Keys = dict.fromkeys(
-    PROPERTIES, ((bool, str), 'true, false or a condition such as "a >= 0"')
+    SHAPES, ((bool, str), 'true, false or a condition such as "a >= 0"')
 )
 
 
@@ -134,7 +135,7 @@ def _check_keys(table: Mapping[str, Any], keys: _Keys) -> None:
 def _key_advice(key: str, keys: _Keys) -> str:
     if key in _ENTRY_KEYS and keys is not _PARAMETER_KEYS:
         return "move it to the top of the file, above every [table]"
-    if key in PROPERTIES and keys is _ENTRY_KEYS:
+    if key in SHAPES and keys is _ENTRY_KEYS:
         return "move it under [expect]"
     near = closest(key, keys)
     return f"write {near}" if near else f"the keys here are {', '.join(keys)}"
@@ -206,11 +207,13 @@ def _condition(text: str, names: Collection[str]) -> Expr:
     return condition
 
 
-def _expect(table: Mapping[str, Any], names: Collection[str]) -> dict[str, bool | Expr]:
-    _check_keys(table, _EXPECT_KEYS)
+def _expect(table: Mapping[str, Any], names: Mapping[str, Parameter]) -> dict[str, bool | Expr]:
+    in_parameters = dict.fromkeys(filter(parameter_of, table), (bool, "true or false"))
+    _check_keys(table, {**_EXPECT_KEYS, **in_parameters})
     expect: dict[str, bool | Expr] = {}
     for name, claim in table.items():
         with located(name):
+            check_property(name, names)
             word = str(claim).strip().lower()
             expect[name] = word == "true" if word in ("true", "false") else _condition(claim, names)
     return expect

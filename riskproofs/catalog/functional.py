@@ -16,22 +16,14 @@ from riskproofs.catalog.parameters import (
     located,
     unescaped,
 )
+from riskproofs.catalog.properties import PROPERTIES as PROPERTIES
+from riskproofs.catalog.properties import parameter_of
 from riskproofs.catalog.record import USUALLY_EXPECTED, FunctionalRecord, Term
 from riskproofs.catalog.variable import P
 from riskproofs.errors import InputError
 from riskproofs.formula.ranges import Range
 from riskproofs.formula.syntax.advice import no_such_parameter
 from riskproofs.formula.tree import ONE, Expr, num, substitute
-
-PROPERTIES = (
-    "continuous",
-    "nondecreasing",
-    "nonincreasing",
-    "pivot",
-    "convex",
-    "concave",
-    "dominant",
-)
 
 
 class Functional(FunctionalRecord["Functional"]):
@@ -154,7 +146,9 @@ class Functional(FunctionalRecord["Functional"]):
             # What was expected at one bare value says nothing about another.
             return {name: True for name in USUALLY_EXPECTED if self.expect.get(name) is True}
         # `false` says that some value fails, and that value may be gone.
-        return {name: claim for name, claim in self.expect.items() if claim is not False}
+        kept = {name: claim for name, claim in self.expect.items() if claim is not False}
+        fixed = {name for name, x in parameters.items() if x.range.value is not None}
+        return {name: claim for name, claim in kept.items() if parameter_of(name) not in fixed}
 
     def __add__(self, other: Functional) -> Functional:
         if not isinstance(other, Functional):

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import click
 
 from riskproofs.catalog import Functional
+from riskproofs.catalog.properties import in_parameter
 from riskproofs.catalog.variable import PROBABILITY
 from riskproofs.cli import common, proofs
 from riskproofs.cli.common import Unreadable, print_json, progress
@@ -43,6 +44,20 @@ class _Printable(NamedTuple):
 @common.jobs_option
 @proofs.certificates_option
 @proofs.effort_option
+@click.option(
+    "--also",
+    metavar="PROPERTY",
+    multiple=True,
+    help="Decide this too: strictly_increasing, strictly_decreasing, inverse_s, s_shaped, or a "
+    "shape in a parameter such as convex_in_a. May be repeated.",
+)
+@click.option(
+    "--in",
+    "moving",
+    metavar="NAME",
+    multiple=True,
+    help="Decide whether ρ(p) is monotone, convex or concave in this parameter, at every p.",
+)
 @click.option("--explain", is_flag=True, help="Print the proofs in words.")
 def command(
     functionals: list[Functional | Unreadable],
@@ -50,6 +65,8 @@ def command(
     jobs: int | None,
     certificates: Path | None,
     effort: float,
+    also: tuple[str, ...],
+    moving: tuple[str, ...],
     explain: bool,
 ) -> None:
     """Prove or refute continuity, monotonicity, curvature and dominance, on [0, 1] or --domain.
@@ -61,7 +78,8 @@ def command(
     means continuous and dominant.
     """
     alone = len(functionals) == 1
-    work = partial(_outcome, effort, bool(certificates), explain, alone and not as_json)
+    asked = [x.replace("-", "_") for x in also] + [x for n in moving for x in in_parameter(n)]
+    work = partial(_outcome, asked, effort, bool(certificates), explain, alone and not as_json)
     outcomes = []
     with progress("checking", len(functionals)) as advance:
         for outcome in ordered_map(work, functionals, jobs):
@@ -83,14 +101,20 @@ def command(
 
 
 def _outcome(
-    effort: float, certified: bool, explain: bool, detailed: bool, entry: Functional | Unreadable
+    asked: list[str],
+    effort: float,
+    certified: bool,
+    explain: bool,
+    detailed: bool,
+    entry: Functional | Unreadable,
 ) -> _Printable:
     if isinstance(entry, Unreadable):
         return _Printable(entry._asdict())
     try:
-        checked = check(entry, effort=effort, parameters={})
+        checked = check(entry, also=asked, effort=effort, parameters={})
     except InputError as error:
-        return _Printable({"id": entry.id, "error": str(error)})
+        named = str(error).startswith(entry.id) or detailed
+        return _Printable({"id": entry.id, "error": f"{entry.id}: " * (not named) + str(error)})
     details = _details(checked) if detailed else ""
     words = checked.explain() if explain else ""
     return _Printable(checked.to_json(), details, words, checked.certificate if certified else None)
@@ -102,15 +126,16 @@ def _details(checked: Checked) -> str:
         lines += [f"  {marked('refuted', fault.summary)}: {fault.witness.cause}", ""]
         lines += [f"So it is no real function on {functional.domain}, and has no property there."]
         return "\n".join([heading(functional), *lines, fault.remedy]).rstrip()
+    width = max(map(len, checked.properties)) + 1
     for name, result in checked.properties.items():
-        note = str(result.reason or result.witness or "")
+        note = str(result.reason or result.witness or result.landmarks)
         if result.verdict == "proved" and name == "pivot":
             found = result.to_json()
             place = found["pivot"]
             note = f"at {place}" if place else "in [{}, {}]".format(*found["enclosure"])
         elif result.by:
             note = "by " + ", ".join(LEMMAS[lemma] for lemma in result.by)
-        lines.append(proofs.verdict_line(name, result.verdict, note))
+        lines.append(proofs.verdict_line(name.ljust(width), result.verdict, note))
     exact = {
         name: f"  {name} exactly when {x.expected}"
         for name, x in checked.expectations.items()
@@ -170,12 +195,19 @@ def _surprise(name: str, expected: str, outcome: str, detail: str) -> str:
     return f"expected {wish}, but " + ("" if outcome == "failed" else "that is unknown: ") + detail
 
 
+def _cell(result: dict[str, Any] | None, width: int) -> str:
+    """Blank where a further property was not asked of this entry."""
+    if result is None:
+        return " " * width
+    return marked(result["verdict"], MARKS[result["verdict"]].center(width))
+
+
 def _print_table(rows: list[dict[str, Any]]) -> None:
     width = max(len(row["id"]) for row in rows)
-    click.echo(click.style("  ".join([" " * width, *_HEADINGS.values()]), bold=True))
+    headings = {name: _HEADINGS.get(name, name) for row in rows for name in row["properties"]}
+    click.echo(click.style("  ".join([" " * width, *headings.values()]), bold=True))
     for row in rows:
-        verdicts = {name: row["properties"][name]["verdict"] for name in _HEADINGS}
-        cells = [marked(v, MARKS[v].center(len(_HEADINGS[name]))) for name, v in verdicts.items()]
+        cells = [_cell(row["properties"].get(name), len(text)) for name, text in headings.items()]
         if fault := row["undefined"]:
             offer = f"; try --domain '{fault['defined_on']}'" * bool(fault["defined_on"])
             cells = [marked("refuted", fault["summary"]) + offer]

@@ -7,7 +7,7 @@ import click
 from flint import fmpq
 
 from riskproofs.catalog import Functional
-from riskproofs.catalog.functional import PROPERTIES
+from riskproofs.catalog.properties import PROPERTIES, SHAPES
 from riskproofs.cli import proofs
 from riskproofs.cli.common import functional_options, json_option, print_json, progress
 from riskproofs.cli.proofs import LABEL_WIDTH, VERDICT_WIDTH, heading, marked, save
@@ -23,9 +23,9 @@ _PIXELS = {"proved": "#", "refuted": ".", "unknown": "?"}
 @click.option(
     "--property",
     "properties",
-    type=click.Choice(PROPERTIES),
+    type=click.Choice(SHAPES),
     multiple=True,
-    help="May be repeated.  [default: all]",
+    help="May be repeated.  [default: the first seven]",
 )
 @click.option(
     "--digits",

@@ -139,6 +139,15 @@ MEANINGS = {
     "differentiable": "continuously differentiable",
     "zero": "zero",
     "pivot_at": "non-increasing up to {0} and non-decreasing from there",
+    "strictly_increasing": "strictly increasing",
+    "strictly_decreasing": "strictly decreasing",
+    # Each of these two is continuous inside I, turns inside I, and is neither convex nor concave.
+    "inverse_s": "inverse-S-shaped (concave, then convex)",
+    "s_shaped": "S-shaped (convex, then concave)",
+    "inverse_s_at": "concave up to {0} and convex from there",
+    "s_shaped_at": "convex up to {0} and concave from there",
+    "fixed_at": "equal to its argument at {0}",
+    "only_fixed_at": "equal to its argument at {0}, and at no other inner point,",
     "holder": "Hölder with exponent {0} and constant {1}",
 }
 
@@ -178,8 +187,22 @@ class Falsified:
     where: Expr = TRUE
 
 
+@dataclass(frozen=True)
+class Dependence:
+    """At each x of I, and each value of the other parameters, f(x) has the property as a function
+    of the parameter `name`, on the values that meet `where`; or at some x it has not.
+    """
+
+    property: str
+    holds: bool
+    name: str
+    formula: Expr
+    scope: Scope
+    where: Expr = TRUE
+
+
 Conditional = Shape | Truth | Falsified
 OnLine = Pattern | Somewhere | Limit
 OfTerm = Regular | Sign | Which | OnLine
-OfFormula = Branch | Value | Primitive | Profile | Trends | Conditional
+OfFormula = Branch | Value | Primitive | Profile | Trends | Conditional | Dependence
 Claim = OfTerm | OfFormula

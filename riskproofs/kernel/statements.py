@@ -24,7 +24,7 @@ from riskproofs.formula.tree import (
     num,
     substitute,
 )
-from riskproofs.kernel.claims import MEANINGS, Falsified, Shape, Truth
+from riskproofs.kernel.claims import MEANINGS, Dependence, Falsified, Shape, Truth
 from riskproofs.kernel.errors import ensure
 from riskproofs.kernel.replay import Checker, Sealed, Step, Theorem, _issue
 from riskproofs.kernel.scopes import Axis
@@ -33,6 +33,7 @@ from riskproofs.kernel.wellformed import ensure_of_type, size_of
 Values = Mapping[str, fmpq]
 Kind = Literal["holds", "fails", "fails at"]
 REWARD, MOMENTS = "X", ("E", "Var")  # the words of a definition
+IN = "_in_"  # joins a property to a parameter, as in "convex_in_a"
 CHANCES = Range(ZERO.number, ONE.number)
 
 
@@ -121,6 +122,8 @@ class Statement:
         ensure(not self.along, "only a claim fails along a variable")
         subject, property = subject.part(self.ranges, self.when), self.property
         formula, axis = subject.formula, subject.axis
+        if IN in property:
+            return [self._dependence(subject)]
         if property == "definition":  # on a Bernoulli reward, it is the formula
             ensure(subject.definition and self.kind == "holds", "there is no definition")
             ensure(CHANCES.covers(axis.span), "a chance must lie between 0 and 1")
@@ -137,6 +140,19 @@ class Statement:
         scope = axis.scope({name: r for name, r in subject.ranges.items() if name not in fixed})
         formula, where, *data = (substitute(t, fixed) for t in (formula, subject.where, *self.data))
         return [Shape(property, self.kind == "holds", formula, scope, where, tuple(data))]
+
+    def _dependence(self, subject: Subject) -> Dependence:
+        """A witness gives a value to every parameter but the one in question."""
+        (property, _, name), holds = self.property.partition(IN), self.kind == "holds"
+        ensure(name in subject.ranges and self.kind != "fails", "there is no such statement")
+        ensure(subject.axis.name not in subject.where.free and not self.data, "it is ill formed")
+        others = {other: span for other, span in subject.ranges.items() if other != name}
+        ensure(self.values.keys() == (set() if holds else others.keys()), "a value is amiss")
+        ensure(all(others[n].holds(x) for n, x in self.values.items()), "a value is out of range")
+        fixed = {n: x.value for n, x in others.items() if x.value is not None} | dict(self.values)
+        scope = subject.axis.scope({n: x for n, x in subject.ranges.items() if n not in fixed})
+        formula, where = (substitute(tree, fixed) for tree in (subject.formula, subject.where))
+        return Dependence(property, holds, name, formula, scope, where)
 
     def _claims_of_truth(self, subject: Subject) -> list[Truth | Falsified]:
         ensure(self.property == "true" and not self.values, "a claim is true, or it is not")

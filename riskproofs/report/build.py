@@ -178,7 +178,11 @@ def _lines(summary: dict[str, Any]) -> str:
 
 def _paper(entries: Sequence[ReportPart], files: dict[str, bytes]) -> dict[str, bytes]:
     table = index_page.paper_table([part.line for part in entries if part.line])
-    caption = [*said("Properties on $[0, 1]$:"), " ", *index_page.legend()]
+    caption = [
+        *said("Properties on $[0, 1]$, or on the interval after a name:"),
+        " ",
+        *index_page.legend(),
+    ]
     sections = [
         (part.line.link.text, stem, part.pictures)
         for part in entries
@@ -186,8 +190,9 @@ def _paper(entries: Sequence[ReportPart], files: dict[str, bytes]) -> dict[str, 
     ]
     opening = said(
         r"""A risk functional scores the arm $\mathrm{Ber}(p)$ by $\rho(p)$. It is dominant exactly
-        when it is quasiconvex, and then a single arm is optimal on every Bernoulli bandit.
-        Otherwise some mixture of two arms beats both. Lemma 2 is that of Kindiak's “Risky Bernoulli
+        when it is quasiconvex, and then a single arm is optimal on every Bernoulli bandit with
+        means in its domain. Otherwise
+        some mixture of two arms beats both. Lemma 2 is that of Kindiak's “Risky Bernoulli
         Bandits”: a continuous $\rho$ that falls and then rises is dominant."""
     )
     return {

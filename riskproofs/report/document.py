@@ -46,6 +46,7 @@ KINDS = {
     "mixture": "mixture",
     "undecided": "unknown",
     "undefined": "undefined",
+    "beyond": "no bandit",
 }
 
 

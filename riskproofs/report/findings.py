@@ -9,7 +9,7 @@ from typing import Any
 
 from flint import fmpq
 
-from riskproofs.catalog import Functional
+from riskproofs.catalog import PROPERTIES, Functional
 from riskproofs.errors import InputError, UndecidedError
 from riskproofs.formula.ranges import Range
 from riskproofs.formula.tree import Expr
@@ -31,6 +31,8 @@ def kind_of(checked: Checked) -> str:
     dominant = checked.dominant
     if dominant.witness and dominant.witness.cause:
         return "undefined"
+    if not checked.functional.is_on_chances:
+        return "beyond"
     return {"proved": "single", "refuted": "mixture", "unknown": "undecided"}[dominant.verdict]
 
 
@@ -106,7 +108,7 @@ class Findings:
         wanted = [
             name
             for name, result in self.checked.properties.items()
-            if result.verdict != "proved" and self.condition(name) is None
+            if result.verdict != "proved" and name in PROPERTIES and self.condition(name) is None
         ]
         if not (wanted and self.varying):
             return None

@@ -65,7 +65,7 @@ def _verified(rho: Verified) -> Iterator[Block]:
 @shown.register
 def _result(result: Result) -> Iterator[Block]:
     mark = Badge(result.verdict.value, result.verdict.value)
-    yield Text((f"{phrases.NAMES[result.property]}: ", mark, " ", *phrases.evidence(result)))
+    yield Text((f"{phrases.name_of(result.property)}: ", mark, " ", *phrases.evidence(result)))
 
 
 @shown.register

@@ -8,7 +8,7 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from riskproofs.catalog import Functional
+from riskproofs.catalog import PROPERTIES, Functional
 from riskproofs.catalog.variable import P
 from riskproofs.errors import InputError
 from riskproofs.formula.print.printer import declaring
@@ -67,8 +67,10 @@ def _checked_part(findings: Findings, compact: bool, menu: Menu) -> ReportPart:
         label = stem if name == "main" else f"{stem}:{name}"
         source = latex.proposition(proposition, page.title, label, checker)
         files[functional_page.proposition_path(stem, name)] = source.encode()
-    marks = {name: findings.mark(name) for name in checked.properties}
-    line = IndexRow(Link(page.title, page.path), maths(functional.tree), kind_of(checked), marks)
+    marks = {name: findings.mark(name) for name in PROPERTIES}
+    link = Link(page.title + functional.on_domain, page.path)
+    fault = checked.undefined.summary if checked.undefined else None
+    line = IndexRow(link, maths(functional.tree), kind_of(checked), marks, fault)
     first = [pictures["rho"]] if "rho" in pictures else []
     return ReportPart(files, _record(findings, page, line), line, first)
 

@@ -12,7 +12,8 @@ from riskproofs.formula.print.latex import to_latex
 from riskproofs.formula.print.printer import declaring
 from riskproofs.formula.ranges import Range
 from riskproofs.formula.tree import TRUE
-from riskproofs.kernel.statements import Established
+from riskproofs.kernel.claims import MEANINGS
+from riskproofs.kernel.statements import IN, Established
 from riskproofs.report.document import Badge, Math, Proposition, Table, Words, said
 from riskproofs.verdicts import Checked, Region, Regions, Result, Witness
 from riskproofs.verdicts.explanation import Paragraph, explain
@@ -26,12 +27,23 @@ MOST_BOXES = 6  # of a region that is spelled out
 MOST_STEPS = {"main": 24, "shape": 0}
 
 
+def name_of(property: str) -> str:
+    shape, _, parameter = property.partition(IN)
+    return (NAMES.get(shape) or MEANINGS[shape].split(" (")[0]) + f" in {parameter}" * bool(
+        parameter
+    )
+
+
 def title_of(functional: Functional) -> str:
     return functional.title or functional.id
 
 
 def formula_of(functional: Functional) -> Math:
     return Math(f"ρ(p) = {functional.formula}", rf"\rho(p) = {to_latex(functional.tree)}")
+
+
+def domain_of(functional: Functional) -> Math:
+    return in_range(P.name, functional.domain)
 
 
 def scope_of(functional: Functional) -> Words:
@@ -61,12 +73,15 @@ def evidence(result: Result) -> Words:
         return said("The pivot is @place", place=place)
     if result.by:
         return ("By ", *listed(LEMMAS[lemma] for lemma in result.by))
-    return (result.reason or "",)
+    return (result.reason or result.landmarks,)
 
 
 def verdict_table(checked: Checked) -> Table:
+    if fault := checked.undefined:
+        row = [["every one"], [Badge("undefined", fault.summary)], [str(fault.witness.cause)]]
+        return Table([["Property"], ["Verdict"], ["Evidence"]], [row])
     rows: list[list[Words]] = [
-        [[NAMES[name]], [Badge(x.verdict.value, x.verdict.value)], evidence(x)]
+        [[name_of(name)], [Badge(x.verdict.value, x.verdict.value)], evidence(x)]
         for name, x in checked.properties.items()
     ]
     return Table([["Property"], ["Verdict"], ["Evidence"]], rows)
@@ -93,7 +108,7 @@ def region_cells(boxes: Sequence[Region], whole: str = "everywhere") -> list[Wor
 def region_table(rows: Mapping[str, Sequence[Words]]) -> Table:
     open_somewhere = any(list(unknown) != ["–"] for _holds, _fails, unknown in rows.values())
     head = [["Holds"], ["Fails"], *[["Unknown"]] * open_somewhere]
-    return Table([["Property"], *head], [[[NAMES[x]], *y[: len(head)]] for x, y in rows.items()])
+    return Table([["Property"], *head], [[[name_of(x)], *y[: len(head)]] for x, y in rows.items()])
 
 
 def _steps(proof: Paragraph) -> int:
@@ -119,7 +134,7 @@ def propositions(
     """Continuity and dominance as `main`, and the rest as `shape`. Each proof stands alone."""
     functional = checked.functional
     scope = scope_of(functional)
-    setting = said("Let @formula for $p \\in [0, 1]$", formula=formula_of(functional))
+    setting = said("Let @formula for @p", formula=formula_of(functional), p=domain_of(functional))
     setting += (", where ", *scope, ".") if scope else (".",)
     if checked.limit_ends:
         ends = listed((Math(f"p = {end}", f"p = {end}") for end in checked.limit_ends), " or ")

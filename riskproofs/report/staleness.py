@@ -21,6 +21,7 @@ FORMAT, VERSION = "riskproofs report", 1
 def _claims(record: dict[str, Any]) -> dict[str, Any]:
     """What a reader may cite. A witness or a proof may change, and the verdict stand."""
     claims = {key: record[key] for key in ("formula", "parameters", "where")}
+    claims["domain"] = record.get("domain", "[0, 1]")
     claims |= {name: result["verdict"] for name, result in record["properties"].items()}
     for name, x in record["expectations"].items():
         claims[f"the expectation of {name}"] = f"{x['expected']} ({x['outcome']})"

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import islice, product
 from typing import Any, Literal, NamedTuple
@@ -12,8 +12,8 @@ from flint import fmpq
 from riskproofs.catalog import Functional
 from riskproofs.catalog import functional as load
 from riskproofs.catalog.arguments import Domain, unambiguous
-from riskproofs.catalog.functional import PROPERTIES
 from riskproofs.catalog.parameters import Assigned, merged
+from riskproofs.catalog.properties import PROPERTIES, check_property, parameter_of
 from riskproofs.formula.evaluate.balls import ball
 from riskproofs.formula.precision import exclusive, exclusive_property
 from riskproofs.formula.print.decimals import rounded
@@ -23,9 +23,11 @@ from riskproofs.formula.tree import TRUE, Expr, node, num, substitute
 from riskproofs.kernel.answers import Undefined
 from riskproofs.kernel.claims import Branch, Shape, Value
 from riskproofs.kernel.replay import Theorem
+from riskproofs.kernel.rules.shapes import BENT
 from riskproofs.kernel.statements import Statement, Values
 from riskproofs.prover.questions.pivots import pivot_candidates
 from riskproofs.prover.sampling.points import simple_places
+from riskproofs.verdicts.further import dependence, with_landmarks
 from riskproofs.verdicts.poles import NoValue, no_value_at
 from riskproofs.verdicts.results import Result, Verdict, shown, witness_of
 from riskproofs.verdicts.session import Session, Theorems, negation
@@ -45,7 +47,8 @@ class Expectation(NamedTuple):
 
 
 def _result(session: Session, property: str) -> Result:
-    established = session.decide(property)
+    decide = dependence if parameter_of(property) else Session.decide
+    established = decide(session, property)
     if established is None:
         return Result(property, Verdict.UNKNOWN, _reason(session, property))
     if established.statement.kind == "holds":
@@ -139,6 +142,7 @@ def check(
     thing: object,
     /,
     *,
+    also: str | Iterable[str] = (),
     domain: Domain = None,
     effort: float = 1,
     parameters: Assigned = None,
@@ -147,8 +151,12 @@ def check(
     """Prove or refute each property of a functional, for every value of its parameters.
 
     `thing`, its parameters and its `domain` are as for `functional`. `effort` scales the budget.
+    `also` names further properties, such as "strictly_increasing", "inverse_s" or "convex_in_a".
     """
     functional = load(thing, domain=domain, parameters=merged(parameters, keywords))
+    asked = [*([also] if isinstance(also, str) else also), *functional.expect]
+    for name in asked:
+        check_property(str(name), functional.parameters)
     session = Session(functional, effort)
     # The pivot rests on the others, so its proof comes last.
     found = {name: _result(session, name) for name in sorted(PROPERTIES, key="pivot".__eq__)}
@@ -163,6 +171,10 @@ def check(
             "remark7": convex,
         }
         results["dominant"] = replace(results["dominant"], by=tuple(filter(lemmas.get, lemmas)))
+    for name in dict.fromkeys(name for name in asked if name not in PROPERTIES):
+        results[name] = _result(session, name)
+        if name in BENT and results[name].verdict == "proved":
+            results[name] = with_landmarks(session, results[name])
     expectations = {
         name: _expectation(session, results[name], claim)
         for name, claim in functional.expect.items()

@@ -9,12 +9,13 @@ from typing import NamedTuple
 
 from riskproofs.formula.calculus import NoDerivativeError, derivative
 from riskproofs.formula.print.printer import declaring
-from riskproofs.formula.tree import Expr, node, subterms
+from riskproofs.formula.tree import Expr, node, subterms, sym
 from riskproofs.kernel.answers import Cell
 from riskproofs.kernel.claims import (
     MEANINGS,
     Branch,
     Conditional,
+    Dependence,
     Falsified,
     Limit,
     OnLine,
@@ -31,7 +32,8 @@ from riskproofs.kernel.claims import (
 )
 from riskproofs.kernel.replay import Theorem, working_conditions
 from riskproofs.kernel.rules import RULES
-from riskproofs.kernel.rules.shapes import CURVED
+from riskproofs.kernel.rules.curves import BENT_AT
+from riskproofs.kernel.rules.shapes import BENT, CURVED
 from riskproofs.kernel.scopes import Extended, Line, Scope
 from riskproofs.kernel.signs import ANY, NEGATIVE, NONNEGATIVE, NONPOSITIVE, NONZERO, NULL, POSITIVE
 from riskproofs.kernel.statements import Established, Subject
@@ -155,14 +157,16 @@ class _Teller:
         self.told: set[object] = set()
         self.names: dict[Expr, Math] = {}  # of the derivatives whose proofs are being told
         self.rho: set[Expr] = set()  # the formula, with and without values put in
+        self.variable = ""  # ρ's own; a shape in a parameter has another
         self.steps = 0
 
     def proof(self, subject: Subject, established: Established) -> Paragraph:
         theorem, opening = established.theorem, statement_of(subject, established)
-        assert isinstance(theorem.claim, Conditional)
-        if established.statement.kind == "fails at" and (witness := witness_of(established)):
+        assert isinstance(theorem.claim, Conditional | Dependence)
+        witness = witness_of(established) if established.statement.kind == "fails at" else None
+        if witness and witness.places:
             return Paragraph((*opening, ": ", *evidence_of(witness), "."))
-        self.rho, self.steps = {theorem.claim.formula}, 0
+        self.rho, self.steps, self.variable = {theorem.claim.formula}, 0, subject.axis.name
         self.told.add(theorem.claim)
         return self._justified(opening, theorem, theorem.claim.scope)
 
@@ -229,14 +233,15 @@ class _Teller:
             return {}, ()
         if not isinstance(part, Sign | Pattern | Somewhere | Limit):
             return {}, ()
-        second = claim.property in CURVED and not isinstance(part, Limit)
+        second = claim.property in (*CURVED, *BENT, *BENT_AT) and not isinstance(part, Limit)
         cells = [
             c for t in theorem.premises if isinstance(t.claim, Profile) for c in t.answer.cells
         ]
         for cell in cells:
             if _is_derivative(part, cell, second):
                 primes = "''" if second else "'"
-                name = Math(f"ρ{primes}(p)", rf"\rho{primes}(p)")
+                x = maths(sym(cell.line.name))
+                name = Math(f"ρ{primes}({x.text})", rf"\rho{primes}({x.latex})")
                 unsaid = isinstance(part, Sign) and cell.line.name not in part.scope.ranges
                 place = (" on ", _between(cell.line)) if unsaid and len(cells) > 1 else ()
                 return {part.term: name}, place
@@ -307,9 +312,12 @@ class _Teller:
     def _claim(self, theorem: Theorem) -> Sentence:
         claim = theorem.claim
         if isinstance(claim, Shape):
-            who = "ρ" if claim.formula in self.rho else maths(_as_sum(claim.formula))
+            along = claim.scope.axis.name
+            own = claim.formula in self.rho and along == self.variable
+            who = "ρ" if own else maths(_as_sum(claim.formula))
+            other = () if along == self.variable else (" in ", maths(sym(along)))
             verb = " is " if claim.holds else " is not "
-            return (who, verb, *filled(MEANINGS[claim.property], claim.data))
+            return (who, verb, *filled(MEANINGS[claim.property], claim.data), *other)
         if isinstance(claim, Truth):
             return (maths(claim.formula), "" if claim.holds else " is false or undefined")
         if isinstance(claim, Falsified):

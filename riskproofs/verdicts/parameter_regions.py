@@ -12,8 +12,8 @@ from flint import fmpq
 from riskproofs.catalog import Functional
 from riskproofs.catalog import functional as load
 from riskproofs.catalog.arguments import Domain, unambiguous
-from riskproofs.catalog.functional import PROPERTIES
 from riskproofs.catalog.parameters import Assigned, merged
+from riskproofs.catalog.properties import PROPERTIES, SHAPES
 from riskproofs.errors import InputError
 from riskproofs.formula.precision import exclusive
 from riskproofs.formula.print.printer import to_text
@@ -111,8 +111,8 @@ def regions(
     """
     functional = load(thing, domain=domain, parameters=merged(parameters, keywords))
     wanted = [properties] if isinstance(properties, str) else list(properties)
-    if strangers := [name for name in wanted if name not in PROPERTIES]:
-        raise InputError(f"{strangers[0]!r} is not a property; they are {', '.join(PROPERTIES)}")
+    if strangers := [name for name in wanted if name not in SHAPES]:
+        raise InputError(f"{strangers[0]!r} is not a property; they are {', '.join(SHAPES)}")
     if not (1 <= digits <= MAX_DIGITS and 0 <= depth <= MAX_DEPTH):
         raise InputError(f"digits must be from 1 to {MAX_DIGITS}, and depth from 0 to {MAX_DEPTH}")
     session = Session(functional, effort)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import builtins
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -21,11 +22,12 @@ from riskproofs.formula.print.printer import to_text
 from riskproofs.formula.tree import Expr, node, subterms, sym
 from riskproofs.kernel.algebra import identical
 from riskproofs.kernel.answers import LayoutKnot
-from riskproofs.kernel.claims import Profile, Value
+from riskproofs.kernel.claims import MEANINGS, Dependence, Profile, Value
 from riskproofs.kernel.errors import REFUSALS
 from riskproofs.kernel.replay import Theorem
+from riskproofs.kernel.rules.curves import CHORD, chord_margins
 from riskproofs.kernel.rules.refutations import margins
-from riskproofs.kernel.rules.shapes import CURVED
+from riskproofs.kernel.rules.shapes import BENT, CURVED, STRICTLY
 from riskproofs.kernel.scopes import Extended
 from riskproofs.kernel.statements import Established
 from riskproofs.prover.algebra.forms import simplified
@@ -34,6 +36,7 @@ ENCLOSURE_DIGITS = 20
 # The digits of a witness's values. Past the most, the differences say it better.
 TEXT_DIGITS, MOST_TEXT_DIGITS, JSON_DIGITS, MOST_JSON_DIGITS, DIGITS_STEP = 6, 18, 15, 45, 3
 LEMMAS = {"lemma2": "Lemma 2", "lemma3": "Lemma 3", "remark7": "Remark 7"}  # for `Result.by`
+_NOT_STRICT = dict(zip(STRICTLY, ("it does not rise", "it does not fall"), strict=True))
 
 
 class Verdict(StrEnum):
@@ -131,6 +134,8 @@ class Witness:
     cause: str | None = None  # why the formula is undefined
     refutes: str | None = None  # the property that the values at two or three places violate
     variable: str = "p"
+    at: Expr | None = None  # if the places are values of a parameter: the point where ρ is taken
+    remark: str | None = None  # what else refutes the property, or what the values show
 
     @property
     def points(self) -> tuple[fmpq, ...]:
@@ -153,7 +158,11 @@ class Witness:
             return [gap for side, x in sides if (gap := _jump(self.values[0], side, x))]
         if not self.refutes:
             return []
-        sizes = margins(self.refutes, self.places, list(self.values))
+        sizes = _margins(self.refutes, self.places, list(self.values))
+        if self.refutes in BENT:
+            widths = [self.places[i + CHORD - 1] - self.places[i] for i in (0, CHORD)]
+            which = zip(("second", "fifth"), sizes, widths, strict=True)
+            return [Gap(f"the {x} value is ", y / z, " off its chord") for x, y, z in which]
         if self.refutes == "dominant":
             ends = zip(sizes, ("first", "last"), strict=True)
             return [Gap("the middle value is ", size, f" above the {end}") for size, end in ends]
@@ -165,7 +174,7 @@ class Witness:
 
     def _digits_that_show(self, least: int, most: int) -> int | None:
         """The fewest with which a reader can check the violation, whatever was rounded off."""
-        if self.refutes in CURVED and len(self.points) < len(self.places):
+        if self.refutes in (*CURVED, *BENT) and len(self.points) < len(self.places):
             return None  # the places are rounded too
         numbers = [x for x in (*self.values, *(self.limits or ())) if isinstance(x, Expr)]
         names = {x: sym(f"_value{i}") for i, x in enumerate(numbers)}
@@ -174,7 +183,7 @@ class Witness:
             apart = [x for x in self.limits if isinstance(x, Expr) and _jump(value, "", x)]
             tests = [node("Abs", names[x] - names[value]) for x in apart]
         elif self.refutes:
-            tests = margins(self.refutes, self.places, [names[x] for x in self.values])
+            tests = _margins(self.refutes, self.places, [names[x] for x in self.values])
         else:
             return least
         for digits in range(least, most + 1, DIGITS_STEP):
@@ -200,7 +209,7 @@ class Witness:
     @exclusive
     def to_json(self) -> dict[str, Any]:
         found: dict[str, Any] = {"points": [str(x) for x in self.points]}
-        if not self.points:
+        if self.places and not self.points:
             found = {"enclosure": list(enclosure(self.places[0]))}
         found["parameters"] = {name: str(x) for name, x in self.parameters.items()}
         digits = self._digits_that_show(JSON_DIGITS, MOST_JSON_DIGITS) or JSON_DIGITS
@@ -211,6 +220,10 @@ class Witness:
             found["limits"] = {"left": left, "right": right}
         if self.gaps:
             found["gaps"] = [shown(gap.size) for gap in self.gaps]
+        if self.at is not None:
+            found |= {"variable": self.variable, "at": to_text(self.at)}
+        if self.remark:
+            found["remark"] = self.remark
         if self.cause:
             found["cause"] = self.cause
         if self.bandit:
@@ -233,12 +246,19 @@ class Witness:
         place = partial(_place, names=self.parameters)
         if self.cause:
             return f"undefined at {self.variable} = {place(self.places[0])}: {self.cause}"
+        if not self.places:
+            return str(self.remark)
         if not self.values:
             places = ", ".join(map(place, self.places))
             return f"{self.variable} = {places}, by the sign of a derivative there"
         digits = self.digits
         pairs = zip(self.places, self.values, strict=True)
-        text = ", ".join(f"ρ({place(x)}) = {shown(y, digits)}" for x, y in pairs)
+        if self.at is None:
+            text = ", ".join(f"ρ({place(x)}) = {shown(y, digits)}" for x, y in pairs)
+        else:
+            heights = [f"{shown(y, digits)} for {self.variable} = {place(x)}" for x, y in pairs]
+            text = f"ρ({place(self.at)}) = {', '.join(heights)}"
+        text += f"; {self.remark}" * bool(self.remark)
         if self.limits:
             sides = zip(("left", "right"), self.limits, strict=True)
             text += "".join(
@@ -247,6 +267,10 @@ class Witness:
         return text + "".join(
             f"; {gap.before}{shown(gap.size, TEXT_DIGITS)}{gap.after}" for gap in self.stated_gaps
         )
+
+
+def _margins(property: str, places: tuple[Expr, ...], values: list[Expr]) -> list[Expr]:
+    return (chord_margins if property in BENT else margins)(property, places, values)
 
 
 def _jump(value: Expr, side: str, limit: Extended | None) -> Gap | None:
@@ -281,6 +305,20 @@ def witness_of(established: Established) -> Witness | None:
     if rule == "counterexample":
         places, values = zip(*found, strict=True)
         return witness(places, values=values, refutes=property)
+    if rule == "no_rise":
+        places, values = zip(*found, strict=True)
+        return witness(places, values=values, remark=_NOT_STRICT[property])
+    if rule == "opposite_bends":
+        places, values = zip(*found, strict=True)
+        remark = "three points that are not {}, then three that are not {}".format(*BENT[property])
+        return witness(places, values=values, refutes=property, remark=remark)
+    if rule == "other_curvature":
+        return witness((), remark=f"it is {MEANINGS[theorem.step.arguments[0]]}")
+    if isinstance(claim := theorem.claim, Dependence):
+        (at, places), values = theorem.step.arguments, tuple(value for _, value in found)
+        remark = _NOT_STRICT.get(claim.property)
+        about = {"refutes": None if remark else claim.property, "remark": remark, "at": at}
+        return witness(places, values=values, variable=claim.name, **about)
     if rule == "mean_value_counterexample":
         return witness(theorem.step.arguments[0])
     if rule == "discontinuity":
@@ -300,6 +338,30 @@ def brief(term: Expr, names: Iterable[str]) -> str:
     return text if len(text) <= 80 else text[:77] + "..."
 
 
+class Landmark(NamedTuple):
+    """A certified point of a graph, as a formula in the parameters."""
+
+    place: Expr
+    is_unique: bool = False  # for a fixed point: it is proved to be the only inner one
+
+    @property
+    def exact(self) -> str | None:
+        """None for a number with no closed form."""
+        known = has_closed_form(self.place) or self.place.free
+        return to_text(self.place, self.place.free) if known else None
+
+    @property
+    def enclosure(self) -> tuple[str, str] | None:
+        """None if it moves with the parameters."""
+        return None if self.place.free else enclosure(self.place)
+
+    def __str__(self) -> str:
+        return self.exact if self.exact and self.place.free else _place(self.place, ())
+
+    def to_json(self) -> dict[str, Any]:
+        return {"exact": self.exact, "enclosure": self.enclosure and list(self.enclosure)}
+
+
 @dataclass(frozen=True)
 class Result(Displayed):
     """The verdict on one property. It cannot be used as a bool."""
@@ -310,17 +372,27 @@ class Result(Displayed):
     witness: Witness | None = None
     by: tuple[str, ...] = ()  # for `dominant`: which of lemma2, lemma3 and remark7 are established
     pivot: Expr | None = None  # for `pivot`: a formula in the parameters, if one was certified
+    inflection: Landmark | None = None  # for an S shape or an inverse one, if it was certified
+    fixed_point: Landmark | None = None  # likewise
     established: Established | None = field(default=None, repr=False, compare=False)
 
     def __bool__(self) -> NoReturn:
         raise TypeError('a result has three values, so compare its verdict: .verdict == "proved"')
 
     def __str__(self) -> str:
-        detail = self.reason or self.witness
+        detail = self.reason or self.witness or self.landmarks
         return f"{self.property}: {self.verdict}" + (f" ({detail})" if detail else "")
 
     def __repr__(self) -> str:
         return f"<{self}>"
+
+    @builtins.property
+    def landmarks(self) -> str:
+        found = [f"inflection at {self.inflection}"] if self.inflection else []
+        if self.fixed_point:
+            which = "one inner" if self.fixed_point.is_unique else "a"
+            found.append(f"{which} fixed point, at {self.fixed_point}")
+        return "; ".join(found)
 
     def _ends(self) -> list[str]:
         axis = self.established.subject.axis if self.established else PROBABILITY
@@ -334,6 +406,10 @@ class Result(Displayed):
             found["witness"] = self.witness.to_json()
         if self.verdict == "proved" and self.property == "dominant":
             found["by"] = list(self.by)
+        if self.verdict == "proved" and self.property in BENT:
+            fixed = self.fixed_point
+            found["inflection"] = self.inflection and self.inflection.to_json()
+            found["fixed_point"] = fixed and fixed.to_json() | {"proved_unique": fixed.is_unique}
         if self.verdict == "proved" and self.property == "pivot":
             known = self.pivot is not None and not self.pivot.free
             exact = self.pivot is not None and (has_closed_form(self.pivot) or not known)

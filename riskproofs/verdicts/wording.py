@@ -15,7 +15,7 @@ from riskproofs.formula.ranges import Range
 from riskproofs.formula.syntax.tokens import fresh_name
 from riskproofs.formula.tree import TRUE, Expr, node, substitute, subterms, sym
 from riskproofs.kernel.algebra import identical
-from riskproofs.kernel.claims import MEANINGS, Falsified, Shape, Truth
+from riskproofs.kernel.claims import MEANINGS, Dependence, Falsified, Shape, Truth
 from riskproofs.kernel.errors import REFUSALS
 from riskproofs.kernel.rules.formulas import may_jump
 from riskproofs.kernel.scopes import Extended, Scope
@@ -124,7 +124,20 @@ def statement_of(subject: Subject, established: Established) -> Sentence:
     with declaring([subject.axis.name, *subject.ranges]):
         if isinstance(established.theorem.claim, Truth | Falsified):
             return _claim_statement(subject, established.statement)
+        if isinstance(claim := established.theorem.claim, Dependence):
+            return _dependence_statement(subject, established.statement, claim)
         return _statement(subject, established)
+
+
+def _dependence_statement(subject: Subject, statement: Statement, claim: Dependence) -> Sentence:
+    axis, part = subject.axis, subject.part(statement.ranges, statement.when)
+    others = {name: span for name, span in part.ranges.items() if name != claim.name}
+    others |= {name: Range(x, x) for name, x in statement.values.items()}
+    shape = f"ρ({axis.name}) is {'' if claim.holds else 'not '}{MEANINGS[claim.property]}"
+    opening = ("As a function of ", in_range(claim.name, part.ranges[claim.name]), f", {shape}")
+    place = (f" at {'every' if claim.holds else 'some'} ", in_range(axis.name, axis.span))
+    scope = quantified(others) + ((" with ", maths(part.where)) if part.where is not TRUE else ())
+    return (*opening, *place, *scope)
 
 
 def _claim_statement(subject: Subject, statement: Statement) -> Sentence:
@@ -200,7 +213,7 @@ def value_at(place: Expr, value: Expr, digits: int = 6) -> Math:
 
 def evidence_of(witness: Witness) -> Sentence:
     """What a witness shows, leaving out its parameter values."""
-    if not witness.values:
+    if not witness.values or witness.at is not None:
         return (witness.without_parameters(),)
     pairs = zip(witness.places, witness.values, strict=True)
     words = listed((value_at(x, y, witness.digits) for x, y in pairs), ", ")
@@ -209,7 +222,7 @@ def evidence_of(witness: Witness) -> Sentence:
             words += (f"; from the {side} it has no limit",)
         elif limit is not None:
             words += (f"; from the {side} it tends to ", constant(limit, witness.digits))
-    return words + stated_gaps(witness)
+    return words + (f"; {witness.remark}",) * bool(witness.remark) + stated_gaps(witness)
 
 
 def stated_gaps(witness: Witness) -> Sentence:

@@ -21,6 +21,7 @@ from riskproofs.formula.tree import ONE, ZERO, fold, node, num
 from riskproofs.kernel.answers import Undefined
 from riskproofs.kernel.claims import (
     Branch,
+    Dependence,
     Falsified,
     Limit,
     Pattern,
@@ -90,6 +91,21 @@ def fails(name, text, **ranges):
     return Shape(name, False, typed(text), over(**ranges))
 
 
+def moves(name, text, holds=True, where="True", span="(0, 2]"):
+    return Dependence(
+        name, holds, "a", typed(text), over(a=span), parse_condition_in_p(where, ["a"])
+    )
+
+
+def against(name, text, place, *values, **scope):
+    return (
+        moves(name, text, False, **scope),
+        "counterexample_in_parameter",
+        term(place),
+        terms(*values),
+    )
+
+
 def truth(text, holds=True, **ranges):
     return Truth(holds, parse_condition_in_p(text), over(**ranges))
 
@@ -157,6 +173,9 @@ LOW_START = "Piecewise((-1, p == 0), (p**2, True))"
 HIGH_START = "Piecewise((1, p == 0), (p**2, True))"
 THIRD = node("root", term("1/3 - p"), P, ZERO, ONE)
 QUADRANT = {"a": "(0, oo)", "u": "(0, oo)"}
+SPAN = parse_range("(0, 2]")
+CUBIC = "(p - 1/2)**3"
+SIX = terms("0", "1/8", "1/4", "3/4", "7/8", "1")
 HALVES = (NONPOSITIVE, POSITIVE)
 
 # A claim that is false, or a question with no such answer; then a rule and its arguments.
@@ -429,11 +448,77 @@ FALSE = [
     (fails("convex", "Abs(p - 1/2)"), "kink_of_wrong_sign", 0),
     (fails("convex", HIGH_START), "discontinuity", 0),
     (fails("nondecreasing", STEP_UP), "discontinuity", 2),
+    # Strictness, S shapes and fixed points
+    (holds("strictly_increasing", "Min(p, 1/2)"), "strict_monotonicity"),
+    (holds("strictly_increasing", "p*(1 - p)"), "strict_monotonicity"),
+    (holds("strictly_increasing", "Piecewise((p, p < 1/2), (p - 1, True))"), "strict_monotonicity"),
+    (holds("strictly_increasing", "a*p", a="[0, 1]"), "strict_monotonicity"),
+    (holds("strictly_increasing", "Min(p, 1/2)"), "implication", "nondecreasing"),
+    (fails("strictly_increasing", "p"), "no_rise", terms("0", "1")),
+    (fails("strictly_increasing", "p"), "no_rise", terms("1", "0")),
+    (fails("strictly_increasing", "p"), "no_rise", terms("1/2", "1/2")),
+    (holds("s_shaped", CUBIC), "inflection", (), 0, True),
+    (holds("inverse_s", "p**2"), "inflection", (), 0, True),
+    (holds("inverse_s", "-p**2"), "inflection", (), 0, True),
+    (holds("inverse_s", "p"), "inflection", terms("1/2"), 0, False),
+    (holds("inverse_s", LOW_START), "inflection", (), 0, True),
+    (holds("inverse_s", "Piecewise((1, p == 1), (-p**2, True))"), "inflection", (), 0, False),
+    (holds("inverse_s", STEP_UP), "inflection", (), 0, False),
+    (holds("inverse_s", f"Piecewise((1, p == 0), ({CUBIC}, True))"), "inflection", terms("1/2"), 0,
+     False),
+    (holds("inverse_s", f"Piecewise((-1, p == 1), ({CUBIC}, True))"), "inflection", terms("1/2"), 0,
+     False),
+    (holds("inverse_s", f"{CUBIC} + Abs(p - 1/4)"), "inflection", (), 1, True),
+    (holds("inverse_s", f"{CUBIC} - Abs(p - 3/4)"), "inflection", (), 0, True),
+    (holds("inverse_s_at", CUBIC, "1/3"), "inflection", terms("1/3"), 0, False),
+    (holds("inverse_s_at", CUBIC, "2/3"), "inflection", terms("2/3"), 0, False),
+    (holds("inverse_s_at", CUBIC, "1/3"), "inflection", terms("1/2"), 0, False),
+    (holds("inverse_s_at", CUBIC, "1"), "inflection", (), 0, True),
+    (fails("inverse_s", CUBIC), "other_curvature", "convex"),
+    (fails("inverse_s", CUBIC), "other_curvature", "inverse_s"),
+    (fails("inverse_s", CUBIC), "other_curvature", "nondecreasing"),
+    (fails("inverse_s", CUBIC), "opposite_bends", SIX),
+    (fails("inverse_s", CUBIC), "opposite_bends", SIX[3:] + SIX[:3]),
+    (fails("inverse_s", "Piecewise((-1, p == 0), (2, p == 1), (p, True))"), "discontinuity", 0),
+    (holds("fixed_at", "p**2", "1/2"), "fixed_point"),
+    (holds("only_fixed_at", "p**2", "1"), "fixed_point"),
+    (holds("fixed_at", "Piecewise((p, p > 1/4))", "1/2"), "fixed_point"),
+    (holds("only_fixed_at", "p + (p - 1/2)*(p - 1/4)", "1/2"), "fixed_point"),
+    (holds("only_fixed_at", "Piecewise((p, p == 1/4), (1/2, True))", "1/2"), "fixed_point"),
+    # Shapes in a parameter
+    (moves("nondecreasing", "p**a"), "sections", SPAN, typed("p**a"), True),
+    (moves("strictly_decreasing", "p**a"), "sections", SPAN, typed("p**a"), True),
+    (moves("strictly_decreasing", "p**a"), "sections", SPAN, typed("p**a"), False),
+    (moves("nondecreasing", "Piecewise((-a, p == 0), (a, True))"), "sections", SPAN, ZERO, True),
+    (moves("nondecreasing", "Piecewise((-a, p == 0), (a, True))"), "sections", SPAN, ZERO, False),
+    (moves("nonincreasing", "1/(a - 1)", where="a != 1"), "sections", SPAN, ZERO, True),
+    (moves("nondecreasing", "a**2/a", span="[0, 1]"), "sections", AXIS.span, ZERO, False),
+    (moves("nondecreasing", "a/p"), "sections", SPAN, ZERO, False),
+    (moves("nonincreasing", "(a - 1)**2"), "sections", AXIS.span, ZERO, True),
+    (moves("continuous", "p**a"), "sections", SPAN, ZERO, True),
+    against("nonincreasing", "p**a", "1/2", "1", "2"),
+    against("nonincreasing", "p**a", "1/2", "2", "1"),
+    against("nonincreasing", "p**a", "1", "1", "2"),
+    against("nonincreasing", "p**a", "2", "1", "2"),
+    against("strictly_increasing", "a", "1", "1", "1"),
+    against("nonincreasing", "(a - 2)**2", "1", "2", "3"),
+    against("nonincreasing", "(a - 1)**2", "1", "1", "2", where="a <= 1"),
+    against("convex", "p**a", "1/2", "1/2", "1", "2"),
 ]  # fmt: skip
 
 # The same machinery does prove true claims, so the refusals above mean something.
 TRUE = [
     (truth("floor(p) > p - 1", p=LINE), "fractional_part", typed("floor(p)"), "s"),
+    (holds("strictly_increasing", CUBIC), "strict_monotonicity"),
+    (fails("strictly_increasing", "Min(p, 1/2)"), "no_rise", terms("1/2", "1")),
+    (holds("inverse_s", CUBIC), "inflection", (), 0, True),
+    (holds("inverse_s_at", CUBIC, "1/2"), "inflection", terms("1/2"), 0, False),
+    (fails("s_shaped", CUBIC), "other_curvature", "inverse_s"),
+    (fails("s_shaped", CUBIC), "opposite_bends", SIX),
+    (holds("only_fixed_at", "1 - p", "1/2"), "fixed_point"),
+    (moves("nonincreasing", "p**a"), "sections", SPAN, ZERO, True),
+    (moves("nonincreasing", "p**a"), "sections", SPAN, ZERO, False),
+    against("nondecreasing", "p**a", "1/2", "1", "2"),
     (Sign(HALFWAY - P, POSITIVE, over(p="(0, 1)")), "within_bracket", HALFWAY, False),
     (Limit(SQUARE_ROOT, False, AXIS.line, POINT), "limit_of_root", ZERO),
     (Limit(HALFWAY, False, AXIS.line, POINT), "limit_of_root", term("1/2")),

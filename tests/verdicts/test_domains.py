@@ -169,3 +169,16 @@ def test_a_blend_as_an_expression_keeps_its_jump_at_an_end():
     assert check(blend).continuous.verdict == check(blend.expr).continuous.verdict == "refuted"
     assert (functional("1/p") + functional("p - 1/p")).expr.subs(p, 0) is sympy.nan
     assert (functional("p") + functional("p*log(p)")).expr == p + p * sympy.log(p)
+
+
+def test_reports_and_notebooks_name_the_interval(tmp_path):
+    entry = tmp_path / "short.toml"
+    entry.write_text(f'formula = "{SHARPE}"\ndomain = "[0, 1)"\n[expect]\ns_shaped = false')
+    riskproofs.write_report([entry, "sharpe"], tmp_path / "out", audit=False, jobs=1)
+    index = (tmp_path / "out" / "index.md").read_text().replace("\\", "")
+    assert "undefined at 1" in index and "short on [0, 1)" in index
+    page = (tmp_path / "out" / "functionals" / "short.md").read_text().replace("\\", "")
+    assert "with means in [0, 1)" in page and "[0, 1]" not in page
+    assert "with means in [0, 1)" in check(entry)._repr_html_()
+    assert "undefined at 1" in check("sharpe")._repr_html_()
+    assert "single arm" not in check("log(p)", domain="(0, oo)")._repr_html_()

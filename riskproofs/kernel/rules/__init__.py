@@ -9,6 +9,8 @@ regular on it, that a place lies in I.
 from riskproofs.kernel.registry import RULES as RULES
 from riskproofs.kernel.rules import (  # noqa: F401
     cases,
+    curves,
+    families,
     formulas,
     identities,
     inequalities,

@@ -14,7 +14,7 @@ from riskproofs.kernel.claims import Shape, Somewhere, Terms, Value
 from riskproofs.kernel.errors import Rejected, ensure
 from riskproofs.kernel.premises import Premises
 from riskproofs.kernel.registry import rule
-from riskproofs.kernel.rules.shapes import CURVED, MONOTONE, about, layout_of, slope_at
+from riskproofs.kernel.rules.shapes import BENT, CURVED, MONOTONE, about, layout_of, slope_at
 from riskproofs.kernel.signs import NONZERO, POSITIVE, STRICT, mirrored
 
 # The strict sign, of f' or of f'', that each property forbids.
@@ -124,16 +124,17 @@ def kink_of_wrong_sign(claim: Shape, proof: Premises, cell: int) -> None:
 @rule("since it jumps")
 def discontinuity(claim: Shape, proof: Premises, number: int) -> None:
     """Premises: move `number` of the layout is a jump whose limit does not exist, or one that the
-    property forbids: any for continuity, one down for non-decreasing, and for convexity any inside
-    I or one that leaves an end's value below its limit.
+    property forbids: any for continuity, one down for non-decreasing, any inside I for convexity or
+    an S shape, and for convexity one that leaves an end's value below its limit.
     Conclusion: f lacks the property. Likewise for non-increasing and concave.
     """
-    about(claim, False, "continuous", *FORBIDDEN)
+    about(claim, False, "continuous", *FORBIDDEN, *BENT)
     jump = layout_of(claim, proof).moves[number]
     if not isinstance(jump, Jump):
         raise Rejected("there is no such jump")
     if isinstance(jump.size, float) and isnan(jump.size):
         return  # no limit, where each of these properties would give one
+    ensure(not (claim.property in BENT and jump.knot.is_end), "an S shape may jump at an end")
     signs = NONZERO
     if claim.property in MONOTONE:
         signs = STRICT[FORBIDDEN[claim.property]]

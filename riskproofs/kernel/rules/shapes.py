@@ -15,6 +15,8 @@ Indices = tuple[int, ...]
 # The sign that each property asks of f' or of f''.
 MONOTONE = {"nondecreasing": "+", "nonincreasing": "-"}
 CURVED = {"convex": "+", "concave": "-"}
+STRICTLY = {"strictly_increasing": "nondecreasing", "strictly_decreasing": "nonincreasing"}
+BENT = {"inverse_s": ("concave", "convex"), "s_shaped": ("convex", "concave")}
 
 
 def about(claim: Shape, holds: bool, *properties: str) -> None:

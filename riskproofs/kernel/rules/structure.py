@@ -12,7 +12,7 @@ from riskproofs.kernel.errors import ensure
 from riskproofs.kernel.premises import Premises
 from riskproofs.kernel.registry import rule
 from riskproofs.kernel.rules.formulas import may_jump
-from riskproofs.kernel.rules.shapes import CURVED, MONOTONE, about, also
+from riskproofs.kernel.rules.shapes import BENT, CURVED, MONOTONE, STRICTLY, about, also
 from riskproofs.kernel.scopes import Axis, relevant
 from riskproofs.kernel.signs import NONNEGATIVE, NONPOSITIVE
 
@@ -21,6 +21,8 @@ IMPLICATIONS = {
     *[(name, "dominant") for name in ("nondecreasing", "nonincreasing", "convex", "pivot")],
     *[(name, "continuous") for name in ("pivot", "differentiable")],
     *[(name, "defined") for name in ("continuous", "pivot", "dominant", *MONOTONE, *CURVED)],
+    *[(name, "defined") for name in (*STRICTLY, *BENT)],
+    *STRICTLY.items(),
 }
 # The properties that sums keep; for each, what it says of -f.
 NEGATED = {
@@ -38,8 +40,8 @@ KEPT_BY = {"Min": (*MONOTONE, "concave"), "Max": (*MONOTONE, "convex", "dominant
 def implication(claim: Shape, proof: Premises, other: str) -> None:
     """Premises: f has the property `other`, which implies the claimed one; or it lacks `other`,
     which the claimed one implies. Monotone, convex or a pivot implies quasiconvex; a pivot or
-    differentiable implies continuous; monotone, convex, concave, quasiconvex, continuous or a pivot
-    implies defined.
+    differentiable implies continuous; strictly monotone implies monotone; each of these, concave,
+    and either S shape implies defined.
     Conclusion: f has, or lacks, the claimed property.
     """
     pair = (other, claim.property) if claim.holds else (claim.property, other)

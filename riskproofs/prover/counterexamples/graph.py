@@ -113,6 +113,20 @@ class Graph:
                     pool += [x for other in MONOTONE for x in self._among(other, local) or ()]
         return None
 
+    def bends(self, first: str, second: str, closely: bool) -> Points | None:
+        """A witness against one curvature, and then a later one against the other."""
+        pools = [self._simple, sorted({*self._simple, *_scan(self.axis.span)})]
+        if closely:
+            nearby = [x for name in (first, second) for x in self.witness(name, deep=False) or ()]
+            pools.append(sorted({*pools[-1], *nearby}))
+        for pool in pools[: 1 if self._dear else None]:
+            for i in range(1, len(pool)):
+                if early := self._among(first, pool[:i]):
+                    if late := self._among(second, pool[i:]):
+                        return early + late
+                    break
+        return None
+
     def _centres(self, property: str) -> Iterator[fmpq]:
         knots: Places = ()
         with suppress(Stuck):

@@ -14,6 +14,7 @@ from riskproofs.kernel.claims import Claim
 from riskproofs.kernel.errors import REFUSALS
 from riskproofs.kernel.reading import Reader
 from riskproofs.kernel.replay import Step, working_conditions
+from riskproofs.kernel.rules.shapes import STRICTLY
 from riskproofs.kernel.rules.structure import implication
 from riskproofs.kernel.statements import Proof, Statement, Subject, Values
 from riskproofs.prover.counterexamples.refuting import Care, refutes
@@ -30,6 +31,7 @@ QUICK_LOOKS = 300  # parameter values to glance at, once a proof has failed
 FEW_LEADS, FEW_SIMPLE, FEW_SAMPLED = 2, 6, 4  # parameter values to look at first, by their source
 # The properties whose failure refutes another; for the rest it is "defined" alone.
 _WEAKER = {"defined": (), "pivot": ("defined", "continuous", "dominant")}
+_WEAKER |= {strict: ("defined", weak) for strict, weak in STRICTLY.items()}
 
 
 class Decider:

@@ -23,6 +23,7 @@ from riskproofs.prover.scouting.outlines import (
 )
 from riskproofs.prover.search import Idea, Search, Stuck, by
 from riskproofs.prover.tactics.cases import natural_split, split_on, tidy
+from riskproofs.prover.tactics.curves import FINER, finer_shape
 from riskproofs.prover.tactics.refutation import refuting
 
 GLANCE, DETOUR = 60_000, 500_000  # work for a first try, and for a way round that may lead nowhere
@@ -59,7 +60,8 @@ def shape(search: Search, claim: Shape) -> None:
             if claim.where is not TRUE:
                 included = Reader(search, claim.scope).decides(claim.where)
                 search.commit(claim, by(weakening if included else vacuous_truth))
-            (_proving if claim.holds else refuting)(search, claim)
+            tactic = _proving if claim.holds else refuting
+            (finer_shape if claim.property in FINER else tactic)(search, claim)
     except Stuck as stuck:
         failure = stuck
     split_on(search, claim, failure.mixed)

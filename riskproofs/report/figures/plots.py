@@ -15,15 +15,16 @@ from flint import fmpq
 from matplotlib.axes import Axes
 from matplotlib.patches import Rectangle
 
-from riskproofs.analysis.arrays import kinf_array, rho_array
+from riskproofs.analysis.arrays import in_domain, kinf_array, rho_array
 from riskproofs.analysis.tail import tail
 from riskproofs.errors import UndecidedError
 from riskproofs.formula.ranges import Range
+from riskproofs.formula.tree import Expr, lift
 from riskproofs.laws.curves import level
 from riskproofs.report.document import Words, number, said
 from riskproofs.report.figures.drawing import Plot
 from riskproofs.report.findings import MAP_AXES, Findings
-from riskproofs.report.phrases import NAMES, assigned
+from riskproofs.report.phrases import assigned, domain_of, name_of
 from riskproofs.verdicts import Regions, Verified, Witness
 from riskproofs.verdicts.parameter_regions import window
 
@@ -65,18 +66,38 @@ class _Trace(NamedTuple):
     limits: list[tuple[float, float]]
 
 
+def _across(rho: Verified, shares: np.ndarray) -> np.ndarray:
+    """The points of the domain at these shares of it."""
+    span = rho.functional.domain
+    lo, hi = (level(lift(end)) for end in (span.lo, span.hi))
+    p = lo + (hi - lo) * shares
+    return p[in_domain(span, p)]
+
+
 def _trace(rho: Verified, close: Sequence[float]) -> _Trace:
     values, limits = [], []
     for knot in () if rho.proved("continuous") else rho.knots:
-        if others := [x for x in (knot.left, knot.right) if x is not None and x is not knot.value]:
-            values.append((level(knot.place), level(knot.value)))
+        others = [x for x in (knot.left, knot.right) if x is not None and x is not knot.height]
+        if others and knot.height is not None:
+            values.append((level(knot.place), level(knot.height)))
             limits += [(level(knot.place), level(x)) for x in others]
     places = [place for place, _ in values]
     beside = [x + step for x in places for step in (-BESIDE, BESIDE)]
-    p = np.unique(np.clip([*GRID, *close, *places, *beside], 0, 1))
+    p = np.unique(np.clip([*_across(rho, GRID), *close, *places, *beside], 0, 1))
+    p = p[in_domain(rho.functional.domain, p)]
     heights = rho_array(rho, p)
     heights[np.isin(p, places) | ~np.isfinite(heights)] = np.nan
     return _Trace(rho, p, heights, values, limits)
+
+
+def _held_pivot(rho: Verified) -> Expr | None:
+    """None if it was not located, or is an open end."""
+    pivot = rho.checked.pivot.pivot
+    return (
+        None
+        if pivot is None or not in_domain(rho.functional.domain, np.array(level(pivot)))
+        else pivot
+    )
 
 
 def rho_plot(findings: Findings) -> Plot | None:
@@ -88,7 +109,7 @@ def rho_plot(findings: Findings) -> Plot | None:
             traces.append(_trace(rho, [float(x) for x in hill.points] if hill else []))
     if not (curves := [trace.rho for trace in traces]):
         return None
-    pivots = [rho.checked.pivot.pivot for rho in curves]
+    pivots = [_held_pivot(rho) for rho in curves]
     values = [{x: rho.functional.values[x] for x in findings.varying} for rho in curves]
     moved = [x for x in findings.varying if len({each[x] for each in values}) > 1]
 
@@ -105,7 +126,7 @@ def rho_plot(findings: Findings) -> Plot | None:
             _draw_witness(ax, hill)
         ax.set(xlabel="p", ylabel="ρ(p)")
 
-    caption: Words = said("$\\rho$ on $[0, 1]$")
+    caption: Words = said("$\\rho$ for @p", p=domain_of(findings.functional))
     held = {x: values[0][x] for x in findings.varying if x not in moved}
     caption = (*caption, *assigned(held, ", with "), ".")
     if any(pivot is not None for pivot in pivots):
@@ -147,7 +168,7 @@ def mixture_plot(findings: Findings) -> Plot | None:
 
 def _levels(rho: Verified) -> list[float]:
     """Round numbers near a quarter, a half and three quarters of ρ's range; none if it is flat."""
-    heights = rho_array(rho, np.linspace(0, 1, 101))
+    heights = rho_array(rho, _across(rho, np.linspace(0, 1, 101)))
     heights = heights[np.isfinite(heights)]
     lo, spread = (heights.min(), heights.max() - heights.min()) if heights.size else (0, 0)
     if not NOISE * abs(lo) < spread < np.inf:
@@ -229,7 +250,7 @@ def region_plot(mapped: Regions, property: str) -> Plot:
         for box in boxes:
             (x0, x1), (y0, y1) = (_ends(box.ranges[name], views[name]) for name in mapped.names)
             fill = _FILLS[box.verdict]
-            label = f"{NAMES[property]}: {box.verdict}" if box.verdict in unnamed else None
+            label = f"{name_of(property)}: {box.verdict}" if box.verdict in unnamed else None
             unnamed.discard(box.verdict)
             thin = x0 == x1 or y0 == y1
             patch = Rectangle((x0, y0), x1 - x0, y1 - y0, color=fill, label=label, clip_on=False)
@@ -241,7 +262,7 @@ def region_plot(mapped: Regions, property: str) -> Plot:
         ax.set(xlabel=_letter(across), ylabel=_letter(up), xlim=limits[across], ylim=limits[up])
 
     return Plot(
-        f"map-{property}", (f"The certified regions of the property {NAMES[property]}.",), draw
+        f"map-{property}", (f"The certified regions of the property {name_of(property)}.",), draw
     )
 
 

@@ -129,15 +129,18 @@ class HtmlWriter:
 
     def table(self, table: doc.Table) -> str:
         head = "".join(f"<th>{self.words(cell)}</th>" for cell in table.head)
-        rows = "\n".join(
-            f"<tr>{''.join(f'<td>{self.words(cell)}</td>' for cell in row)}</tr>"
-            for row in table.rows
-        )
+        rows = "\n".join(f"<tr>{self.cells(row, len(table.head))}</tr>" for row in table.rows)
         kind = ' class="matrix"' if table.matrix else ""
         return (
             f'<div class="scroll"><table{kind}><thead><tr>{head}</tr></thead>\n'
             f"<tbody>{rows}</tbody></table></div>"
         )
+
+    def cells(self, row: Sequence[Words], width: int) -> str:
+        """The last cell of a short row takes the rest of it."""
+        *others, last = map(self.words, row)
+        span = f' colspan="{width - len(others)}"' * (len(row) < width)
+        return "".join(f"<td>{cell}</td>" for cell in others) + f"<td{span}>{last}</td>"
 
     def picture(self, picture: doc.Picture) -> str:
         caption = self.words(picture.caption)

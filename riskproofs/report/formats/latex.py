@@ -71,12 +71,17 @@ def _word(word: doc.Inline) -> str:
     return prose.replace(text("[0, 1]"), "$[0, 1]$")  # upright, even in a proposition
 
 
+def _row(row: Sequence[Words], width: int) -> str:
+    """The last cell of a short row takes the rest of it."""
+    first, *marks = map(words, row)
+    if len(row) < width:
+        marks[-1] = rf"\multicolumn{{{width - len(row) + 1}}}{{c}}{{{marks[-1]}}}"
+    return " & ".join([rf"\raggedright {first}", *marks]) + r" \\"
+
+
 def table(content: doc.Table, caption: Words) -> str:
     """The first column is text, and the others are marks."""
-    head, *rows = (
-        " & ".join([rf"\raggedright {words(row[0])}", *map(words, row[1:])]) + r" \\"
-        for row in (content.head, *content.rows)
-    )
+    head, *rows = (_row(row, len(content.head)) for row in (content.head, *content.rows))
     columns = f"{{@{{}}p{{0.3\\linewidth}}{'c' * (len(content.head) - 1)}@{{}}}}"
     title = rf"\caption{{{words(caption)}}}\label{{tab:verdicts}}"
     top, tight = [r"\toprule", head, r"\midrule"], r"\small\setlength{\tabcolsep}{3pt}"

@@ -70,6 +70,7 @@ class _MarkdownWriter:
                 return "\n".join(f"- **{text(label)}:** {self.words(x)}" for label, x in items)
             case doc.Table(head, rows):
                 lines = [[self.words(cell) for cell in row] for row in (head, *rows)]
+                lines = [line + [""] * (len(head) - len(line)) for line in lines]
                 lines.insert(1, ["---"] * len(head))
                 return "\n".join(f"| {' | '.join(line)} |" for line in lines)
             case doc.Gallery(pictures):

@@ -54,7 +54,7 @@ def page(
         phrases.verdict_table(checked),
         *_surprises(checked),
     ]
-    if (witness := checked.dominant.witness) and witness.bandit:
+    if (witness := checked.dominant.witness) and witness.bandit and functional.is_on_chances:
         blocks += [Section("A bandit on which a mixture wins")]
         blocks += [doc.Gallery([pictures["mixture"]])] if "mixture" in pictures else []
         blocks += [*bandit(witness), _bandit_commands(functional, witness)]
@@ -75,6 +75,8 @@ def page(
 
 def heading(functional: Functional) -> Iterator[Block]:
     yield doc.Equation(phrases.formula_of(functional).latex)
+    if functional.has_own_domain:
+        yield Text(("On the domain ", phrases.domain_of(functional), "."))
     if scope := phrases.scope_of(functional):
         yield Text(("For ", *scope, "."))
 
@@ -83,20 +85,27 @@ def banner(checked: Checked) -> Text:
     kind, witness = kind_of(checked), checked.dominant.witness
     varies = any(x.range.value is None for x in checked.functional.parameters.values())
     given = phrases.assigned(witness.parameters, " for ") if witness and varies else ()
+    functional, fault = checked.functional, checked.undefined
+    means = f" with means in {functional.domain}" * functional.has_own_domain
     words: Words
-    if kind == "single":
+    if fault:
+        title = f"U{fault.summary[1:]}."
+        words = [f" It is not a real function on {functional.domain}: {fault.witness.cause}."]
+        words = [*words, f" {fault.remedy}" * bool(fault.remedy)]
+    elif not functional.is_on_chances:
+        title = f"Dominance is {checked.dominant.verdict}."
+        words = [f" On {functional.domain}, p is no probability, so nothing is said of bandits."]
+    elif kind == "single":
         always = " at every parameter value" * varies
         title = "A single arm is optimal."
-        words = [f" ρ is dominant{always}, so no mixture beats the best arm of a Bernoulli bandit."]
+        words = [f" ρ is dominant{always}, so no mixture beats the best arm of a Bernoulli bandit"]
+        words = [*words, f"{means}."]
         if checked.continuous.verdict != "proved":
             words = [*words, " The regret theorem for ρ-TS also needs continuity, which is "]
             words = [*words, f"{checked.continuous.verdict} here."]
     elif kind == "mixture":
         title = "A mixture can win."
         words = [" ρ is not dominant", *given, ", so on some bandit a mixture beats every arm."]
-    elif witness:
-        title = "Not a real function on [0, 1]."
-        words = [" It is ", witness.without_parameters(), *given, "."]
     else:
         title, words = "Dominance is unknown.", [f" There is {checked.dominant.reason}."]
     return Text((doc.Badge(kind, title), *words), kind)
@@ -158,6 +167,7 @@ def _naming(functional: Functional, values: Mapping[str, fmpq]) -> list[str]:
     built_in = functional.id in builtin_ids() and load(functional.id).tree is functional.tree
     named = [functional.id] if built_in else [f"--expr={functional.formula}"]
     used = {name: x for name, x in values.items() if built_in or name in functional.tree.free}
+    named += ["--domain", str(functional.domain)] * functional.has_own_domain
     return named + [word for name, x in used.items() for word in ("--param", f"{name}={x}")]
 
 
@@ -165,7 +175,8 @@ def _bandit_commands(functional: Functional, witness: Witness) -> doc.Commands:
     x, _, z = witness.points
     given = [*_naming(functional, witness.parameters), "--arms", f"{x},{z}"]
     policies = ("--policy", "rho-ts", "--policy", "mixture-ts")
-    return doc.Commands([command("mixture", *given), command("simulate", *given, *policies)])
+    simulated = [command("simulate", *given, *policies)] * (not functional.has_own_domain)
+    return doc.Commands([command("mixture", *given), *simulated])
 
 
 def _regions(findings: Findings, pictures: Mapping[str, doc.Picture]) -> Iterator[Block]:
@@ -176,14 +187,14 @@ def _regions(findings: Findings, pictures: Mapping[str, doc.Picture]) -> Iterato
             rows[name] = [["everywhere"], ["–"], ["–"]]
         elif (condition := findings.condition(name)) is not None:
             rows[name] = [[maths(condition)], [maths(negation(condition))], ["–"]]
-        elif mapped:
+        elif mapped and name in mapped.properties:
             rows[name] = phrases.region_cells(
                 mapped[name], "on the slice" if findings.held else "everywhere"
             )
     yield Text(["Within the ranges above. A property fails at every value listed against it."])
     yield phrases.region_table(rows)
     if mapped and (held := findings.held):
-        names = listed(phrases.NAMES[name] for name in mapped.properties)
+        names = listed(phrases.name_of(name) for name in mapped.properties)
         values = phrases.assigned({name: mapped.functional.values[name] for name in held})
         yield Text(("For ", *names, ", the table shows only the slice at ", *values, "."), "aside")
     if mapped and any(x.verdict == "unknown" for xs in mapped.properties.values() for x in xs):
@@ -197,7 +208,7 @@ def _regions(findings: Findings, pictures: Mapping[str, doc.Picture]) -> Iterato
 def _numbers(findings: Findings, pictures: Mapping[str, doc.Picture]) -> Iterator[Block]:
     rho = findings.rho
     if rho is None:
-        yield Text(["These need a formula that is proved to be a real function on all of [0, 1]."])
+        yield Text(["These need a formula that is proved to be a real function of a probability."])
         return
     given = phrases.assigned(findings.usual, "This section takes ")
     opening = (*given, ". ") if given else ()
@@ -205,10 +216,11 @@ def _numbers(findings: Findings, pictures: Mapping[str, doc.Picture]) -> Iterato
         exponent, constant = (maths(num(x)) for x in pair)
         found = said(
             r"""ρ is Hölder with exponent $q = @q$ and constant $L = @c$:
-            $\left|\rho(x) - \rho(y)\right| \le L \left|x - y\right|^q$ on $[0, 1]$.
+            $\left|\rho(x) - \rho(y)\right| \le L \left|x - y\right|^q$ for @p.
             The pair is certified, and need not be the best.""",
             q=exponent,
             c=constant,
+            p=phrases.domain_of(rho.functional),
         )
     elif rho.checked.continuous.verdict == "refuted":
         found = ("ρ is not continuous, so it has no Hölder pair.",)

@@ -21,7 +21,8 @@ _SIDES = {
         "Not dominant, at some parameter value at least. There a mixture policy is needed.",
     ),
     "undecided": ("Unknown", "Neither a proof nor a witness was found within the budget."),
-    "undefined": ("Undefined", "Not a real function on all of [0, 1]."),
+    "undefined": ("Undefined", "Not a real function on all of its domain."),
+    "beyond": ("No bandit", "Its domain reaches outside [0, 1], so p is no probability."),
 }
 _MEANINGS = {
     "proved": "proved for every parameter value",
@@ -38,6 +39,7 @@ class IndexRow(NamedTuple):
     formula: doc.Math
     kind: str
     marks: Mapping[str, str]
+    fault: str | None = None  # such as "undefined at 1", which stands for all the marks
 
 
 def legend() -> Words:
@@ -48,6 +50,8 @@ def legend() -> Words:
 
 
 def _marks(line: IndexRow) -> list[Words]:
+    if line.fault:
+        return [[line.fault]]
     return [[doc.Badge(mark, doc.SYMBOLS[mark])] for mark in line.marks.values()]
 
 
@@ -83,7 +87,8 @@ def page(
         r"""A risk functional scores the arm $\mathrm{Ber}(p)$ by $\rho(p)$, and larger is better.
         It is dominant exactly when it is quasiconvex, and that decides how to play: either one arm
         is optimal on every Bernoulli bandit, or on some bandit a mixture beats them all. Each
-        verdict below has a certificate that can be replayed."""
+        verdict below has a certificate that can be replayed. Where a name is followed by an
+        interval, all of this speaks of the arms with means in it."""
     )
     blocks: list[Block] = [Text(lead, "lead"), doc.Groups(groups)]
     if unread:
