@@ -51,7 +51,7 @@ def legend() -> Words:
 
 def _marks(line: IndexRow) -> list[Words]:
     if line.fault:
-        return [[line.fault]]
+        return [[doc.Badge("refuted", line.fault)]]
     return [[doc.Badge(mark, doc.SYMBOLS[mark])] for mark in line.marks.values()]
 
 
