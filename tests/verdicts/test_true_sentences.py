@@ -5,6 +5,7 @@ from flint import fmpq
 
 from riskproofs import check, functional, regions, verify
 from riskproofs.catalog.variable import P
+from riskproofs.errors import InputError
 from riskproofs.formula.ranges import Range
 from riskproofs.formula.syntax.parser import parse_range
 from riskproofs.formula.tree import ONE, ZERO, node, num, sym
@@ -59,7 +60,7 @@ def test_a_binder_cannot_capture_the_chance():
 
 
 def test_p_is_no_variable_of_a_certificate_in_x():
-    with pytest.raises(Rejected, match="not declared"):
+    with pytest.raises(InputError, match="not declared"):
         _ = Heading("other", "x + p", Axis("x", parse_range("[0, 1]")), {}).subject
 
 
