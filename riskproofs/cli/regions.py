@@ -6,12 +6,16 @@ from pathlib import Path
 import click
 from flint import fmpq
 
-from riskproofs.catalog import Functional
 from riskproofs.catalog.properties import PROPERTIES, SHAPES
-from riskproofs.cli import proofs
-from riskproofs.cli.common import functional_options, json_option, print_json, progress
+from riskproofs.cli import common, proofs
+from riskproofs.cli.common import print_json, progress
 from riskproofs.cli.proofs import LABEL_WIDTH, VERDICT_WIDTH, heading, marked, save
-from riskproofs.verdicts.parameter_regions import MAX_DEPTH, MAX_DIGITS, Region, regions, window
+from riskproofs.cli.prove import all_of, where_option
+from riskproofs.errors import InputError
+from riskproofs.verdicts.claims.conjecture import Conjecture
+from riskproofs.verdicts.claims.constants import is_claim
+from riskproofs.verdicts.maps.region import Region, window
+from riskproofs.verdicts.parameter_regions import MAX_DEPTH, MAX_DIGITS, Regions, regions
 
 MAX_LISTED = 12  # more boxes than this are drawn
 MAP_COLUMNS, MAP_ROWS, MAP_MARGIN = 48, 16, 16
@@ -19,7 +23,17 @@ _PIXELS = {"proved": "#", "refuted": ".", "unknown": "?"}
 
 
 @click.command("regions")
-@functional_options
+@common.name_argument("[FUNCTIONAL | CLAIM]")
+@click.option("--expr", metavar="FORMULA", help="A formula in p, such as 'p**a', or a claim.")
+@common.param_option
+@common.domain_option
+@click.option(
+    "--over",
+    metavar="NAME",
+    multiple=True,
+    help="The constant of a claim, whose values are mapped. May be given twice.",
+)
+@where_option
 @click.option(
     "--property",
     "properties",
@@ -41,11 +55,16 @@ _PIXELS = {"proved": "#", "refuted": ".", "unknown": "?"}
     show_default=True,
     help="How often to halve each range, in a map of two parameters.",
 )
-@json_option
+@common.json_option
 @proofs.certificates_option
 @proofs.effort_option
 def command(
-    functional: Functional,
+    name: str | None,
+    expr: str | None,
+    params: dict[str, str],
+    domain: str | None,
+    over: tuple[str, ...],
+    conditions: tuple[str, ...],
     properties: tuple[str, ...],
     digits: int,
     depth: int,
@@ -55,33 +74,56 @@ def command(
 ) -> None:
     """Split the range of one or two parameters into proved, refuted and unknown regions.
 
-    In a refuted region the property fails at every value.
+    \b
+      riskproofs regions wang --property concave
+      riskproofs regions 'sin(x) >= c*x' --param 'x=(0, pi/2]' --over c
+
+    In a refuted region the property fails at every value. A claim is proved for all its other
+    variables, and refuted where each value of the constant has a counterexample. One that starts
+    with a minus sign goes after --expr.
     """
-    wanted = dict.fromkeys(properties or PROPERTIES)
-    with progress("mapping", len(wanted)) as advance:
+    thing: object
+    if is_claim(name or expr):
+        if name and expr:
+            raise InputError("give the claim once: as the argument, or after --expr")
+        thing, count = name or expr, 1
+    else:
+        thing, params, count = common.load(name, expr, params), {}, len({*properties} or PROPERTIES)
+    with progress("mapping", count) as advance:
         found = regions(
-            functional,
-            wanted,
+            thing,
+            dict.fromkeys(properties or PROPERTIES),
+            over=[name for names in over for name in names.split(",")],
+            where=all_of(conditions),
             digits=digits,
             depth=depth,
+            domain=domain,
             effort=effort,
             progress=advance,
-            parameters={},
+            parameters=params,
         )
-    if certificates:
-        save(found.certificate, certificates / f"{functional.id}.regions.json")
+    if certificates and found.established:
+        save(found.certificate, certificates / f"{found.certificate['id']}.regions.json")
     if as_json:
         print_json(found.to_json())
-        return
-    click.echo(heading(functional))
-    is_map = len(found.names) > 1
-    for property, boxes in found.properties.items():
-        lines = [f"{marked(box.verdict, box.verdict.ljust(VERDICT_WIDTH))}{box}" for box in boxes]
-        if len(boxes) > MAX_LISTED and is_map:
-            lines = _drawn(boxes, *found.names)
-        for i, line in enumerate(lines):
-            click.echo(f"  {'' if i else property:<{LABEL_WIDTH}}{line}")
-    if is_map and any(box.verdict == "unknown" for x in found.properties.values() for box in x):
+    else:
+        _show(found)
+
+
+def _show(found: Regions) -> None:
+    about, is_map = found.about, len(found.names) > 1
+    of_claim = isinstance(about, Conjecture)
+    click.echo(click.style(str(about), bold=True) if of_claim else heading(found.functional))
+    for property, parts in found.exact.items():
+        lines = [f"{marked(x.verdict, x.verdict.ljust(VERDICT_WIDTH))}{x}" for x in parts]
+        if len(parts) > MAX_LISTED and is_map:
+            lines = _drawn(found[property], *found.names)
+        label = "" if of_claim else property.ljust(LABEL_WIDTH)
+        for line in lines:
+            click.echo(f"  {label}{line}")
+            label = " " * len(label)
+    unknown = any(x.verdict == "unknown" for parts in found.exact.values() for x in parts)
+    if is_map and unknown and not of_claim:
         click.echo("For an exact boundary, state it under [expect] in an entry, and check that.")
 
 

@@ -115,7 +115,8 @@ class Search(Premises):
 
     def spend(self, work: int) -> None:
         self.spent += work
-        if self.spent > self.ceiling:
+        if self.spent > self.ceiling:  # the work is not done, so it costs only what was left
+            self.spent = max(self.spent - work, self.ceiling + 1)
             raise Exhausted
 
     def factored(self, term: Expr, scope: Scope) -> Product:

@@ -22,6 +22,7 @@ from riskproofs.report.findings import Findings
 from riskproofs.report.formats import html
 from riskproofs.report.pages import experiment_page, functional_page
 from riskproofs.verdicts import Checked, Regions, Result, Verified
+from riskproofs.verdicts.claims.conjecture import Conjecture
 
 MOST_ROWS = 30
 
@@ -70,8 +71,11 @@ def _result(result: Result) -> Iterator[Block]:
 
 @shown.register
 def _regions(mapped: Regions) -> Iterator[Block]:
-    yield from functional_page.heading(mapped.functional)
-    yield phrases.region_table({x: phrases.region_cells(y) for x, y in mapped.properties.items()})
+    if isinstance(mapped.about, Conjecture):
+        yield Text([str(mapped.about)])
+    else:
+        yield from functional_page.heading(mapped.about)
+    yield phrases.region_table({x: phrases.region_cells(y) for x, y in mapped.exact.items()})
     yield Gallery([*map(drawing.embedded, plots.region_plots(mapped))])
 
 

@@ -24,6 +24,8 @@ from riskproofs.verdicts.wording import maths
 
 Menu = Sequence[Link]
 
+MAP_KEYS = ("parameters", "regions", "exact")
+
 
 class ReportPart(NamedTuple):
     files: dict[str, bytes]
@@ -88,7 +90,7 @@ def _record(findings: Findings, page: Page, line: IndexRow) -> dict[str, Any]:
         "latex": line.formula.latex,
         "optimal": line.kind,
         "holder": holder,
-        "mapped": mapped and {key: mapped.to_json()[key] for key in ("parameters", "regions")},
+        "mapped": mapped and {key: mapped.to_json()[key] for key in MAP_KEYS},
         "page": f"{page.path}.html",
         "certificates": [
             f"certificates/{slug(functional.id)}{x}.json" for x in findings.certificates

@@ -11,16 +11,17 @@ from riskproofs.catalog.variable import P
 from riskproofs.formula.print.latex import to_latex
 from riskproofs.formula.print.printer import declaring
 from riskproofs.formula.ranges import Range
-from riskproofs.formula.tree import TRUE
+from riskproofs.formula.tree import TRUE, sym
 from riskproofs.kernel.claims import MEANINGS
 from riskproofs.kernel.statements import IN, Established
 from riskproofs.report.document import Badge, Math, Proposition, Table, Words, said
 from riskproofs.verdicts import Checked, Region, Regions, Result, Witness
 from riskproofs.verdicts.explanation import Paragraph, explain
+from riskproofs.verdicts.maps.region import Reach
 from riskproofs.verdicts.results import LEMMAS
 from riskproofs.verdicts.wording import constant, evidence_of, in_range, listed, maths, statement_of
 
-NAMES = {name: name.replace("non", "non-") for name in PROPERTIES}
+NAMES = {name: name.replace("non", "non-") for name in PROPERTIES} | {"true": "the claim"}
 MAIN = ("dominant", "continuous")  # the hypotheses of the regret theorem
 MOST_BOXES = 6  # of a region that is spelled out
 # In a compact proposition, only the verdicts themselves are proved in full past this many steps.
@@ -87,8 +88,23 @@ def verdict_table(checked: Checked) -> Table:
     return Table([["Property"], ["Verdict"], ["Evidence"]], rows)
 
 
-def _box(box: Region) -> Words:
-    return listed(in_range(name, span) for name, span in box.ranges.items()) or ("always",)
+def _box(region: Region) -> Words:
+    extents, rest = region.outline()
+    parts = [*map(_extent, extents), *map(maths, rest)]
+    return listed(parts) or ("always",)
+
+
+def _extent(extent: Reach) -> Math:
+    name, lower, upper = extent
+    if extent.is_rational:
+        lo, hi = (end and end.value.number for end in (lower, upper))
+        return in_range(name, Range(lo, hi, not lower or lower.is_open, not upper or upper.is_open))
+    chain = [to_latex(sym(name))]
+    if lower:
+        chain[:0] = [to_latex(lower.value), "<" if lower.is_open else r"\le"]
+    if upper:
+        chain += ["<" if upper.is_open else r"\le", to_latex(upper.value)]
+    return Math(extent.text([name]), " ".join(chain))
 
 
 def region_cells(boxes: Sequence[Region], whole: str = "everywhere") -> list[Words]:

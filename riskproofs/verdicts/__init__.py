@@ -2,7 +2,8 @@
 
 from riskproofs.verdicts.checking import Checked, check
 from riskproofs.verdicts.facts import Knot, Piece, Verified, sign, verified
-from riskproofs.verdicts.parameter_regions import Region, Regions, regions
+from riskproofs.verdicts.maps.region import Region
+from riskproofs.verdicts.parameter_regions import Regions, regions
 from riskproofs.verdicts.replaying import Replay, verify
 from riskproofs.verdicts.results import Result, Verdict, Witness
 from riskproofs.verdicts.session import MAX_EFFORT, negation

@@ -70,6 +70,7 @@ PRINTED_BY = {
     "cli/proofs": ["check", "regions", "holder"],
     "cli/numbers": ["kinf", "tail", "bound", "mixture"],
     "verdicts/parameter_regions": ["regions"],
+    "verdicts/claims/constants": ["regions"],
     "verdicts/claims/": ["prove"],
     "cli/common": [name for name in NAMING if name != "prove"],
     "laws/meaning": ["evaluate", "mixture", "simulate"],

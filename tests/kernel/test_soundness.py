@@ -110,9 +110,9 @@ def truth(text, holds=True, **ranges):
     return Truth(holds, parse_condition_in_p(text), over(**ranges))
 
 
-def falsified(text, link, letter, **ranges):
+def falsified(text, letter, **ranges):
     claim = Falsified(parse_condition_in_p(text, ["a"]), "p", parse_range("(0, 1)"), over(**ranges))
-    return claim, "counterexample_on_line", parse_condition_in_p(link or text, ["a"]), letter
+    return claim, "counterexample_on_line", 0, letter
 
 
 def terms(*texts):
@@ -367,13 +367,13 @@ FALSE = [
     (truth("log(p) < 0", p="(-2, -1)"), "truth_value"),
     (truth("p < 1", False, p="(0, 1)"), "truth_value"),
     (truth("p/p == 1", p="[0, 0]"), "elimination", "p", ZERO),
-    falsified("p < 1", "", "+"),
-    falsified("p < 1", "", "-"),
-    falsified("p != 2", "", "-"),
-    falsified("p < 1", "p < 1/2", "+"),
-    falsified("(p < 1/2) | (p < 1)", "p < 1/2", "+"),
-    falsified("p < a", "", "+", a="[0, 1]"),
-    falsified("p > 0", "", "+", p="(-2, -1)"),
+    falsified("p < 1", "+"),
+    falsified("p < 1", "-"),
+    falsified("p != 2", "-"),
+    falsified("(p < 1) & (p > 0)", "+"),
+    falsified("(p < 1/2) | (p < 1)", "+"),
+    falsified("p < a", "+", a="[0, 1]"),
+    falsified("p > 0", "+", p="(-2, -1)"),
     # Reading a formula
     (Branch(typed("(2*p - 1)/(2*p - 1)"), over(p="(0, 1)")), "evaluation"),
     (Branch(typed("0*log(p - 1/2)"), over(p="(0, 1)")), "evaluation"),

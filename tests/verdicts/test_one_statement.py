@@ -10,7 +10,7 @@ import riskproofs
 from riskproofs import check, functional, regions, verified, verify
 from riskproofs.formula.evaluate.balls import ball
 from riskproofs.prover.questions.decisions import Decider
-from riskproofs.prover.questions.regions import Mapper
+from riskproofs.prover.questions.regions.mapping import Mapper
 
 JUMPING = {"constant-cost-of-capital": {"d": "1/2"}, "neo-additive": {}}
 LIMITING = {"lookback": {"q": "1/2"}, "wang": {"sigma": "1/2"}}
@@ -124,7 +124,7 @@ def test_a_region_of_another_property_is_unknown(monkeypatch):
     honest = Mapper.tiles
 
     def swapped(self, box):
-        self.property = "continuous"
+        self.survey.property = "continuous"
         return honest(self, box)
 
     monkeypatch.setattr(Mapper, "tiles", swapped)

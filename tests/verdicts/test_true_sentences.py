@@ -13,7 +13,7 @@ from riskproofs.kernel.errors import Rejected
 from riskproofs.kernel.replay import Step
 from riskproofs.kernel.scopes import Axis
 from riskproofs.kernel.statements import Heading, Proof, Statement, on_bernoulli
-from riskproofs.prover.questions.regions import Mapper, Tile
+from riskproofs.prover.questions.regions.mapping import Mapper, Tile
 from riskproofs.verdicts import results, wording
 
 

@@ -204,14 +204,14 @@ def point_value(claim: Somewhere, proof: Premises, x: Expr) -> None:
 
 
 @rule("comparing its sides")
-def counterexample_on_line(claim: Falsified, proof: Premises, link: Expr, letter: str) -> None:
-    """Premises: `link` is the condition, or a comparison that it joins to others with "and". Inside
-    the span its sides equal terms, whose difference has somewhere the sign `letter`, which makes
-    it false.
+def counterexample_on_line(claim: Falsified, proof: Premises, number: int, letter: str) -> None:
+    """Premises: the condition is a comparison, or joins some with "and". Inside the span, the sides
+    of the one with this `number` equal terms, whose difference has somewhere the sign `letter`,
+    which makes it false.
     Conclusion: the condition is not true there.
     """
-    joined = claim.formula.args if claim.formula.op == "and" else (claim.formula,)
-    ensure(link in joined and link.op in COMPARISONS, "the condition does not need that comparison")
+    link = (claim.formula.args if claim.formula.op == "and" else (claim.formula,))[number]
+    ensure(link.op in COMPARISONS, "that is not a comparison")
     ensure(not STRICT[letter] & COMPARISONS[link.op], "that sign makes it true")
     line = Line.across(claim.name, claim.span)
     first, second = (proof.term_of(side, line.over(claim.scope)) for side in link.args)

@@ -11,13 +11,15 @@ from typing import Any, NamedTuple
 
 import mpmath
 import numpy as np
-from flint import fmpq
+from flint import arb, fmpq
 from matplotlib.axes import Axes
 from matplotlib.patches import Rectangle
 
 from riskproofs.analysis.arrays import in_domain, kinf_array, rho_array
 from riskproofs.analysis.tail import tail
 from riskproofs.errors import UndecidedError
+from riskproofs.formula.evaluate.balls import compiled
+from riskproofs.formula.precision import working_precision
 from riskproofs.formula.ranges import Range
 from riskproofs.formula.tree import Expr, lift
 from riskproofs.laws.curves import level
@@ -26,7 +28,7 @@ from riskproofs.report.figures.drawing import Plot
 from riskproofs.report.findings import MAP_AXES, Findings
 from riskproofs.report.phrases import assigned, domain_of, name_of
 from riskproofs.verdicts import Regions, Verified, Witness
-from riskproofs.verdicts.parameter_regions import window
+from riskproofs.verdicts.maps.region import Region, window
 
 # Closer together near the ends, where slopes can be infinite.
 GRID = (1 - np.cos(np.linspace(0, np.pi, 201))) / 2
@@ -34,6 +36,7 @@ COUNTS = (10, 20, 40, 70, 100, 150, 200)  # of α + β; each is a multiple of 10
 BESIDE = 1e-4  # how close to a jump its curve is drawn
 NOISE = 1e-9  # a smaller divergence, or relative spread of ρ, counts as none
 HIGHEST_KINF, WANTED_RATE = 3, 0.05  # the top of the plot of K; the K that suits a plot of tails
+CURVE_POINTS, CURVE_BITS = 48, 64  # along each side of a box that a curve cuts
 _FILLS = {"proved": "#7cc7a8", "refuted": "#f3b9a8", "unknown": "#d5d8dd"}
 
 
@@ -240,9 +243,24 @@ def _ends(span: Range, view: tuple[fmpq, fmpq]) -> list[float]:
     return [float(min(max(end, least), most)) for end in ends]
 
 
+def _fill_where(ax: Axes, region: Region, *ends: tuple[float, float]) -> None:
+    """The part of a box that meets the region's conditions."""
+    xs, ys = (np.linspace(lo, hi, 1 if lo == hi else CURVE_POINTS) for lo, hi in ends)
+    gaps = [compiled(x.args[1] - x.args[0]) for x in region.conditions]
+    with working_precision(CURVE_BITS):
+        points = [[dict(zip(region.ranges, map(arb, (x, y)), strict=True)) for x in xs] for y in ys]
+        room = np.array([[min(float(gap(x)) for gap in gaps) for x in row] for row in points])
+    fill = _FILLS[region.verdict]
+    if len(xs) > 1 and len(ys) > 1:
+        ax.contourf(xs, ys, np.ma.masked_invalid(room), levels=[0, np.inf], colors=[fill])
+    else:
+        across, up = (x[room >= 0] for x in np.meshgrid(xs, ys))
+        ax.plot(across, up, color=fill, lw=4, zorder=3, clip_on=False)
+
+
 def region_plot(mapped: Regions, property: str) -> Plot:
     """A map over two parameters. A box with no area is a line or a dot."""
-    boxes = mapped[property]
+    boxes = mapped.exact[property]
     views = {name: window(box.ranges[name] for box in boxes) for name in mapped.names}
 
     def draw(ax: Axes) -> None:
@@ -252,6 +270,10 @@ def region_plot(mapped: Regions, property: str) -> Plot:
             fill = _FILLS[box.verdict]
             label = f"{name_of(property)}: {box.verdict}" if box.verdict in unnamed else None
             unnamed.discard(box.verdict)
+            if box.conditions:
+                _fill_where(ax, box, (x0, x1), (y0, y1))
+                ax.add_patch(Rectangle((x0, y0), 0, 0, color=fill, lw=0, label=label))
+                continue
             thin = x0 == x1 or y0 == y1
             patch = Rectangle((x0, y0), x1 - x0, y1 - y0, color=fill, label=label, clip_on=False)
             ax.add_patch(patch).set(**{"lw": 4, "zorder": 3} if thin else {"lw": 0.3, "zorder": 1})
@@ -272,7 +294,7 @@ def region_plots(mapped: Regions | None) -> list[Plot]:
         return []
     return [
         region_plot(mapped, name)
-        for name, boxes in mapped.properties.items()
+        for name, boxes in mapped.exact.items()
         if any(a.verdict != b.verdict for a, b in pairwise(boxes))
         and any(box.verdict == "proved" for box in boxes)
     ]

@@ -187,17 +187,17 @@ def _regions(findings: Findings, pictures: Mapping[str, doc.Picture]) -> Iterato
             rows[name] = [["everywhere"], ["–"], ["–"]]
         elif (condition := findings.condition(name)) is not None:
             rows[name] = [[maths(condition)], [maths(negation(condition))], ["–"]]
-        elif mapped and name in mapped.properties:
+        elif mapped and name in mapped.exact:
             rows[name] = phrases.region_cells(
-                mapped[name], "on the slice" if findings.held else "everywhere"
+                mapped.exact[name], "on the slice" if findings.held else "everywhere"
             )
     yield Text(["Within the ranges above. A property fails at every value listed against it."])
     yield phrases.region_table(rows)
     if mapped and (held := findings.held):
-        names = listed(phrases.name_of(name) for name in mapped.properties)
+        names = listed(phrases.name_of(name) for name in mapped.exact)
         values = phrases.assigned({name: mapped.functional.values[name] for name in held})
         yield Text(("For ", *names, ", the table shows only the slice at ", *values, "."), "aside")
-    if mapped and any(x.verdict == "unknown" for xs in mapped.properties.values() for x in xs):
+    if mapped and any(x.verdict == "unknown" for xs in mapped.exact.values() for x in xs):
         yield Text(
             said("`riskproofs regions` searches longer, and may leave less unknown."), "aside"
         )
