@@ -14,7 +14,7 @@ from riskproofs.kernel.rules.numerical import MAX_BITS, MIN_BITS, OUTSIDE, PLAIN
 from riskproofs.kernel.series import TaylorForm, taylor_form, vanishes
 from riskproofs.kernel.signs import ANY, NULL, STRICT, Signs, of_interval, of_product
 
-MAX_ORDER, CUT_WORK = 64, 20
+MAX_ORDER, CUT_WORK, PRODUCTS_PER_WORK = 64, 20, 12
 EXPAND, BY_FORM = "t", "f"  # a plan's further moves; a zero's number may follow the first
 Expansion = tuple[TaylorForm, int | None]  # with the number of the zero that it leaves out
 
@@ -83,13 +83,14 @@ def taylor_forms(
         for move in plan:
             ensure(waiting, "the subdivision has too many boxes")
             box, expansion = waiting.pop()
-            proof.spend(work * order if move.startswith(EXPAND) else CUT_WORK + work)
+            proof.spend(CUT_WORK + work)
             if move == OUTSIDE:
                 ensure(tests.outside(box), "a box is not outside the scope")
             elif move in (PLAIN, BY_FORM):
                 found = quotient.signs(box, expansion if move == BY_FORM else None)
                 ensure(found == STRICT[letter], "an enclosure is too wide")
             elif move.startswith(EXPAND) and "<" not in move:
+                proof.spend(work * order * order // PRODUCTS_PER_WORK)
                 waiting.append((box, _expansion(quotient, box, move.removeprefix(EXPAND))))
             else:
                 name, _, cut = move.partition("<")

@@ -25,6 +25,7 @@ from riskproofs.prover.search import Search
 
 PLACE_BITS, DIP_BITS = 256, 160
 MAX_DEGREE = 24  # beyond this a radical is harder to work with than a bracketed root
+ZERO_WORK = 150_000
 CALL_WORK, BRACKET_WORK, BRACKET_WORK_PER_PART = 10, 50, 3
 BISECTIONS, NARROWINGS, GOLDEN_STEPS, GOLDEN_SHARE, MAX_DIPS = 110, 100, 70, 0.382, 3
 # How close a zero must be to a rational, to a rational multiple of π, and to a closed form.
@@ -122,7 +123,9 @@ def rational_zero(search: Search, term: Expr, x: arb, tolerance: fmpq, scope: Sc
 def _is_zero(search: Search, constant: Expr, scope: Scope) -> bool:
     if constant.op == "num":
         return not constant.number
-    return search.can(Sign(constant, NULL, scope.axis.scope()))
+    with search.allowing(ZERO_WORK):  # a bracketed root will serve if this is hard
+        return search.can(Sign(constant, NULL, scope.axis.scope()))
+    return False
 
 
 def lowest(search: Search, term: Expr, line: Line, *extra: arb) -> list[tuple[arb, arb]]:

@@ -49,8 +49,8 @@ class Stretch(NamedTuple):
         return all(not e.place or e.inwards * ball(place - e.place) > 0 for e in self.ends)
 
     def holds(self, place: Expr) -> bool:
-        closed = [end.place for end in self.ends if end.place and not end.open]
-        return self.surrounds(place) or any(ball(place - end).contains(0) for end in closed)
+        gaps = [(end, end.inwards * ball(place - end.place)) for end in self.ends if end.place]
+        return all(gap > 0 or (not end.open and gap.contains(0)) for end, gap in gaps)
 
     def approach(self, end: Extremity) -> list[fmpq]:
         """Simple points inside the stretch, ever closer to an end."""
@@ -81,15 +81,20 @@ def stretch_of(scope: Scope, name: str) -> Stretch:
     hi = Extremity(True, None if span.hi is None else num(span.hi), span.hi_open)
     for fact, signs in scope.facts:
         line = as_linear(fact, name) if fact.free == {name} else None
-        if line is None or signs & NONZERO in (0, NONZERO):
+        if line is None:
             continue
         place = simplified(line.zero, scope)
-        upper = bool((signs if ball(line.slope) > 0 else opposite(signs)) & NEGATIVE)
-        old, new = hi if upper else lo, Extremity(upper, place, not signs & NULL)
-        gain = sign_of(ball(old.place - place)) if old.place else old.side
-        if gain == old.side or (not gain & NONZERO and new.open):
-            lo, hi = (lo, new) if upper else (new, hi)
+        allowed = signs if ball(line.slope) > 0 else opposite(signs)  # of x - place
+        lo, hi = (_tighter(end, place, allowed) for end in (lo, hi))
     return Stretch(name, lo, hi)
+
+
+def _tighter(end: Extremity, place: Expr, allowed: Signs) -> Extremity:
+    gain = sign_of(ball(end.place - place)) if end.place else end.side
+    is_open = not allowed & NULL
+    if allowed & end.side or not (gain == end.side or (is_open and not gain & NONZERO)):
+        return end
+    return Extremity(end.upper, place, is_open)
 
 
 def distance(name: str, end: Extremity) -> Expr:

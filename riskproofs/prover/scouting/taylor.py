@@ -13,6 +13,7 @@ from riskproofs.kernel.claims import Sign
 from riskproofs.kernel.enclosures import Box, Boxes, box_of, code, cost
 from riskproofs.kernel.rules.numerical import OUTSIDE, PLAIN, halves
 from riskproofs.kernel.rules.taylor import BY_FORM, EXPAND, Deflated, Expansion, taylor_forms
+from riskproofs.kernel.scopes import Scope
 from riskproofs.kernel.series import is_analytic
 from riskproofs.kernel.signs import NEGATIVE, POSITIVE, Signs, of_interval, opposite
 from riskproofs.prover.sampling.samples import LETTERS
@@ -36,6 +37,13 @@ def is_tame(term: Expr, stretch: Stretch, end: Extremity) -> bool:
     return any(of_interval(x) in (POSITIVE, NEGATIVE) for x in found)
 
 
+def simple_places(scope: Scope) -> list[Expr]:
+    """0 and 1, if they are in the range of a scope's one variable or close to it."""
+    ((lo, hi, *_),) = box_of(scope).values()
+    margin = min((hi - lo) / NEARBY, arb(1))
+    return [x for x in (ZERO, ONE) if not (ball(x) < lo - margin or ball(x) > hi + margin)]
+
+
 @dataclass
 class _Expanded:
     """An expansion, and whether any box has needed it."""
@@ -56,9 +64,7 @@ class TaylorPlanner:
         self.tests, self.cost = Boxes(claim.term, claim.scope.facts), cost(claim.term)
         self.orders: dict[Expr, int] = {}
         self.letter: Signs = 0  # the sign of the quotient, once it has been seen
-        lo, hi, *_ = box_of(claim.scope)[self.name]
-        margin = min((hi - lo) / NEARBY, arb(1))
-        simple = [x for x in (ZERO, ONE) if not (ball(x) < lo - margin or ball(x) > hi + margin)]
+        simple = simple_places(claim.scope)
         for place in dict.fromkeys([*simple, *[end.place for end in stretch.ends if end.place]]):
             self._is_new_zero(place)
 

@@ -1,12 +1,14 @@
 """Tactics for limits: by parts where that is determinate, else by algebra and l'Hôpital's rule."""
 
 from dataclasses import replace
+from functools import reduce
 
 from flint import fmpq
 
 from riskproofs.formula.calculus import derivative
 from riskproofs.formula.functions import exp, log
 from riskproofs.formula.tree import HALF, ONE, ZERO, Expr, add, mul, node, replaced, subterms
+from riskproofs.kernel.algebra import normal_form
 from riskproofs.kernel.claims import Limit, Regular
 from riskproofs.kernel.regularity import at, bracket_of
 from riskproofs.kernel.rules.identities import IDENTITIES, A
@@ -24,7 +26,13 @@ from riskproofs.kernel.rules.limits import (
 from riskproofs.kernel.rules.lines import restriction
 from riskproofs.kernel.scopes import Extended
 from riskproofs.kernel.signs import NEGATIVE, NONZERO, NULL, POSITIVE
-from riskproofs.prover.algebra.forms import base_and_exponent, factored, is_whole_power, simplified
+from riskproofs.prover.algebra.forms import (
+    base_and_exponent,
+    factored,
+    is_whole_power,
+    monomials,
+    simplified,
+)
 from riskproofs.prover.sampling.points import along
 from riskproofs.prover.search import Idea, Memory, Search, Stuck, by
 from riskproofs.prover.tactics.leading import Expansion
@@ -70,6 +78,9 @@ def limit(search: Search, claim: Limit) -> None:
 def _resolve(search: Search, claim: Limit) -> None:
     """A short proof by l'Hôpital's rule reads best, but leading terms reach further."""
     _without_poles(search, claim)
+    if claim.term.op == "add" and not search.nesting(_one_logarithm):
+        with search.nested(_one_logarithm), search.allowing(FIRST_TRY):
+            _one_logarithm(search, claim)
     if claim.term.op not in ("add", "mul") or search.nesting(_indeterminate):
         _indeterminate(search, claim)
         return
@@ -99,6 +110,27 @@ def _without_poles(search: Search, claim: Limit) -> None:
             term = replaced(claim.term, part, at(shifted, A.name, part.args[0]))
             _attempt(search, claim, by(equal_functions, term))
             return
+
+
+def _one_logarithm(search: Search, claim: Limit) -> None:
+    """Logarithms that tend to ∞ and to -∞ become the logarithm of a quotient."""
+    if sum(part.op == "log" for part in subterms(claim.term)) < 2:
+        return
+    points = claim.line.over(claim.scope)
+    sizes, others = {}, []
+    for part in monomials(normal_form(claim.term, points.positive), points.axis.name):
+        bare = part.expr / part.coefficient
+        if bare.op == "log" and isinstance(_known(search, claim, bare), float):
+            sizes[bare.args[0]] = part.coefficient
+        else:
+            others.append(part.expr)
+    if len(sizes) > 1:
+        unit = reduce(fmpq.gcd, sizes.values())
+        quotient = mul(*[argument ** (size / unit) for argument, size in sizes.items()])
+        whole = node("add", add(*others), unit * log(quotient))
+        if not search.failure_of(replace(claim, term=whole), by(limit_laws)):
+            search.attempt(claim, by(identity, whole))
+            search.attempt(claim, by(equal_functions, whole))
 
 
 def _from_zero(search: Search, claim: Limit) -> None:

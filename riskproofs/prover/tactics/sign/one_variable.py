@@ -14,7 +14,7 @@ from flint import arb, fmpq
 from riskproofs.formula.calculus import derivative
 from riskproofs.formula.evaluate import intervals
 from riskproofs.formula.evaluate.balls import ball, compiled
-from riskproofs.formula.functions import Phi
+from riskproofs.formula.functions import Phi, exp, log
 from riskproofs.formula.precision import working_precision
 from riskproofs.formula.ranges import Range
 from riskproofs.formula.tree import ONE, PI, Expr, replaced, subterms, sym
@@ -36,7 +36,8 @@ from riskproofs.prover.algebra.solving import as_linear
 from riskproofs.prover.sampling.samples import LETTERS, sign_of
 from riskproofs.prover.scouting.stretches import Extremity, Stretch, beyond, distance, stretch_of
 from riskproofs.prover.scouting.subdivision import Trouble
-from riskproofs.prover.scouting.taylor import TaylorPlanner, is_tame
+from riskproofs.prover.scouting.taylor import TaylorPlanner, is_tame, simple_places
+from riskproofs.prover.scouting.zeros import NEGLIGIBLE
 from riskproofs.prover.search import Idea, Memory, Resistance, Search, Stuck, by
 from riskproofs.prover.tactics.cases import unwrapped
 from riskproofs.prover.tactics.sign import slopes
@@ -62,16 +63,17 @@ def is_preferred(search: Search) -> bool:
 
 
 def check_closed_ends(claim: Sign) -> None:
-    """Give up on a strict sign that fails at an irrational end, where no sample can lie."""
-    if len(claim.scope.box) != 1 or claim.signs & NULL or not _is_interval(claim.scope):
+    """Give up on a sign that fails at an irrational end, where no sample can lie."""
+    if len(claim.scope.box) != 1 or not _is_interval(claim.scope):
         return
     ((name, _),) = claim.scope.box
-    for end in stretch_of(claim.scope, name).ends:
-        if end.place and end.place.op != "num" and not end.open:
-            with working_precision(PROBE_BITS):
-                value = ball(claim.term, point := {name: ball(end.place)})
-            if value.is_finite() and value.contains(0):
-                raise Stuck(final=True, point=point)
+    stretch = stretch_of(claim.scope, name)
+    for place in [end.place for end in stretch.ends if end.place and end.place.op != "num"]:
+        with working_precision(PROBE_BITS):
+            value = ball(claim.term, point := {name: ball(place)})
+            is_accurate = value.is_finite() and value.rad() < NEGLIGIBLE
+        if is_accurate and not (sign_of(value) or NULL) & claim.signs and stretch.holds(place):
+            raise Stuck(final=True, point=point)
 
 
 def _is_interval(scope: Scope) -> bool:
@@ -86,6 +88,8 @@ def as_written(search: Search, claim: Sign) -> None:
         return
     by_period(search, claim)
     stretch = stretch_of(claim.scope, *claim.term.free)
+    if not all(is_analytic(claim.term, intervals.enclose(x)) for x in simple_places(claim.scope)):
+        return  # factoring will clear the pole
     with search.allowing(QUICK_WORK):
         if not _wild_ends(search, claim.term, stretch):
             _by_taylor_forms(search, claim, stretch)
@@ -215,7 +219,11 @@ class _Near:
             if signs & NONZERO & ~self.claim.signs and not self.claim.scope.facts:
                 raise Stuck(final=True, point={self.name: arb(x)})
         is_mirrored = not (self.end.place or self.end.upper)
-        further = [self._by_mirroring] if is_mirrored else [self._by_new_variable, self._by_slope]
+        further = (
+            [self._by_mirroring]
+            if is_mirrored
+            else [self._by_root, self._by_exponential, self._by_slope]
+        )
         for method in (self._by_leading_term, *further):
             for cut in method():
                 if self._piece(cut) in self.search.proofs:
@@ -271,7 +279,7 @@ class _Near:
             self.search.failure_of(self._piece(cut), idea)
             yield cut
 
-    def _by_new_variable(self) -> Iterator[fmpq]:
+    def _by_root(self) -> Iterator[fmpq]:
         """In a root of the distance to the end, the term's factors may be analytic."""
         term, scope, end = self.claim.term, self.claim.scope, self.end
         roots = [t.args[1] for t in subterms(term) if t.op == "pow" and t.args[0].free]
@@ -289,6 +297,22 @@ class _Near:
                     idea = by(change_of_variable, s.name, meaning, span, x, old)
                     self.search.failure_of(self._piece(cut), idea)
                     yield cut
+
+    def _by_exponential(self) -> Iterator[fmpq]:
+        """Exponentials of multiples of x become powers, which logarithms and roots let out."""
+        term, s, x = self.claim.term, sym(forms.fresh(self.claim.scope)), sym(self.name)
+        opaque = [t for t in subterms(term) if t.op != "exp" and not forms.is_rational_operation(t)]
+        phases = [t.args[0] for t in subterms(*opaque) if t.op == "exp" and t.free]
+        rates = [frequency(phase, self.name) for phase in phases]
+        numbers = [abs(rate.number) for rate in rates if rate and rate.op == "num"]
+        if self.end.place is None and rates and len(numbers) == len(rates):
+            rate, cut = reduce(fmpq.gcd, numbers), self.points[0]
+            meaning = exp(-rate * x)
+            span = to_range(enclose(meaning, self._piece(cut).scope))
+            idea = by(change_of_variable, s.name, meaning, span, x, -log(s) / rate)
+            with self.search.allowing(QUICK_WORK):
+                self.search.failure_of(self._piece(cut), idea)
+            yield cut
 
     def _is_tame(self, term: Expr, name: str, span: Range) -> bool:
         scope = self.claim.scope.axis.scope({name: span})

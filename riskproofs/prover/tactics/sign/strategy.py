@@ -91,12 +91,12 @@ def _sign(search: Search, claim: Sign) -> None:
     """Try what is plain; give up if a sample says no; then take the term apart, or factor it."""
     term, signs = claim.term, claim.signs
     _plainly(search, claim)
+    if claim.scope.facts and one_variable.is_preferred(search):
+        one_variable.check_closed_ends(claim)
     tidy(search, claim)
     samples = search.samples(claim.scope)
     if (point := samples.against(term, signs)) is not None:
         raise Stuck(final=True, point=point)
-    if claim.scope.facts and one_variable.is_preferred(search):
-        one_variable.check_closed_ends(claim)
     seen = samples.signs(term)
     if signs == NONZERO and seen:
         if seen == NONZERO:
