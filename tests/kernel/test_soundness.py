@@ -222,6 +222,7 @@ FALSE = [
     (Sign(term("cos(p)"), POSITIVE, FAR_OUT), *period("2*pi", "[0, 7]")),
     (truth("cos(p) > p - 9", p=LINE), *period("2*pi", "[0, 7]")),
     # Several variables
+    (given(sign("p", NEGATIVE), "p**2", POSITIVE), "needless_fact", term("p**2")),
     (sign("a**2 - a", NONNEGATIVE, a="[0, 1]"), *between("0", "1", "[0, 1]")),
     (sign("a - a**2", POSITIVE, a="[0, 1]"), *between("0", "1", "[0, 1]")),
     (sign("a - 1/2", NONZERO, a="[0, 1]"), *between("0", "1", "[0, 1]")),

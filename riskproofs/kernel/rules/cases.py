@@ -95,6 +95,14 @@ def weakening(claim: Conditional, proof: Premises) -> None:
     proof.require(replace(claim, where=TRUE))
 
 
+@rule("with no need of the assumption on {0}")
+def needless_fact(claim: Sign, proof: Premises, fact: Expr) -> None:
+    """Premises: t has the signs on the scope without what it assumes of `fact`.
+    Conclusion: t has the signs.
+    """
+    proof.signed(claim.term, claim.signs, claim.scope.forgetting(fact))
+
+
 @rule("putting {0} = {1}")
 def elimination(claim: Sign | Conditional, proof: Premises, name: str, value: Expr) -> None:
     """Premises: the variable `name` equals `value`, a regular term in the others; the claim holds

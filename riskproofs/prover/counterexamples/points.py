@@ -30,6 +30,8 @@ from riskproofs.formula.tree import (
 from riskproofs.kernel.enclosures import cost
 from riskproofs.kernel.errors import REFUSALS
 from riskproofs.kernel.reading import COMPARISONS
+from riskproofs.kernel.regularity import conditions
+from riskproofs.kernel.signs import POSITIVE
 from riskproofs.kernel.statements import Subject, Values
 from riskproofs.prover.algebra.forms import simplified
 from riskproofs.prover.algebra.rationals import near, rational
@@ -169,11 +171,11 @@ class Terrain:
         span = self.ranges[name]
         limits = [node("le", num(span.lo), value)] if span.lo is not None else []
         limits += [node("le", value, num(span.hi))] if span.hi is not None else []
-        is_real = node("lt", value - 1, value)
+        limits += [node("lt" if s == POSITIVE else "ne", ZERO, t) for t, s in conditions(value)]
         subject = replace(
             self.subject,
             formula=substitute(self.subject.formula, {name: value}),
-            where=node("and", substitute(where, {name: value}), is_real, *limits),
+            where=node("and", substitute(where, {name: value}), *limits),
             ranges={x: span for x, span in self.ranges.items() if x != name},
         )
         return Terrain(self.search, subject)

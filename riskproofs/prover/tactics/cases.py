@@ -9,7 +9,7 @@ from flint import fmpq
 from riskproofs.formula.functions import exp, log
 from riskproofs.formula.tree import HALF, ONE, ZERO, Expr, add, mul, node, num, sym
 from riskproofs.kernel.algebra import normal_form
-from riskproofs.kernel.claims import Conditional, Sign, Which
+from riskproofs.kernel.claims import Conditional, Sign, Truth, Which
 from riskproofs.kernel.rules.cases import Assertion, case_analysis, contradiction, elimination
 from riskproofs.kernel.rules.inequalities import exponentiation, increasing_function
 from riskproofs.kernel.scopes import Scope, relevant
@@ -132,7 +132,7 @@ def straightened(search: Search, term: Expr, scope: Scope) -> Expr:
     if any((line := as_linear(term, name)) and not line.slope.free for name in term.free):
         return term
     for name in forms.variables(term, scope):
-        for zero in zeros(essence(search, term, scope), name, scope):
+        for zero in zeros(term, name, scope) or zeros(essence(search, term, scope), name, scope):
             offset = sym(name) - zero
             is_real = all(x.is_finite() for x in samples.values(offset))
             if is_real and samples.signs(offset * term) & NONZERO in (POSITIVE, NEGATIVE):
@@ -228,7 +228,10 @@ def tidyings(search: Search, scope: Scope) -> Iterator[Idea]:
     for fact, signs in scope.facts:
         if signs == NULL and fact.free:
             yield from _contradictions(search, scope)
-            for name in sorted(fact.free, key=lambda name: (name != scope.axis.name, name)):
+            names = sorted(fact.free, key=lambda name: (name != scope.axis.name, name))
+            if search.nesting(Truth):  # a claim's variables are all alike, so take the easiest
+                names.sort(key=lambda name: as_linear(fact, name) is None)
+            for name in names:
                 yield from (by(elimination, name, value) for value in zeros(fact, name, scope))
     if scope.facts and not search.samples(scope).points:
         yield from _contradictions(search, scope)

@@ -175,7 +175,7 @@ def landmarks(search: Search, claim: Sign, name: str) -> list[Expr]:
 def _from_anchor(search: Search, claim: Sign, name: str, anchor: Expr) -> Idea | None:
     """The rule's arguments, if the samples agree at the anchor and along whole rows."""
     scope, offset = claim.scope, sym(name) - anchor
-    sides, rest = _sides(search, offset, scope), search.samples(scope.without(name))
+    sides, rest = _sides(search, name, offset, scope), search.samples(scope.without(name))
     at_anchor = claim if sides & NULL else replace(claim, signs=claim.signs | NULL)
     span = _holds_at(search, at_anchor, name, anchor) and _span(search, scope, name, anchor)
     slope = derivative(claim.term, name)
@@ -214,16 +214,18 @@ def _span(search: Search, scope: Scope, name: str, *places: Expr) -> Range | Non
     rest, own = search.samples(scope.without(name)), scope.ranges[name]
     closure = Range(own.lo, own.hi, own.lo is None, own.hi is None)
     one_end = closure._replace(hi_open=own.hi_open), closure._replace(lo_open=own.lo_open)
-    for span in (own, *one_end, closure, _HALF_LINE, _LINE):
+    ranges = [span for x, span in scope.box if x != name and any(x in y.free for y in places)]
+    for span in (own, *one_end, closure, *ranges, _HALF_LINE, _LINE):
         inside = (rest.agree(t, signs) for place in places for t, signs in bounds(place, span))
         if span.covers(own) and all(inside):
             return span
     return None
 
 
-def _sides(search: Search, offset: Expr, scope: Scope) -> Signs:
+def _sides(search: Search, name: str, offset: Expr, scope: Scope) -> Signs:
     """The signs of x - anchor. It is taken to reach zero unless a strict bound says otherwise."""
-    seen = search.samples(scope).signs(offset) & NONZERO
+    seen = search.samples(scope).signs(offset) | search.samples(scope, name).signs(offset)
+    seen &= NONZERO
     limits = [*scope.facts, *[f for x in offset.free for f in bounds(sym(x), scope.ranges[x])]]
     strict = [t for t, signs in limits if not signs & NULL and offset.free <= t.free]
     apart = any(base in bases(t, scope) for t in strict for base in bases(offset, scope))

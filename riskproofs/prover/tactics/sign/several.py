@@ -13,7 +13,7 @@ from flint import arb, fmpq
 
 from riskproofs.formula.calculus import NoDerivativeError, derivative
 from riskproofs.formula.evaluate.balls import compiled
-from riskproofs.formula.tree import Expr, subterms, sym
+from riskproofs.formula.tree import Expr, sym
 from riskproofs.kernel.claims import Sign, Truth
 from riskproofs.kernel.enclosures import cost
 from riskproofs.kernel.errors import REFUSALS
@@ -26,7 +26,7 @@ from riskproofs.prover.algebra.forms import variables
 from riskproofs.prover.sampling.samples import sign_of
 from riskproofs.prover.search import Idea, Search, Stuck, by
 from riskproofs.prover.tactics.cases import end_split, straightened
-from riskproofs.prover.tactics.sign import anchors, sides, slopes, substitutions
+from riskproofs.prover.tactics.sign import anchors, constraints, sides, slopes, substitutions
 from riskproofs.prover.tactics.sign.calculus import by_calculus, by_subdivision
 from riskproofs.prover.tactics.sign.detours import as_product
 from riskproofs.prover.tactics.sign.facts import between_bounds
@@ -52,6 +52,7 @@ def is_reduced(search: Search, claim: Sign) -> bool:
 def by_reductions(search: Search, claim: Sign) -> None:
     """Try each reduction in turn, and then calculus."""
     _look_at_simple_points(search, claim)
+    constraints.with_fewer_facts(search, claim)
     if not search.level:
         by_calculus(search, claim)
         return
@@ -94,7 +95,7 @@ def _lossless(search: Search, claim: Sign) -> Iterator[Reduction]:
     """Those that leave a claim as true as it was, and simpler."""
     term, scope = claim.term, claim.scope
     needs_facts = not search.samples(Scope(scope.axis, scope.box)).agree(term, claim.signs)
-    is_polynomial = not any(map(anchors.is_transcendental, subterms(term)))
+    is_polynomial = constraints.is_rational(term)
     if is_polynomial and claim.signs & NULL and not needs_facts:
         yield partial(search.attempt, claim, by(difference_substitution, ROUNDS))
     for changes in islice(substitutions.symmetries(search, claim), BREADTH[search.level]):
@@ -143,7 +144,7 @@ def _with_inner_term(search: Search, claim: Sign, change: substitutions.Substitu
 def _cuts(search: Search, claim: Sign) -> Iterator[Idea]:
     """Cases on each side of a curve on which a derivative changes sign, or the term is tight."""
     term, scope, samples = claim.term, claim.scope, search.samples(claim.scope)
-    offsets = []
+    tight, offsets = [], []
     for name in variables(term, scope):
         with suppress(NoDerivativeError, *REFUSALS):
             slope = term
@@ -153,8 +154,8 @@ def _cuts(search: Search, claim: Sign) -> Iterator[Idea]:
                     offsets += [
                         sym(name) - x for x in anchors.crossings(search, slope, name, scope)
                     ]
-            offsets += [sym(name) - x for x in anchors.tight_curves(search, claim, name)]
-    for offset in dict.fromkeys(offsets):
+            tight += [sym(name) - x for x in anchors.tight_curves(search, claim, name)]
+    for offset in dict.fromkeys(tight + offsets):
         is_real = all(x.is_finite() for x in samples.values(offset))
         if is_real and samples.signs(offset) & NONZERO == NONZERO:
             yield by(case_analysis, offset, EACH)

@@ -16,7 +16,7 @@ from riskproofs.prover.algebra import forms
 from riskproofs.prover.algebra.solving import as_linear
 from riskproofs.prover.search import INVENTIVE_WORK, Memory, Search, Stuck, by, deepened
 from riskproofs.prover.tactics.cases import ZEROS, changing_bases, tidy, unwrapped
-from riskproofs.prover.tactics.sign import identities, one_variable, several
+from riskproofs.prover.tactics.sign import constraints, identities, one_variable, several
 from riskproofs.prover.tactics.sign.calculus import BOLD, by_calculus, by_subdivision
 from riskproofs.prover.tactics.sign.detours import as_sum, summand_signs
 from riskproofs.prover.tactics.sign.facts import from_facts, from_roots
@@ -93,6 +93,8 @@ def _sign(search: Search, claim: Sign) -> None:
     _plainly(search, claim)
     if claim.scope.facts and one_variable.is_preferred(search):
         one_variable.check_closed_ends(claim)
+    if claim.scope.facts and several.applies(search, claim):
+        constraints.on_equations(search, claim)
     tidy(search, claim)
     samples = search.samples(claim.scope)
     if (point := samples.against(term, signs)) is not None:
