@@ -115,12 +115,17 @@ def read_entry(path: Path, inside: tuple[str, ...] = ()) -> Functional:
         raise InputError(f"{path}: a blend cannot contain itself")
     if len(inside) > MAX_BLEND_NESTING:
         raise InputError(f"{path}: blends nest too deeply; the limit is {MAX_BLEND_NESTING}")
-    if builtin_paths().get(path.stem) == path:  # known to be sound, and read at every start
-        table = tomllib.loads(path.read_text(encoding="utf-8"), parse_float=Decimal)
-    else:
-        table = read_toml(path, parse_float=Decimal)
+    if builtin_paths().get(path.stem) == path:
+        return _builtin(path)
+    table = read_toml(path, parse_float=Decimal)
     with located(path):
         return _entry(table, path, (*inside, real))
+
+
+@cache
+def _builtin(path: Path) -> Functional:
+    """It is known to be sound, and reading it takes as long as many a call that names it."""
+    return _entry(tomllib.loads(path.read_text(encoding="utf-8"), parse_float=Decimal), path, ())
 
 
 def _check_keys(table: Mapping[str, Any], keys: _Keys) -> None:

@@ -1,7 +1,5 @@
 """Arms: the laws of rewards."""
 
-from __future__ import annotations
-
 import hashlib
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
@@ -17,6 +15,9 @@ from numpy.typing import ArrayLike
 from riskproofs.errors import InputError
 from riskproofs.formula.evaluate.floats import Floats
 from riskproofs.formula.syntax.parser import parse_number
+
+TOTAL_WITHIN = fmpq(1, 10**9)  # probabilities such as the float 1/3 miss 1 by a rounding error
+LARGEST_WHOLE, MOST_SHOWN = 2**53, 6  # that floats hold exactly; atoms in a label
 
 
 class Arm(ABC):
@@ -111,7 +112,7 @@ class Finite(Arm):
         if min(chances) < 0:
             raise InputError(f"an arm has the negative probability {min(chances)}")
         total = sum(chances, fmpq(0))
-        if abs(total - 1) > fmpq(1, 10**9):  # floats such as 1/3 miss by a rounding error
+        if abs(total - 1) > TOTAL_WITHIN:
             raise InputError(f"an arm's probabilities add up to {float(total):.12g}, not 1")
         self._stated = points
         self.law: dict[fmpq, fmpq] = {}
@@ -132,7 +133,8 @@ class Finite(Arm):
 
     def __str__(self) -> str:
         pairs = [f"{to_float(x):.12g}: {float(chance):.6g}" for x, chance in self.law.items()]
-        return "{" + ", ".join(pairs if len(pairs) < 7 else [*pairs[:3], "...", pairs[-1]]) + "}"
+        shown = pairs if len(pairs) <= MOST_SHOWN else [*pairs[:3], "...", pairs[-1]]
+        return "{" + ", ".join(shown) + "}"
 
 
 class Column(Arm):
@@ -174,7 +176,7 @@ def _masses(chances: list[fmpq]) -> Floats:
     scale = fmpq(1)
     for chance in chances:
         scale *= (chance * scale).q
-        if scale > 2**53:
+        if scale > LARGEST_WHOLE:
             return np.array([to_float(chance) for chance in chances])
     return np.array([to_float(chance * scale) for chance in chances])
 

@@ -1,7 +1,5 @@
 """A formula in p over floats, accurate far into both tails."""
 
-from __future__ import annotations
-
 from functools import lru_cache
 
 import numpy as np

@@ -96,10 +96,8 @@ def one_arm(table: Any, column: str | None = None, **reading: Any) -> Arm:
         else IN_PYTHON
     )
     columns = () if column is None else [str(column)]
-    arm, *others = arms = table_arms(
-        table, rivals=False, how=how, columns=columns, **reading
-    ).values()
-    if others:
+    arms = [*table_arms(table, rivals=False, how=how, columns=columns, **reading).values()]
+    if len(arms) > 1:
         name = table if isinstance(table, os.PathLike) else "the table"
         raise InputError(f"{name} has the columns {', '.join(map(str, arms))}; name one of them")
-    return arm
+    return arms[0]

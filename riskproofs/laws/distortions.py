@@ -1,7 +1,5 @@
 """The distortion riskmetric of an arm or of a mixture of arms."""
 
-from __future__ import annotations
-
 from functools import cached_property, lru_cache, partial
 
 import numpy as np
@@ -13,16 +11,10 @@ from riskproofs.formula.evaluate.floats import Floats, nearest_float, vectorised
 from riskproofs.formula.tree import Expr
 from riskproofs.laws.curves import BLOCK, rho_values
 from riskproofs.laws.ends import End, ends_of
+from riskproofs.laws.integration import quadrature
 from riskproofs.laws.integration.growth import Convergence
 from riskproofs.laws.integration.laws import Law
-from riskproofs.laws.integration.quadrature import (
-    Estimate,
-    Scaled,
-    crossings,
-    integrate,
-    rule_for,
-    trim,
-)
+from riskproofs.laws.integration.quadrature import Estimate, Scaled
 from riskproofs.laws.integration.tails import FLOOR, FarTail
 from riskproofs.laws.meaning import jumps_of
 from riskproofs.laws.moments import EPSILON, sum_rounding
@@ -72,7 +64,8 @@ class Distortion:
         far = integrand.beyond(-1) + integrand.beyond(1)  # first, since they may diverge
         edges = integrand.edges()
         if law.spread:
-            total = integrate(rule_for(integrand), edges, rest=abs(self.top) * law.spread)
+            rule = quadrature.rule_for(integrand)
+            total = quadrature.integrate(rule, edges, rest=abs(self.top) * law.spread)
         else:
             parts = np.diff(edges) * integrand((edges[:-1] + edges[1:]) / 2)
             size = float(abs(parts).sum())
@@ -141,9 +134,8 @@ class Distorted:
         if (held := u > FLOOR).any():
             weights[held] = self.distortion.ends[side].weight(u[held])
         if (faded := (u > 0) & ~held).any():
-            sign, size, _ = self.distortion.ends[side](
-                self.law.log_tail(x[faded], side), UNDERFLOWS
-            )
+            log_u = self.law.log_tail(x[faded], side)
+            sign, size, _ = self.distortion.ends[side](log_u, UNDERFLOWS)
             weights[faded] = sign * np.exp(size)
         return weights
 
@@ -179,8 +171,8 @@ class Distorted:
         if not self.law.spread:
             return edges
         for level in self.distortion.inner_knots:
-            knots = np.r_[knots, crossings(partial(self._is_above, level), edges)]
-        return trim(self, np.union1d(edges, knots), self.law.centre, knots)
+            knots = np.r_[knots, quadrature.crossings(partial(self._is_above, level), edges)]
+        return quadrature.trim(self, np.union1d(edges, knots), self.law.centre, knots)
 
     def _is_above(self, level: float, x: Floats) -> np.ndarray:
         return self.law.sf(x) > level

@@ -1,10 +1,8 @@
 """A scipy.stats law as an arm, whichever of its two interfaces it has."""
 
-from __future__ import annotations
-
 import copyreg
 from functools import cached_property, partial
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,7 +10,6 @@ from numpy.typing import ArrayLike
 from riskproofs.errors import InputError
 from riskproofs.formula.evaluate.floats import Floats
 from riskproofs.laws.arms import Arm
-from riskproofs.laws.densities import LOG_DENSITIES
 
 MAX_ATOMS = 1_000_000  # a discrete scipy.stats law with more counts as having infinite support
 LEAST_MASS = 1e-300
@@ -33,7 +30,7 @@ class Distribution(Arm):
     """
 
     def __init__(self, law: Any) -> None:
-        self.law = law
+        self.law, self._family = law, getattr(law, "dist", law)
         self.classic = hasattr(law, "rvs")
         try:
             lo, hi = law.support()
@@ -93,17 +90,20 @@ class Distribution(Arm):
 
     def log_density(self, x: Floats) -> Floats:
         """The logarithm of the density, or of the mass if the law is discrete."""
-        if self.family_name in LOG_DENSITIES:
-            standard = LOG_DENSITIES[self.family_name](
-                (x - self._loc) / self._scale, **self._shapes
-            )
+        from riskproofs.laws.densities import LOG_DENSITIES  # scipy.stats is slow to import
+
+        if formula := LOG_DENSITIES.get(self.family_name):
+            standard = formula((x - self._loc) / self._scale, **self._shapes)
             lo, hi = self.bounds
             return np.where((lo <= x) & (x <= hi), standard - np.log(self._scale), -np.inf)
         if not self.discrete:
             return self._directly("logpdf", x)
         if not self.classic:
             return self.law.logpmf(x)
-        return self._family.logpmf(self._unshifted(x), **self._shapes)
+        k, (lo, hi) = self._unshifted(x), self._support
+        if self.family_name and hi == np.inf and ((x >= lo) & (k % 1 == 0)).all():  # as `_directly`
+            return self._family._logpmf(k, *(np.full(k.shape, s) for s in self._shapes.values()))
+        return self._family.logpmf(k, **self._shapes)
 
     def _directly(self, method: str, x: ArrayLike) -> Floats:
         """Inside the support, without scipy's checks, which cost far more than its formulas."""
@@ -117,19 +117,14 @@ class Distribution(Arm):
     @cached_property
     def _is_plain(self) -> bool:
         """Whether it is a continuous family of scipy's with the usual public methods."""
-        return (
-            bool(self.family_name) and not self.discrete and "cdf" not in vars(type(self._family))
-        )
+        usual = "cdf" not in vars(type(self._family))
+        return bool(self.family_name) and usual and not self.discrete
 
     def _unshifted(self, x: Floats) -> Floats:
         """x − loc, which scipy gives no mass unless it is whole to the last bit."""
         k = x - self._loc
         rounding = 2 * np.spacing(np.maximum(abs(x), abs(self._loc)))
         return np.where(abs(k - k.round()) <= rounding, k.round(), k)
-
-    @property
-    def _family(self) -> Any:
-        return getattr(self.law, "dist", self.law)
 
     @cached_property
     def family_name(self) -> str | None:
@@ -149,15 +144,15 @@ class Distribution(Arm):
         given |= getattr(self.law, "kwds", {})
         return {name: given[name] for name in names if name in given}
 
-    @property
+    @cached_property
     def _shapes(self) -> dict[str, Any]:
         return {key: x for key, x in self.parameters.items() if key not in ("loc", "scale")}
 
-    @property
+    @cached_property
     def _scale(self) -> float:
         return float(self.parameters.get("scale", 1))
 
-    @property
+    @cached_property
     def _loc(self) -> float:
         return float(self.parameters.get("loc", 0))
 
@@ -169,13 +164,13 @@ class Distribution(Arm):
         return any(kind.__name__ == "DiscreteDistribution" for kind in type(self.law).__mro__)
 
     @cached_property
-    def components(self) -> list[tuple[float, Distribution]]:
+    def components(self) -> list[tuple[float, Self]]:
         """The weighted parts of a `scipy.stats.Mixture`. Other laws have none."""
         if not hasattr(self.law, "components"):
             return []
         weights = self.law.weights / self.law.weights.sum()
         parts = zip(weights.tolist(), self.law.components, strict=True)
-        return [(weight, Distribution(part)) for weight, part in parts if weight > 0]
+        return [(weight, type(self)(part)) for weight, part in parts if weight > 0]
 
     @cached_property
     def bins(self) -> Floats:

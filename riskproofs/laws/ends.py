@@ -1,7 +1,5 @@
 """The weight that a distortion gives to a tail, however small its probability is."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import cached_property, partial
 

@@ -1,7 +1,5 @@
 """A definition's `Form` under NumPy, on an arm or on mixtures of fixed arms."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -12,8 +10,7 @@ from riskproofs.formula.evaluate.floats import Floats, as_typed
 from riskproofs.formula.tree import Expr, subterms
 from riskproofs.laws.form import Moment, form_of
 from riskproofs.laws.integration.laws import Integrated, Law
-from riskproofs.laws.integration.marks import marks_of
-from riskproofs.laws.integration.means import integrated_moment
+from riskproofs.laws.integration.means import integrated_moment, marks_of
 from riskproofs.laws.integration.quadrature import Estimate
 from riskproofs.laws.moments import (
     EPSILON,
@@ -31,6 +28,7 @@ PROBES = 9  # points at which a formula's floats are compared with balls
 TRUSTED = 1e-12  # the relative error beyond which floats give way
 MAX_REPAIRS = 10_000  # points of one array at which an overflow is mended
 PAIRWISE = 256  # NumPy adds in pairs, so a longer sum rounds like one of this many terms
+SLOPE_STEP = 1e-6  # in the weights
 Variables = Mapping[str, Any]
 
 
@@ -57,9 +55,8 @@ class ArrayFormula:
             if (seen := np.isfinite(slips)).any():
                 slips, sizes = slips[seen], sizes[seen]
                 self.in_floats = bool((slips <= TRUSTED * (sizes + np.median(sizes))).all())
-                self.slip = self.in_floats * slips.max(
-                    where=slips > self.rounding * sizes, initial=0
-                )
+                unexplained = slips > self.rounding * sizes
+                self.slip = self.in_floats * slips.max(where=unexplained, initial=0)
 
     def _typed(self, variables: Variables) -> Floats:
         shape = np.broadcast_shapes(*map(np.shape, variables.values()))
@@ -138,9 +135,8 @@ class Definition:
         for k, each in enumerate(self.form.moments):
             if not each.nested:
                 anchors = self.on_arms.get(each.anchor, [Estimate(0.0)] * len(laws))
-                self.on_arms[k] = [
-                    _on_arm(law, each, {}, x) for law, x in zip(laws, anchors, strict=True)
-                ]
+                pairs = zip(laws, anchors, strict=True)
+                self.on_arms[k] = [_on_arm(law, each, {}, anchor) for law, anchor in pairs]
         nested = len(self.form.moments) - len(self.on_arms)
         self.cost = len(laws) * (1 + len(self.form.moments))
         self.cost += nested and nested * sum(law.nodes[0].size for law in laws)
@@ -213,6 +209,6 @@ class Definition:
 
     def gradient(self, weights: Floats) -> Floats:
         """Along the simplex: one-sided differences of second order, towards each arm."""
-        step, towards = 1e-6, np.eye(weights.size) - weights
+        step, towards = SLOPE_STEP, np.eye(weights.size) - weights
         near, far = (self(weights + k * step * towards) for k in (1, 2))
         return (4 * near - far - 3 * self(weights[None])) / (2 * step)

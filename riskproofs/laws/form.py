@@ -8,13 +8,11 @@ so that floats seldom fail on it:
 - a definition that moves with a shift of the reward can be taken about any origin.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from math import factorial, prod
-from typing import Any
+from typing import Any, Self
 
 from flint import fmpq, fmpq_mpoly_ctx
 
@@ -75,7 +73,7 @@ class Form:
             slopes[sym(moment.name)] = ZERO if moment.kind == VARIANCE else slope
         return _slope(self.outer, slopes)
 
-    def about(self, origin: float) -> tuple[Form, Expr]:
+    def about(self, origin: float) -> tuple[Self, Expr]:
         """A form and a constant that add up to this form. If it can, it works with X − origin."""
         if self.slope is None or not origin:
             return self, ZERO
@@ -85,7 +83,7 @@ class Form:
             replace(m, body=substitute(m.body, moved), exponent=substitute(m.exponent, moved))
             for m in self.moments
         ]
-        return Form(self.outer, tuple(moments)), self.slope * exact
+        return replace(self, moments=tuple(moments)), self.slope * exact
 
 
 def _slope(term: Expr, known: dict[Expr, Expr | None]) -> Expr | None:
@@ -96,10 +94,8 @@ def _slope(term: Expr, known: dict[Expr, Expr | None]) -> Expr | None:
         return None
     if term.op == "add":
         return add(*slopes)
-    if (
-        term.op == "mul"
-        and len(constants := [x for x in term.args if not x.free]) == len(slopes) - 1
-    ):
+    constants = [x for x in term.args if not x.free]
+    if term.op == "mul" and len(constants) == len(slopes) - 1:
         return mul(*constants, add(*slopes))
     return ZERO if all(slope is ZERO for slope in slopes) else None
 
@@ -264,9 +260,8 @@ def _cancelled(term: Expr) -> Expr:
             expanded[part] = sum(args) if part.op == "add" else prod(args)
     if [*expanded[term].degrees()] == degrees:
         return term
-    return add(
-        *[
-            mul(coefficient, *[leaf ** int(n) for leaf, n in zip(leaves, powers, strict=True)])
-            for powers, coefficient in expanded[term].terms()
-        ]
-    )
+    summands = [
+        mul(coefficient, *[leaf ** int(n) for leaf, n in zip(leaves, powers, strict=True)])
+        for powers, coefficient in expanded[term].terms()
+    ]
+    return add(*summands)

@@ -1,7 +1,5 @@
 """A distortion on all mixtures of fixed arms, by one fixed rule."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from functools import cached_property
 

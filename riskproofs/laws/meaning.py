@@ -1,7 +1,5 @@
 """What a functional means on general arms: a weighted sum of terms, as data."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -56,9 +54,7 @@ def jumps_of(h: Verified) -> dict[Expr, Knot]:
     if h.proved("continuous"):
         return {}
     try:
-        return {
-            knot.place: knot for knot in h.knots[1:-1] if not knot.left is knot.value is knot.right
-        }
+        return {x.place: x for x in h.knots[1:-1] if not x.left is x.value is x.right}
     except UndecidedError:  # the formula itself still says what h is
         return {}
 

@@ -5,8 +5,6 @@ the policies. So they touch arrays only through `average`, `greatest` and `anywh
 numba is given loops. Under NumPy a law lies along the last axis, and a moment keeps that axis.
 """
 
-from __future__ import annotations
-
 from math import sqrt
 from typing import Any
 

@@ -1,9 +1,8 @@
 """The ways to write an arm down: as text, as a TOML table or as a Python object."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Mapping
+from difflib import get_close_matches
 from numbers import Real
 from pathlib import Path
 from typing import Any
@@ -13,7 +12,7 @@ from flint import fmpq
 
 from riskproofs.errors import InputError
 from riskproofs.formula.syntax.parser import parse_number
-from riskproofs.laws.arms import Arm, Bernoulli, Finite, exact, to_float
+from riskproofs.laws.arms import LARGEST_WHOLE, Arm, Bernoulli, Finite, exact, to_float
 from riskproofs.laws.data import READING, one_arm
 from riskproofs.laws.distribution import Distribution
 
@@ -21,9 +20,9 @@ DATA_FILE = re.compile(r".+?\.(?:csv|tsv|txt|xlsx|xlsm)", re.IGNORECASE)
 FORMS = "0.4, beta(1, 3), {0: 1/4, 2: 3/4} or FILE.csv:COLUMN"
 
 
-def parse_arms(specs: Any, folder: str | Path = ".") -> list[Arm]:
+def parse_arms(specs: Any) -> list[Arm]:
     """Arms from a comma-separated string, or from a list of what `parse_arm` takes."""
-    arms = [parse_arm(s, folder) for s in (split_arms(specs) if isinstance(specs, str) else specs)]
+    arms = [parse_arm(s) for s in (split_arms(specs) if isinstance(specs, str) else specs)]
     if not arms:
         raise InputError(f"no arms are given; write each as {FORMS}")
     return arms
@@ -75,12 +74,10 @@ def _from_text(text: str, folder: Path) -> Arm:
             raise InputError(f"the arm {text} gives a parameter twice")
         return _from_name(call[1], [value for _, equals, value in given if not equals], named)
     try:
-        p = parse_number(text)
+        parse_number(text)
     except InputError:
         raise InputError(f"{text!r} is not an arm; write one as {FORMS}") from None
-    if not 0 <= p <= 1:
-        raise InputError(f"a Bernoulli arm needs a probability in [0, 1], not {text}")
-    return Bernoulli(p)
+    return Bernoulli(text)
 
 
 def _from_table(table: dict[str, Any], folder: Path) -> Arm:
@@ -111,8 +108,6 @@ def _from_name(name: str, positional: list[Any], named: dict[str, Any]) -> Arm:
     kinds = scipy.stats.rv_continuous | scipy.stats.rv_discrete
     family = getattr(scipy.stats, name.lower(), None)
     if not isinstance(family, kinds):
-        from difflib import get_close_matches
-
         families = [key for key, law in vars(scipy.stats).items() if isinstance(law, kinds)]
         close = get_close_matches(name.lower(), families, 1)
         hint = f"did you mean {close[0]}?" if close else f"write an arm as {FORMS}"
@@ -120,7 +115,7 @@ def _from_name(name: str, positional: list[Any], named: dict[str, Any]) -> Arm:
 
     def plain(value: Any) -> int | float:
         number = exact(value)
-        return int(number.p) if number.q == 1 and abs(number) < 2**53 else to_float(number)
+        return int(number.p) if number.q == 1 and abs(number) < LARGEST_WHOLE else to_float(number)
 
     args, kwds = [*map(plain, positional)], {key: plain(value) for key, value in named.items()}
     try:

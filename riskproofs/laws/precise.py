@@ -4,8 +4,6 @@ A number stays an exact rational for as long as it can. So a constant has no var
 probability lands on the right side of a jump, and equal values are seen to be equal.
 """
 
-from __future__ import annotations
-
 import math
 import operator
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -31,6 +29,8 @@ Number = Any  # an fmpq or an arb
 MAX_EXACT_BITS = 2000  # a longer power is a ball
 SNAP = 1e-12  # a sum of rounded probabilities this close to a jump of h is on it
 
+_code = lru_cache(maxsize=2048)(Code)
+_as_balls = np.frompyfunc(arb, 1, 1)
 _EXACT: dict[str, Callable[..., Any]] = {
     "add": lambda *terms: reduce(operator.add, terms),
     "mul": lambda *factors: reduce(operator.mul, factors),
@@ -75,14 +75,9 @@ def _operation(term: Expr) -> Callable[..., Any]:
     return {"pow": power, "Piecewise": piecewise}.get(term.op, on_either)
 
 
-@lru_cache(maxsize=1024)
-def _code(tree: Expr) -> Code:
-    return Code(_operation, tree)
-
-
 def at(tree: Expr, variables: Mapping[str, Number]) -> Number:
     """A tree's value, at the working precision."""
-    return _code(tree)(variables)[0]
+    return _code(_operation, tree)(variables)[0]
 
 
 def as_written(x: float) -> Number:
@@ -134,22 +129,14 @@ def _array_operation(term: Expr) -> Callable[..., Any]:
     return np.frompyfunc(_operation(term), len(term.args), 1)
 
 
-@lru_cache(maxsize=1024)
-def _array_code(tree: Expr) -> Code:
-    return Code(_array_operation, tree)
-
-
 def _at_each(tree: Expr, variables: Mapping[str, Number], points: np.ndarray) -> np.ndarray:
     if "X" in tree.free and not any(term.op in BINDERS for term in subterms(tree)):
-        return _array_code(tree)({**variables, "X": points})[0]
+        return _code(_array_operation, tree)({**variables, "X": points})[0]
     return _objects([at(tree, {**variables, "X": x}) for x in points])
 
 
 def _objects(numbers: Sequence[Number]) -> np.ndarray:
     return np.fromiter(numbers, dtype=object, count=len(numbers))
-
-
-_as_balls = np.frompyfunc(arb, 1, 1)
 
 
 def moments_of(form: Form, points: Sequence[Number], masses: Sequence[Number]) -> dict[str, Number]:

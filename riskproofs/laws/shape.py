@@ -63,9 +63,8 @@ def _of_tree(tree: Expr) -> Curvature:
             return inner._replace(convex=convex, concave=inner.concave and exponent < 1)
     function = FUNCTIONS.get(op)
     if function and function.directions == (1,) and not function.definition:
-        return inner._replace(
-            convex=inner.convex and op == "exp", concave=inner.concave and op == "log"
-        )
+        convex, concave = inner.convex and op == "exp", inner.concave and op == "log"
+        return inner._replace(convex=convex, concave=concave)
     return Curvature()
 
 

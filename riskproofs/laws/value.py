@@ -4,8 +4,6 @@ A short finite law is valued in rationals and balls. A long one is valued in flo
 estimate, and in balls again if that says that floats failed. Any other law needs quadrature.
 """
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -147,11 +145,11 @@ def _in_floats(subject: Subject, arms: Sequence[Arm], weights: Floats) -> Estima
     column = arms[0] if len(arms) == 1 and isinstance(arms[0], Column) else None
     definition = definition_of(terms)
     laws: list[Law] = [Sample(column.values)] if column else [*map(law_of, arms)]
-    for term in terms:
-        if isinstance(term, DistortionTerm):
+    if distortions := [term for term in terms if isinstance(term, DistortionTerm)]:
+        law = np.sort(column.values) if column else Mixed(weights.tolist(), laws)
+        for term in distortions:
             h = distortion_of(term.h)
-            part = h.of_sample(laws[0].edges) if column else h.of_law(Mixed(weights.tolist(), laws))
-            total += term.weight * part
+            total += term.weight * (h.of_law(law) if isinstance(law, Mixed) else h.of_sample(law))
     if definition is not ZERO:
         part = Definition(definition, laws).estimate(weights)
         failed = not part.error <= RESOLVED * (abs(part.value) + abs(total.value)) < np.inf

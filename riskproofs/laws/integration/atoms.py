@@ -1,7 +1,5 @@
 """Discrete laws as quadrature sees them: sums over atoms, and integrals over far tails."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from functools import cached_property
 
@@ -15,6 +13,7 @@ from riskproofs.laws.integration.tails import FLOOR, NEGLIGIBLE, SIDES, TINY, Fa
 from riskproofs.laws.moments import EPSILON
 
 MIN_ATOMS = 1024  # on each side of a lattice's centre, that are summed one by one
+SAMPLE_EDGES = 1024  # values of a long column that show where it lies
 LOST_MASS = 1e-6  # a lattice whose masses miss 1 by more is refused
 
 
@@ -23,19 +22,13 @@ class Atoms:
 
     spread = 0.0  # of the continuous part
     tails: Sequence[FarTail] = ()  # where the law goes on without end
+    _outside = (0.0, 0.0)  # the masses below and above the values
 
-    def __init__(
-        self,
-        values: Floats,
-        masses: Floats,
-        mass_error: float = 0.0,
-        outside: tuple[float, float] = (0, 0),
-    ):
+    def __init__(self, values: Floats, masses: Floats, mass_error: float) -> None:
         if not masses.all():
             values, masses = values[masses > 0], masses[masses > 0]
-        self.edges, self._masses, self._outside = values, masses, outside
-        self.mass_error = mass_error
-        self._total = masses.sum() + sum(outside)
+        self.edges, self._masses, self.mass_error = values, masses, mass_error
+        self._total = masses.sum() + sum(self._outside)
 
     @cached_property
     def nodes(self) -> tuple[Floats, Floats]:
@@ -73,14 +66,14 @@ class Atoms:
 
 
 class Sample(Atoms):
-    """Equally likely values. Those that are equal are not worth counting for one sum."""
+    """Equally likely values, for moments. For one sum they are not worth counting or sorting."""
 
     def __init__(self, values: Floats) -> None:
-        self.edges, self.mass_error = np.sort(values), 0.0
-        self.centre = float(self.edges[values.size // 2])
-        if self.edges[0] == self.edges[-1]:  # so that a constant has no variance, in floats too
-            self.edges = self.edges[:1]
-        self.nodes = self.edges, np.ones(1)
+        lo, hi = values.min(), values.max()
+        self.edges = np.sort(np.r_[lo, values[:: 1 + values.size // SAMPLE_EDGES], hi])
+        self.centre, self.mass_error = float(self.edges[self.edges.size // 2]), 0.0
+        # So that a constant has no variance, in floats too.
+        self.nodes = values[:1] if lo == hi else values, np.ones(1)
 
 
 class Lattice(Atoms):
@@ -102,9 +95,9 @@ class Lattice(Atoms):
         for tail in self.tails:
             start = tail.y(values[[0 if tail.side < 0 else -1]] + tail.side / 2)
             self._far[tail.side] = tail.beyond(start, whole=True)[0]
-        outside = np.exp(self._far[-1]), np.exp(self._far[1])
+        self._outside = np.exp(self._far[-1]), np.exp(self._far[1])
         masses = np.exp(self.logs).clip(TINY)
-        super().__init__(values, masses, error_of_masses(masses.sum() + sum(outside)), outside)
+        super().__init__(values, masses, error_of_masses(masses.sum() + sum(self._outside)))
         if not abs(self._total - 1) < LOST_MASS:
             raise InputError(f"{arm} spreads over more than {MAX_ATOMS} integers")
 

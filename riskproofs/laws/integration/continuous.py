@@ -1,7 +1,5 @@
 """A continuous law as quadrature sees it: tail probabilities, panel edges and means."""
 
-from __future__ import annotations
-
 from functools import cached_property
 
 import numpy as np
@@ -10,22 +8,9 @@ from riskproofs.errors import InputError
 from riskproofs.formula.evaluate.floats import Floats
 from riskproofs.formula.evaluate.panels import Effort, integrals
 from riskproofs.laws.distribution import FADED, Distribution
+from riskproofs.laws.integration import quadrature
 from riskproofs.laws.integration.growth import CAUTION
-from riskproofs.laws.integration.quadrature import (
-    ADAPTIVE_NODES,
-    FIXED_NODES,
-    FIXED_PANELS,
-    MAX_ZOOMS,
-    ZOOM_POINTS,
-    Estimate,
-    Scaled,
-    about_peak,
-    integrate,
-    lobatto,
-    rule_for,
-    subdivide,
-    unsettled,
-)
+from riskproofs.laws.integration.quadrature import ADAPTIVE_NODES, FIXED_NODES, Estimate, Scaled
 from riskproofs.laws.integration.tails import COSTLY, FLOOR, SIDES, TINY, FarTail, LogFunction
 from riskproofs.laws.moments import EPSILON
 
@@ -63,9 +48,7 @@ class Continuous:
         self.bounds = self._bound(-1, body[0]), self._bound(1, body[-1])
         self.tails: list[FarTail] = []
         self._ends = list(self.bounds)  # of the body
-        sides = [
-            self._edges_beyond(side, last) for side, last in zip(SIDES, body[[0, -1]], strict=True)
-        ]
+        sides = self._edges_beyond(-1, body[0]), self._edges_beyond(1, body[-1])
         self.edges = np.unique(np.concatenate([body, arm.bins, *sides]))
         self._body = self.edges[(self._ends[0] <= self.edges) & (self.edges <= self._ends[1])]
 
@@ -89,12 +72,12 @@ class Continuous:
         if np.isfinite(stated) or self.arm.family_name:  # there, a sudden 0 is an overflow
             return stated
         x = self.centre + (inside - self.centre) * 2.0 ** np.arange(BOUND_DOUBLINGS)
-        for _ in range(MAX_ZOOMS):
+        for _ in range(quadrature.MAX_ZOOMS):
             logs = self.arm.log_density(x)
             last = np.flatnonzero(logs != -np.inf).max(initial=0)
             if last == x.size - 1 or not logs[last] > np.log(FADED):
                 return stated
-            x = np.linspace(x[last], x[last + 1], ZOOM_POINTS)
+            x = np.linspace(x[last], x[last + 1], quadrature.ZOOM_POINTS)
         return float(x[-1])
 
     def _handover(self, tail: FarTail, rungs: Floats) -> float:
@@ -157,7 +140,7 @@ class Continuous:
         self, lo: Floats, hi: Floats, size: int = ADAPTIVE_NODES
     ) -> tuple[Floats, Floats, Floats]:
         """Weights that add up to each panel's probability, so the density may be infinite."""
-        nodes, plain = lobatto(lo, hi, size)
+        nodes, plain = quadrature.lobatto(lo, hi, size)
         logs = np.log(plain) + self.arm.log_density(nodes)
         totals = np.logaddexp.reduce(logs, axis=1, keepdims=True)
         shares = np.where(np.isfinite(totals), logs - totals, -np.log(nodes.shape[1]))
@@ -186,7 +169,7 @@ class Continuous:
         self._refuse_poles(g, marks)
         lo, hi = self._ends
         edges = np.union1d(self._body, _apart(_apart(marks.clip(lo, hi), lo), hi))
-        edges = about_peak(lambda x: g(x)[1] + self.arm.log_density(x), edges)
+        edges = quadrature.about_peak(lambda x: g(x)[1] + self.arm.log_density(x), edges)
 
         def terms(lo: Floats, hi: Floats) -> tuple[Floats, Floats]:
             nodes, signs, logs = self._log_rule(lo, hi)
@@ -202,7 +185,7 @@ class Continuous:
 
         # The tails come first, since they may diverge.
         tails = [tail.mean(g, self._ends[tail.side > 0], shift, marks) for tail in self.tails]
-        body = integrate(rule, edges)
+        body = quadrature.integrate(rule, edges)
         rounding = EPSILON * (abs(shift) + abs(self.centre) / self.spread) * body.size
         middles = (self._body[:-1] + self._body[1:]) / 2
         common = ~self._is_rare(middles)
@@ -217,12 +200,12 @@ class Continuous:
             near = (g(x)[1] + self.arm.log_density(x)).reshape(distances.shape) + np.log(distances)
             poles = (near[:, 1:] >= near[:, :-1] - POLE_SLACK).all(axis=1) & (near[:, 0] > -np.inf)
             if poles.any():
-                raise unsettled(marks[poles][0])
+                raise quadrature.unsettled(marks[poles][0])
 
     @cached_property
     def _misfits(self) -> Floats:
         """By how much scipy's density and cdf disagree on the probability of each panel."""
-        density = rule_for(lambda x: np.exp(self.arm.log_density(x)))
+        density = quadrature.rule_for(lambda x: np.exp(self.arm.log_density(x)))
         found = integrals(density, self._body, lambda _: CHECKED, CHECK)
         given = self._between(self._body[:-1], self._body[1:])
         # Quadrature fails at a pole of the density, and that is no fault of scipy's.
@@ -250,7 +233,8 @@ class Continuous:
     @cached_property
     def nodes(self) -> tuple[Floats, Floats]:
         """A fixed rule for expectations: points and their probabilities."""
-        edges = subdivide(self.edges, self._between(self.edges[:-1], self.edges[1:]), FIXED_PANELS)
+        chances = self._between(self.edges[:-1], self.edges[1:])
+        edges = quadrature.subdivide(self.edges, chances, quadrature.FIXED_PANELS)
         points, signs, logs = self._log_rule(edges[:-1], edges[1:], FIXED_NODES)
         masses = signs * np.exp(logs)
         return points[masses > 0], masses[masses > 0]

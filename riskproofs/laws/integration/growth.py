@@ -116,9 +116,8 @@ class Growth:
         if not curved:
             rates, bends = np.zeros(2), np.zeros(2)
         elif rates[0] * step > FADING:
-            self.power = max(
-                _simplest(rates[0], CAUTION * abs(rates[0] - rates[1]) + ROUNDING), Fraction(0)
-            )
+            doubt = CAUTION * abs(rates[0] - rates[1]) + ROUNDING
+            self.power = max(_simplest(rates[0], doubt), Fraction(0))
             rates = np.full(2, float(self.power))
         self.fit = _fit(rises[0], bends[0], rates[0], step)
         self.other = _fit(rises[1], bends[1], rates[1], step).moved(step)

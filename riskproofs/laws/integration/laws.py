@@ -1,7 +1,5 @@
 """Any arm, or mixture of arms, as quadrature sees it."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from functools import cached_property, reduce
 from typing import Any

@@ -123,9 +123,7 @@ def integrate(
 ) -> Estimate:
     """`rest` is the size of whatever it will be added to. `place` names a point in messages."""
     share = PANEL_SHARE * TOLERANCE
-    values, errors, sizes = integrals(
-        rule, edges, lambda sizes: share * (rest + sizes.sum()), EFFORT
-    )
+    values, errors, sizes = integrals(rule, edges, lambda x: share * (rest + x.sum()), EFFORT)
     size = rest + sizes.sum()
     if np.isnan(size) and not np.isinf(sizes).any():
         return Estimate(np.nan)

@@ -1,7 +1,5 @@
 """An unbounded tail of a law, in logarithms, against y = log(distance from the centre)."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cache
@@ -12,16 +10,9 @@ from numpy.polynomial.laguerre import laggauss
 from riskproofs.errors import InputError
 from riskproofs.formula.evaluate.floats import Floats
 from riskproofs.laws.distribution import Distribution
+from riskproofs.laws.integration import quadrature
 from riskproofs.laws.integration.growth import BOUNDED, CAUTION, Convergence, Growth, outcome
-from riskproofs.laws.integration.quadrature import (
-    DivergenceError,
-    Estimate,
-    Function,
-    Scaled,
-    about_peak,
-    integrate,
-    rule_for,
-)
+from riskproofs.laws.integration.quadrature import DivergenceError, Estimate, Function, Scaled
 from riskproofs.laws.moments import EPSILON
 
 LogFunction = Callable[[Floats], tuple[Floats, Floats]]  # the sign, and the log of the size
@@ -79,9 +70,8 @@ class FarTail:
         self._noise = float(np.nan_to_num(np.median(self._roughness(rungs[:BODY_RUNGS], CLOSE)[1])))
         self.reach = self._last_sound(rungs)
         # Only the last stretch is fitted: a far-off component may end an earlier one.
-        rising = np.flatnonzero(
-            (rungs < self.reach) & ~(self._given(rungs) > self._given(rungs + STEP))
-        )
+        falling = self._given(rungs) > self._given(rungs + STEP)
+        rising = np.flatnonzero((rungs < self.reach) & ~falling)
         step = (self.reach - rungs[rising.max(initial=0)]) / FIT_STEPS
         self.loss = Growth(lambda y: -self._given(y), self.reach, step)
         if not (step > 0 and self.loss.order.coefficient > 0):
@@ -112,9 +102,8 @@ class FarTail:
 
     def _sound(self, y: Floats, underflows: bool) -> np.ndarray:
         """Where the density falls, and is smooth on a scale at which only rounding is not."""
-        close, roughness = self._roughness(
-            y, np.clip(CAUTION**2 * self._noise, CLOSE, CAUTION * STEP)
-        )
+        step = np.clip(CAUTION**2 * self._noise, CLOSE, CAUTION * STEP)
+        close, roughness = self._roughness(y, step)
         smooth = roughness < (SMOOTH + CAUTION * self._noise) * (1 + abs(close[0]))
         faded = underflows & (UNDERFLOW[0] < close[0] - y) & (close[0] - y < UNDERFLOW[1])
         return smooth & (np.diff(close, axis=0) < 0).all(axis=0) & ~faded
@@ -200,14 +189,13 @@ class FarTail:
         def highest(d: Floats) -> Floats:
             return np.exp(np.fmax(growth.fit(d) + growth.doubt(d + end), -np.inf))
 
-        value = integrate(rule_for(lambda d: np.exp(growth.fit(d))), DECAYS / -slope).value
-        most = integrate(rule_for(highest), DECAYS / -slope).value
-        return Estimate(
-            value, abs(most - value) + value * (noise + growth.slope_doubt / -slope), value
-        )
+        rules = map(quadrature.rule_for, (lambda d: np.exp(growth.fit(d)), highest))
+        value, most = (quadrature.integrate(rule, DECAYS / -slope).value for rule in rules)
+        error = abs(most - value) + value * (noise + growth.slope_doubt / -slope)
+        return Estimate(value, error, value)
 
     def _between(self, f: Integrand, y: Floats, rest: float) -> Scaled:
-        y = about_peak(lambda y: f(y)[1], y)
+        y = quadrature.about_peak(lambda y: f(y)[1], y)
         sign, size, noise = f(y)
         peak = int(np.argmax(size))
         if noise[peak] > BLURRED and size[peak] > HUGE:  # the width is lost in the height's error
@@ -218,7 +206,8 @@ class FarTail:
             sign, size, _ = f(y)
             return sign * np.exp(size - shift)
 
-        total = integrate(rule_for(scaled), y, rest=np.exp(rest - shift), place=self.x)
+        rule = quadrature.rule_for(scaled)
+        total = quadrature.integrate(rule, y, rest=np.exp(rest - shift), place=self.x)
         slips = np.exp(size - shift + noise) * -np.expm1(-noise)
         return Scaled(total + Estimate(0.0, float(np.trapezoid(slips, y))), shift)
 
