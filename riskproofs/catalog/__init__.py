@@ -1,7 +1,5 @@
 """Functionals from catalogue entries, formulas and sympy expressions."""
 
-from __future__ import annotations
-
 import os
 import re
 import sys

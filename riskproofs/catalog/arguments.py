@@ -1,7 +1,5 @@
 """Keeping a public function's options apart from the parameters of its functional."""
 
-from __future__ import annotations
-
 import inspect
 import re
 from collections.abc import Callable, Iterable, Mapping

@@ -1,7 +1,5 @@
 """Weighted sums of functionals that keep their terms."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
@@ -120,6 +118,7 @@ def _renamed(functional: F, names: Mapping[str, str], blend: Collection[str]) ->
     formula = retyped(functional.tree)
     where = functional.where and retyped(functional.where_tree)
     definition = retyped(functional.definition_tree) if functional.definition_tree else None
+    meaning = parse_in_p(definition, [*declared, REWARD], MOMENTS) if definition else None
     return replace(
         functional,
         formula=formula,
@@ -128,9 +127,7 @@ def _renamed(functional: F, names: Mapping[str, str], blend: Collection[str]) ->
         where=where,
         where_tree=parse_condition_in_p(where, declared) if where else TRUE,
         definition=definition,
-        definition_tree=parse_in_p(definition, [*declared, REWARD], MOMENTS)
-        if definition
-        else None,
+        definition_tree=meaning,
         expect={
             name: claim if isinstance(claim, bool) else substituted(claim, symbols, declared)
             for name, claim in functional.expect.items()

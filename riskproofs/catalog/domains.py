@@ -1,7 +1,5 @@
 """The interval of p on which a functional is studied."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 
 from riskproofs.catalog.parameters import located

@@ -1,7 +1,5 @@
 """From a TOML entry to a functional."""
 
-from __future__ import annotations
-
 import os
 import tomllib
 from collections.abc import Collection, Mapping

@@ -4,8 +4,6 @@ At an end each term of a blend takes its own limit, where a plain sum takes the 
 The two differ only if a term jumps there, or if two have poles that cancel.
 """
 
-from __future__ import annotations
-
 from dataclasses import replace
 from typing import Any
 

@@ -3,8 +3,6 @@
 It took a float for the decimal that it prints as, and kept parameters that a formula did not use.
 """
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from fractions import Fraction
 from typing import Any

@@ -1,7 +1,5 @@
 """Parameters: their names, ranges and values, as users give them."""
 
-from __future__ import annotations
-
 import re
 import sys
 from collections.abc import Collection, Iterator, Mapping
@@ -9,7 +7,7 @@ from contextlib import contextmanager
 from decimal import Decimal
 from fractions import Fraction
 from keyword import iskeyword
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 from flint import fmpq, fmpz
 
@@ -37,12 +35,12 @@ class Parameter(NamedTuple):
     level: bool = False  # no default may stand for it on data, as for the level of a quantile
 
     @classmethod
-    def declared(cls, span: Range, default: fmpq | None = None) -> Parameter:
+    def declared(cls, span: Range, default: fmpq | None = None) -> Self:
         if default is not None and not span.holds(default):
             raise InputError(f"the default {default} is outside {span}; write a value inside it")
         return cls(span, default, span) if span.value is None else cls(span, span.value)
 
-    def moved_to(self, span: Range) -> Parameter:
+    def moved_to(self, span: Range) -> Self:
         """The same parameter on another part of its declared range."""
         if self.allowed is not None and not self.allowed.covers(span):
             fault = "reaches outside" if span.value is None else "is outside"
@@ -110,11 +108,8 @@ def as_number(value: Any) -> fmpq:
         return _decimal(text) if is_decimal else _behind(text, Fraction(value), DOUBLE_BITS)
     if isinstance(exact := getattr(value, "exact", None), fmpq):  # a certified result
         return exact
-    if (
-        isinstance(value, Collection)
-        and not isinstance(value, str)
-        and getattr(value, "ndim", True)
-    ):
+    several = isinstance(value, Collection) and not isinstance(value, str)
+    if several and getattr(value, "ndim", True):
         raise InputError(f"give one number here, not this {type(value).__name__}")
     if hasattr(value, "man_exp") and not hasattr(value, "digits"):  # mpmath prints too few digits
         if value.bc <= DOUBLE_BITS and (value == float(value) or not value.man):
@@ -222,9 +217,7 @@ def _image(expr: Expr, parameters: Mapping[str, Parameter]) -> Range | None:
         return None
     if expr.op == "add":
         los, his, lo_open, hi_open = zip(*images, strict=True)
-        lo, hi = (
-            None if any(x is None for x in ends) else sum(ends, fmpq(0)) for ends in (los, his)
-        )
+        lo, hi = (None if any(x is None for x in xs) else sum(xs, fmpq(0)) for xs in (los, his))
         return Range(lo, hi, any(lo_open), any(hi_open))
     factor, span, *others = images
     if others or not (scale := factor.value):

@@ -44,9 +44,8 @@ def bare(cells: pl.Series, mark: str) -> pl.Series:
     """The finite numbers that are written with nothing around them; null elsewhere. Quick."""
     if mark == "," and cells.dtype == pl.String:
         points = cells.str.contains(".", literal=True)
-        cells = (cells.set(points, None) if points.any() else cells).str.replace(
-            ",", ".", literal=True
-        )
+        cells = cells.set(points, None) if points.any() else cells
+        cells = cells.str.replace(",", ".", literal=True)
     values = cells.cast(pl.Float64, strict=False)
     finite = values.is_finite()
     return values if finite.all() else values.set(~finite.fill_null(True), None)

@@ -33,10 +33,8 @@ class NumericColumn:
             rows = (values.is_null() & self.texts.is_not_null()).arg_true()
             cells = self.texts[rows].cast(pl.String).str.strip_chars()
             read = numbers(cells, mark or ".")
-            values, self.dressed = (
-                values.clone().scatter(rows, read),
-                rows.filter(read.is_not_null()),
-            )
+            values = values.clone().scatter(rows, read)
+            self.dressed = rows.filter(read.is_not_null())
             word = read.is_null() & ~(missing := cells.str.contains(MISSING))
             self.words = dict(zip(rows.filter(word), cells.filter(word), strict=True))
             self.missing = int((missing & (cells != "")).sum())
@@ -70,9 +68,8 @@ class NumericColumn:
             for row in (x for x in rows if x not in self.words):
                 point, comma = (numbers(texts[[row]].str.strip_chars(), x)[0] for x in ".,")
                 fix = "pass --decimal point for the first or --decimal comma for the second"
-                raise self.grid.error(
-                    row, f"{self._cell(row)} may mean {point:g} or {comma:g}; {fix}"
-                )
+                problem = f"{self._cell(row)} may mean {point:g} or {comma:g}"
+                raise self.grid.error(row, f"{problem}; {fix}")
         if len(self.dressed):
             signs = texts[self.dressed].str.extract(f"({CURRENCY})").str.strip_chars(".")
             first = signs.drop_nulls().first()

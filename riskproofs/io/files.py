@@ -1,7 +1,5 @@
 """Reading and writing files, with the user's errors as `InputError`."""
 
-from __future__ import annotations
-
 import math
 import os
 import re

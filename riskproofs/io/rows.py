@@ -123,10 +123,8 @@ def _strays(table: np.ndarray, rows: np.ndarray, labels: list[pl.Series]) -> Ite
     known = {kinds[row] for row in kinds if body[0] <= row <= body[-1]} | {"code"}
     yield from ((row, "is labelled unlike the others") for row in kinds if kinds[row] not in known)
     block = bisect(range(len(rows)), rows[0], key=lambda i: rows[i] - i)  # above the first gap
-    if (
-        0 < len(rows) - block <= TELLING_TERMS <= block
-        and _kind(labels, rows[0] + block) == "blank"
-    ):
+    few_follow = 0 < len(rows) - block <= TELLING_TERMS <= block
+    if few_follow and _kind(labels, rows[0] + block) == "blank":
         yield from ((row, "is set apart") for row in rows[block:] if not _coded(labels, row))
     first = table[:, rows[0]]
     if len(first) > 1 and first[0] in (-1, -2) and (np.diff(first) == -1).all():
@@ -200,7 +198,5 @@ def _coded(labels: list[pl.Series], row: int) -> bool:
 
 
 def _has_own_key(labels: list[pl.Series], row: int) -> bool:
-    return (
-        _coded(labels[:1], row)
-        and (labels[0][max(0, row - 1) : row + 2] == labels[0][row]).sum() == 1
-    )
+    nearby = slice(max(0, row - 1), row + 2)
+    return _coded(labels[:1], row) and (labels[0][nearby] == labels[0][row]).sum() == 1

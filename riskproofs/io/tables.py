@@ -138,9 +138,8 @@ def _choose(
         if (column := numeric.get(i)) is None:
             cells = sample(grid.columns[i].cast(pl.String))
             texts += [name] if name else []
-            unsure += (
-                [name] if 2 * sum(bool(re.match(SCALED, x)) for x in cells) > len(cells) else []
-            )
+            scaled = sum(bool(re.match(SCALED, x)) for x in cells)
+            unsure += [name] if 2 * scaled > len(cells) else []
             continue
         named = valued = False
         if len(grid.names) > 1 and name not in [*wanted, by]:

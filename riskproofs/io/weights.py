@@ -28,9 +28,8 @@ def insist_on_equal_rows(column: NumericColumn, amounts: NumericColumn) -> None:
     chances = abs(total - 1) <= ROUNDING and x.max() < 1
     percents = pair and abs(total - 100) <= ROUNDING and (x % 10).any()
     steady = all(len(z) > 3 and len({*np.sign(np.diff(z[:SAMPLE]))}) == 1 for z in (x, y))
-    if re.search(CURVE, column.phrase) or (
-        steady and x.min() < x.max() <= 1 < y.max() and not chances
-    ):
+    cumulative = steady and x.min() < x.max() <= 1 < y.max() and not chances
+    if cumulative or re.search(CURVE, column.phrase):
         problem = NO_SAMPLE
     elif chances or percents or re.search(f"{WEIGHT}|{COUNT}" if pair else WEIGHT, column.phrase):
         option = f"--weights {shlex.quote(column.name)}"

@@ -4,10 +4,7 @@ Each function is named after a table of `assets/audit.toml`, which has the words
 numbers for them, and whether those numbers do contradict the printed claim.
 """
 
-from __future__ import annotations
-
 import math
-from collections.abc import Callable
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -164,15 +161,6 @@ def bonus() -> Recomputed:
     numbers = {name: x.mixture_regret.mean for name, x in runs.items() if x.mixture_regret}
     single = (runs["short"].best_value or math.nan) - max(runs["short"].values)
     return _outcome(numbers["scaled"] < single < numbers["long"], single=single, **numbers)
-
-
-RECOMPUTATIONS: dict[str, Callable[[], Recomputed]] = {
-    function.__name__: function
-    for function in (
-        *(update, endpoints, upper_constant, strictness, lower_tail, lower_constant, sums),
-        *(quadratics, rescaling, convexity, band, sign, commit, bonus),
-    )
-}
 
 
 def example(formula: str, parameters: dict[str, str], where: str | None) -> Checked:

@@ -1,7 +1,5 @@
 """From functionals and saved results to a folder."""
 
-from __future__ import annotations
-
 import json
 import os
 from collections.abc import Callable, Iterable, Sequence
@@ -102,9 +100,9 @@ class Job:
         self,
         functionals: Sequence[Functional],
         out: StrPath,
-        results: Iterable[StrPath] | None = None,
-        audit: bool = True,
-        effort: float = 1,
+        results: Iterable[StrPath] | None,
+        audit: bool,
+        effort: float,
         unread: Sequence[str] = (),
     ) -> None:
         self.out, self.audit, self.unread = Path(out), audit, unread

@@ -4,8 +4,6 @@ A `str` is always plain text, whoever wrote it, and each format escapes it. Path
 the report's folder.
 """
 
-from __future__ import annotations
-
 import hashlib
 import posixpath
 import re
@@ -115,7 +113,7 @@ class Fold(NamedTuple):
     """Detail that is hidden until it is asked for."""
 
     summary: str
-    blocks: Sequence[Block]
+    blocks: Sequence["Block"]
 
 
 class Groups(NamedTuple):
@@ -124,19 +122,8 @@ class Groups(NamedTuple):
     groups: Sequence[tuple[str, str, Words, Sequence[Link]]]
 
 
-Block = (
-    Section
-    | Text
-    | Equation
-    | Facts
-    | Table
-    | Gallery
-    | Commands
-    | Proposition
-    | Steps
-    | Fold
-    | Groups
-)
+Prose = Section | Text | Equation | Facts | Commands | Proposition | Steps
+Block = Prose | Table | Gallery | Fold | Groups
 
 
 class Page(NamedTuple):

@@ -1,7 +1,5 @@
 """What the report asks the prover about one functional."""
 
-from __future__ import annotations
-
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
@@ -13,6 +11,7 @@ from riskproofs.catalog import PROPERTIES, Functional
 from riskproofs.errors import InputError, UndecidedError
 from riskproofs.formula.ranges import Range
 from riskproofs.formula.tree import Expr
+from riskproofs.report.document import slug
 from riskproofs.verdicts import Checked, Regions, Verified, regions, verified
 
 MAP_DEPTH, MAP_DIGITS = 3, 6
@@ -133,11 +132,13 @@ class Findings:
         return "partly" if somewhere else verdict
 
     @cached_property
-    def certificates(self) -> dict[str, dict[str, Any]]:
-        """By the suffix of the file's name."""
-        found = {"": self.checked.certificate}
+    def certificates(self) -> dict[str, tuple[str, dict[str, Any]]]:
+        """Each with its path in the report, by what it certifies."""
+        stem = f"certificates/{slug(self.functional.id)}"
+        found = {"the verdicts": (f"{stem}.json", self.checked.certificate)}
         if self.mapped and self.mapped.established:
-            found[".regions"] = self.mapped.certificate
+            found["the regions"] = f"{stem}.regions.json", self.mapped.certificate
         if self.rho and self.holder:
-            found[".holder"] = self.rho.checked.certificate_of("holder")
+            certificate = self.rho.checked.certificate_of("holder")
+            found["the Hölder pair"] = f"{stem}.holder.json", certificate
         return found

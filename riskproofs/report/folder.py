@@ -4,8 +4,6 @@ A manifest lists the digest of each file that a report wrote. A file is replaced
 while it still has that digest, so one that somebody has edited is theirs.
 """
 
-from __future__ import annotations
-
 import hashlib
 import json
 import os

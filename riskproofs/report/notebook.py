@@ -1,7 +1,5 @@
 """Results as HTML for a notebook, from the same blocks as the report's pages."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import singledispatch
@@ -16,7 +14,7 @@ from riskproofs.analysis.tail import Tail
 from riskproofs.bandits.experiments.results import Results
 from riskproofs.errors import InputError, UndecidedError
 from riskproofs.report import phrases
-from riskproofs.report.document import Badge, Block, Facts, Fold, Gallery, Table, Text, Words, said
+from riskproofs.report.document import Block, Facts, Fold, Gallery, Table, Text, Words, said
 from riskproofs.report.figures import drawing, plots
 from riskproofs.report.findings import Findings
 from riskproofs.report.formats import html
@@ -65,7 +63,7 @@ def _verified(rho: Verified) -> Iterator[Block]:
 
 @shown.register
 def _result(result: Result) -> Iterator[Block]:
-    mark = Badge(result.verdict.value, result.verdict.value)
+    mark = phrases.badge(result)
     yield Text((f"{phrases.name_of(result.property)}: ", mark, " ", *phrases.evidence(result)))
 
 

@@ -1,7 +1,5 @@
 """The parts of a report. Each is made in one process, and comes back as files and a summary."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Sequence
 from importlib.metadata import version
@@ -13,7 +11,7 @@ from riskproofs.catalog.variable import P
 from riskproofs.errors import InputError
 from riskproofs.formula.print.printer import declaring
 from riskproofs.report import phrases
-from riskproofs.report.document import Link, Page, Picture, said, slug
+from riskproofs.report.document import Link, Page, Picture, slug
 from riskproofs.report.figures import drawing
 from riskproofs.report.findings import Findings, kind_of
 from riskproofs.report.formats import html, latex, markdown
@@ -58,13 +56,10 @@ def _checked_part(findings: Findings, compact: bool, menu: Menu) -> ReportPart:
     for_papers = {name: x for name, x in stated.items() if name == "main" or not compact}
     page = functional_page.page(findings, stated, pictures, [*for_papers])
     files |= rendered(page, menu)
-    for suffix, certificate in findings.certificates.items():
-        text = json.dumps(certificate, separators=(",", ":")) + "\n"
-        files[f"certificates/{stem}{suffix}.json"] = text.encode()
-    checker = said(
-        "Each step was checked by riskproofs @version, and is in its certificate.",
-        version=version("riskproofs"),
-    )
+    for path, certificate in findings.certificates.values():
+        files[path] = json.dumps(certificate, separators=(",", ":")).encode() + b"\n"
+    release = version("riskproofs")
+    checker = [f"Each step was checked by riskproofs {release}, and is in its certificate."]
     for name, proposition in for_papers.items():
         label = stem if name == "main" else f"{stem}:{name}"
         source = latex.proposition(proposition, page.title, label, checker)
@@ -92,9 +87,7 @@ def _record(findings: Findings, page: Page, line: IndexRow) -> dict[str, Any]:
         "holder": holder,
         "mapped": mapped and {key: mapped.to_json()[key] for key in MAP_KEYS},
         "page": f"{page.path}.html",
-        "certificates": [
-            f"certificates/{slug(functional.id)}{x}.json" for x in findings.certificates
-        ],
+        "certificates": [path for path, _ in findings.certificates.values()],
     }
 
 
@@ -124,7 +117,7 @@ def audit_part(menu: Menu) -> ReportPart:
     from riskproofs.report import audit
     from riskproofs.report.pages import audit_page
 
-    outcomes = {name: audit.RECOMPUTATIONS[name]() for name in audit_page.WORDS["claims"]}
+    outcomes = {name: getattr(audit, name)() for name in audit_page.WORDS["claims"]}
     examples = {
         name: audit.example(x["formula"], x.get("parameters", {}), x.get("where"))
         for name, x in audit_page.WORDS["examples"].items()

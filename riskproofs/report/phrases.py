@@ -1,8 +1,6 @@
 """The words and tables for verdicts, which pages, papers and notebooks share."""
 
-from __future__ import annotations
-
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 from flint import fmpq
 
@@ -26,17 +24,13 @@ MAIN = ("dominant", "continuous")  # the hypotheses of the regret theorem
 MOST_BOXES = 6  # of a region that is spelled out
 # In a compact proposition, only the verdicts themselves are proved in full past this many steps.
 MOST_STEPS = {"main": 24, "shape": 0}
+Sources = list[tuple[Checked | Regions, list[Established]]]  # statements, by where they are from
 
 
 def name_of(property: str) -> str:
     shape, _, parameter = property.partition(IN)
-    return (NAMES.get(shape) or MEANINGS[shape].split(" (")[0]) + f" in {parameter}" * bool(
-        parameter
-    )
-
-
-def title_of(functional: Functional) -> str:
-    return functional.title or functional.id
+    name = NAMES.get(shape) or MEANINGS[shape].split(" (")[0]
+    return f"{name} in {parameter}" if parameter else name
 
 
 def formula_of(functional: Functional) -> Math:
@@ -77,14 +71,16 @@ def evidence(result: Result) -> Words:
     return (result.reason or result.landmarks,)
 
 
+def badge(result: Result) -> Badge:
+    return Badge(result.verdict.value, result.verdict.value)
+
+
 def verdict_table(checked: Checked) -> Table:
     if fault := checked.undefined:
         row = [["every one"], [Badge("undefined", fault.summary)], [str(fault.witness.cause)]]
         return Table([["Property"], ["Verdict"], ["Evidence"]], [row])
-    rows: list[list[Words]] = [
-        [[name_of(name)], [Badge(x.verdict.value, x.verdict.value)], evidence(x)]
-        for name, x in checked.properties.items()
-    ]
+    results = checked.properties.items()
+    rows: list[list[Words]] = [[[name_of(name)], [badge(x)], evidence(x)] for name, x in results]
     return Table([["Property"], ["Verdict"], ["Evidence"]], rows)
 
 
@@ -158,9 +154,7 @@ def propositions(
         setting += (f" {before}", *ends, after)
     everything = sorted(checked.established, key=lambda x: not _is_verdict(x))
 
-    def stated(
-        name: str, sources: Iterable[tuple[Checked | Regions, list[Established]]]
-    ) -> Proposition:
+    def stated(name: str, sources: Sources) -> Proposition:
         statements: list[Words] = []
         proofs: list[Paragraph] = []
         for found, established in sources:
@@ -172,8 +166,7 @@ def propositions(
                 proofs.append(_abridged(proof) if brief else proof)
         return Proposition((*setting, " Then:"), statements, proofs)
 
-    main: list[tuple[Checked | Regions, list[Established]]]
-    main = [(checked, [x for x in everything if x.statement.property in MAIN])]
+    main: Sources = [(checked, [x for x in everything if x.statement.property in MAIN])]
     if mapped:
         parts = [x for x in mapped.established if x.statement.property == "dominant"]
         main += [(mapped, parts)] * (len(parts) <= MOST_BOXES)

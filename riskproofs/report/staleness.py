@@ -1,7 +1,5 @@
 """Whether a report on disk still gives today's verdicts."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
@@ -45,11 +43,7 @@ def _reported(path: Path) -> dict[str, dict[str, Any]]:
 
 
 def stale(
-    functionals: Sequence[Functional],
-    out: Path,
-    effort: float = 1,
-    jobs: int | None = None,
-    advance: Callable[[], object] = lambda: None,
+    functionals: Sequence[Functional], out: Path, effort: float, jobs: int | None, advance: Callable
 ) -> Iterator[str]:
     """A sentence for each difference between the report in `out` and a fresh check."""
     reported = _reported(out / SUMMARY)

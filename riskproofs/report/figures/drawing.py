@@ -1,7 +1,5 @@
 """matplotlib, set up for small files that are the same on every run."""
 
-from __future__ import annotations
-
 import base64
 import io
 import re

@@ -1,7 +1,5 @@
 """Plots of one functional. Their numbers come from `riskproofs.analysis`."""
 
-from __future__ import annotations
-
 import math
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
@@ -283,9 +281,8 @@ def region_plot(mapped: Regions, property: str) -> Plot:
         limits = {name: [float(end) for end in view] for name, view in views.items()}
         ax.set(xlabel=_letter(across), ylabel=_letter(up), xlim=limits[across], ylim=limits[up])
 
-    return Plot(
-        f"map-{property}", (f"The certified regions of the property {name_of(property)}.",), draw
-    )
+    caption = f"The certified regions of the property {name_of(property)}."
+    return Plot(f"map-{property}", [caption], draw)
 
 
 def region_plots(mapped: Regions | None) -> list[Plot]:

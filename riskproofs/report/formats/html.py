@@ -1,7 +1,5 @@
 """Pages as HTML. Mathematics is MathML, which browsers typeset with no script and no network."""
 
-from __future__ import annotations
-
 import html
 import re
 from collections.abc import Iterable, Sequence
@@ -78,9 +76,8 @@ class HtmlWriter:
 
     def words(self, words: Words) -> str:
         # Else a line could break between a formula and its comma.
-        return re.sub(
-            r"</math>([,.;:])", r"<mtext>\1</mtext></math>", "".join(map(self.word, words))
-        )
+        markup = "".join(map(self.word, words))
+        return re.sub(r"</math>([,.;:])", r"<mtext>\1</mtext></math>", markup)
 
     def blocks(self, blocks: Iterable[doc.Block]) -> str:
         return "\n".join(map(self.block, blocks))

@@ -1,7 +1,5 @@
 """Tables and propositions for pdflatex. They are plain ASCII, and define no macro."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence

@@ -1,7 +1,5 @@
 """Pages as Markdown, with mathematics in the syntax that GitHub and GitLab share."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Iterator
 
@@ -81,10 +79,9 @@ class _MarkdownWriter:
                 return _fenced("sh", "\n".join(map(legible, commands)))
             case doc.Proposition(setting, statements, proofs):
                 claims = (f"{i}. {self.words(x)}" for i, x in enumerate(statements, 1))
-                opening, steps = self.words(setting), self.block(doc.Steps(proofs))
-                return "\n".join(
-                    [f"**Proposition.** {opening}", "", *claims, "", "*Proof.*", "", steps]
-                )
+                opening = f"**Proposition.** {self.words(setting)}"
+                steps = self.block(doc.Steps(proofs))
+                return "\n".join([opening, "", *claims, "", "*Proof.*", "", steps])
             case doc.Steps(proofs):
                 return "\n".join(x for i, y in enumerate(proofs, 1) for x in self.step(y, f"{i}. "))
             case doc.Fold(summary):

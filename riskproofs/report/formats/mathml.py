@@ -1,7 +1,5 @@
 """latex2mathml's output, made shorter, and with TeX's spacing where the converter's differs."""
 
-from __future__ import annotations
-
 import html
 import re
 from collections.abc import Iterator
@@ -21,10 +19,8 @@ def mathml(latex: str, display: bool = False) -> str:
     """Inline mathematics comes in several elements, since a browser breaks no line within one."""
     markup = []
     for piece in [latex] if display or len(latex) < LONGEST_UNBROKEN else _breakable(latex):
-        (row,), math = (
-            convert_to_element(piece),
-            Element("math", {"display": "block"} if display else {}),
-        )
+        [row] = convert_to_element(piece)
+        math = Element("math", {"display": "block"} if display else {})
         math.extend(_polished(row))
         markup.append(tostring(math, "unicode"))
     return "<wbr>".join(markup)

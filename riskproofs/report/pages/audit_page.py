@@ -1,7 +1,5 @@
 """The audit of the sources: what stands, and each claim that needs correcting."""
 
-from __future__ import annotations
-
 import math
 import tomllib
 from collections.abc import Mapping
@@ -11,7 +9,7 @@ from riskproofs.report import document as doc
 from riskproofs.report.audit import Recomputed
 from riskproofs.report.document import Block, Section, Text, Words, number, said
 from riskproofs.report.formats.html import asset
-from riskproofs.report.phrases import scope_of
+from riskproofs.report.phrases import badge, scope_of
 from riskproofs.verdicts import Checked
 from riskproofs.verdicts.wording import maths
 
@@ -33,12 +31,7 @@ the level $r$. The corrected theorems are proved in the project's `docs/theorems
 
 def page(outcomes: Mapping[str, Recomputed], examples: Mapping[str, Checked]) -> doc.Page:
     rows: list[list[Words]] = [
-        [
-            [name],
-            [maths(x.functional.tree)],
-            scope_of(x.functional),
-            [doc.Badge(x.pivot.verdict.value, x.pivot.verdict.value)],
-        ]
+        [[name], [maths(x.functional.tree)], scope_of(x.functional), [badge(x.pivot)]]
         for name, x in examples.items()
     ]
     proved = sum(x.pivot.verdict == "proved" for x in examples.values())

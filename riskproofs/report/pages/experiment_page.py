@@ -1,7 +1,5 @@
 """The page of an experiment whose results were saved by `riskproofs simulate --out`."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping
 from functools import partial
 from typing import Any
@@ -50,9 +48,8 @@ def plots_of(results: Results) -> list[Plot]:
     found.insert(0, Plot("regret", regret, partial(plots.draw_regret, results=results)))
     if any(_mixes(result) and result.mixture_regret for result in results.results):
         caption = ["Mixture regret: how far the value of the pulls so far is below the optimum."]
-        found.insert(
-            0, Plot("mixture", caption, partial(plots.draw_mixture_regret, results=results))
-        )
+        draw = partial(plots.draw_mixture_regret, results=results)
+        found.insert(0, Plot("mixture", caption, draw))
     caption = ["Each arm's mean share of the pulls, at the longest horizon."]
     caption += [" A black line marks the optimal weight."] * bool(results.results[0].best_weights)
     return [*found, Plot("shares", caption, partial(_draw_shares, results=results))]
@@ -79,9 +76,8 @@ def _draw_shares(ax: Axes, results: Results) -> None:
 def _with_error(summary: Summary | None) -> Words:
     if summary is None:
         return ["–"]
-    return said(
-        r"$@mean \pm @error$", mean=number(summary.mean, 3), error=number(summary.stderr, 1)
-    )
+    mean, error = number(summary.mean, 3), number(summary.stderr, 1)
+    return said(r"$@mean \pm @error$", mean=mean, error=error)
 
 
 def table(results: Results) -> doc.Table:

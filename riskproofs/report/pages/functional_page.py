@@ -1,9 +1,8 @@
 """One functional's page."""
 
-from __future__ import annotations
-
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
+from functools import partial
 
 from flint import fmpq
 
@@ -20,17 +19,12 @@ from riskproofs.report.findings import Findings, kind_of
 from riskproofs.verdicts import Checked, Witness, negation
 from riskproofs.verdicts.wording import constant, listed, maths, value_at
 
-_CERTIFICATES = {"": "the verdicts", ".regions": "the regions", ".holder": "the Hölder pair"}
-
 
 def plots_of(findings: Findings) -> list[Plot]:
     """Those that can be drawn: a plot that needs something uncertified is left out."""
-    makers: list[Callable[[], Plot | None]] = [
-        lambda: plots.rho_plot(findings),
-        lambda: plots.mixture_plot(findings),
-    ]
+    makers = [partial(plots.rho_plot, findings), partial(plots.mixture_plot, findings)]
     if rho := findings.rho:
-        makers += [lambda: plots.kinf_plot(rho), lambda: plots.tail_plot(rho)]
+        makers += [partial(plots.kinf_plot, rho), partial(plots.tail_plot, rho)]
     found = []
     for make in makers:
         with suppress(InputError, UndecidedError):
@@ -48,12 +42,8 @@ def page(
     blocks: list[Block] = [*heading(functional), banner(checked)]
     if "rho" in pictures:
         blocks.append(doc.Gallery([pictures["rho"]]))
-    blocks += [
-        _about(checked),
-        Section("Verdicts"),
-        phrases.verdict_table(checked),
-        *_surprises(checked),
-    ]
+    blocks.append(_about(checked))
+    blocks += [Section("Verdicts"), phrases.verdict_table(checked), *_surprises(checked)]
     if (witness := checked.dominant.witness) and witness.bandit and functional.is_on_chances:
         blocks += [Section("A bandit on which a mixture wins")]
         blocks += [doc.Gallery([pictures["mixture"]])] if "mixture" in pictures else []
@@ -63,14 +53,13 @@ def page(
     if "main" in stated:
         blocks.append(stated["main"])
     if "shape" in stated:
-        blocks.append(
-            doc.Fold("Monotonicity, the pivot and curvature", [doc.Steps(stated["shape"].proofs)])
-        )
+        steps = doc.Steps(stated["shape"].proofs)
+        blocks.append(doc.Fold("Monotonicity, the pivot and curvature", [steps]))
     if findings.varying:
         blocks += [Section("Parameter regions"), *_regions(findings, pictures)]
     blocks += [Section("Hölder pair, K_inf and tail bounds"), *_numbers(findings, pictures)]
     blocks += [Section("Replay and cite"), *_replay(findings, in_latex)]
-    return doc.Page(f"functionals/{slug(functional.id)}", phrases.title_of(functional), blocks)
+    return doc.Page(f"functionals/{slug(functional.id)}", functional.title or functional.id, blocks)
 
 
 def heading(functional: Functional) -> Iterator[Block]:
@@ -119,11 +108,7 @@ def _about(checked: Checked) -> doc.Facts:
         items.append(("General arms", [maths(functional.definition_tree)]))
     elif functional.distortion:
         items.append(("General arms", ["The distortion riskmetric with distortion ρ."]))
-    texts = {
-        "Convention": functional.convention,
-        "Notes": functional.notes,
-        "Source": functional.source,
-    }
+    texts = {key.title(): getattr(functional, key) for key in ("convention", "notes", "source")}
     return doc.Facts(items + [(label, [text]) for label, text in texts.items() if text])
 
 
@@ -138,14 +123,11 @@ def bandit(witness: Witness) -> Iterator[Block]:
     assert witness.bandit
     (_, (first, second)), (x, y, z) = witness.bandit, range(len(witness.places))
     given = phrases.assigned(witness.parameters, " Here ")
-    yield Text(
-        (
-            "A mixture of Bernoulli arms is Bernoulli, so the witness against dominance is a "
-            "two-armed bandit.",
-            *given,
-            "." * bool(given),
-        )
+    opening = (
+        "A mixture of Bernoulli arms is Bernoulli, so the witness against dominance is a "
+        "two-armed bandit."
     )
+    yield Text((opening, *given, "." * bool(given)))
     choices = {"First arm alone": (x, 1, 0), "Second arm alone": (z, 0, 1)}
     rows: list[list[Words]] = [
         [
@@ -188,9 +170,8 @@ def _regions(findings: Findings, pictures: Mapping[str, doc.Picture]) -> Iterato
         elif (condition := findings.condition(name)) is not None:
             rows[name] = [[maths(condition)], [maths(negation(condition))], ["–"]]
         elif mapped and name in mapped.exact:
-            rows[name] = phrases.region_cells(
-                mapped.exact[name], "on the slice" if findings.held else "everywhere"
-            )
+            whole = "on the slice" if findings.held else "everywhere"
+            rows[name] = phrases.region_cells(mapped.exact[name], whole)
     yield Text(["Within the ranges above. A property fails at every value listed against it."])
     yield phrases.region_table(rows)
     if mapped and (held := findings.held):
@@ -198,9 +179,8 @@ def _regions(findings: Findings, pictures: Mapping[str, doc.Picture]) -> Iterato
         values = phrases.assigned({name: mapped.functional.values[name] for name in held})
         yield Text(("For ", *names, ", the table shows only the slice at ", *values, "."), "aside")
     if mapped and any(x.verdict == "unknown" for xs in mapped.exact.values() for x in xs):
-        yield Text(
-            said("`riskproofs regions` searches longer, and may leave less unknown."), "aside"
-        )
+        advice = said("`riskproofs regions` searches longer, and may leave less unknown.")
+        yield Text(advice, "aside")
     if maps := [picture for name, picture in pictures.items() if name.startswith("map-")]:
         yield doc.Gallery(maps)
 
@@ -233,19 +213,14 @@ def _numbers(findings: Findings, pictures: Mapping[str, doc.Picture]) -> Iterato
 
 def _replay(findings: Findings, in_latex: Sequence[str]) -> Iterator[Block]:
     stem = slug(findings.functional.id)
-    paths = {_CERTIFICATES[x]: f"certificates/{stem}{x}.json" for x in findings.certificates}
+    paths = {name: path for name, (path, _) in findings.certificates.items()}
     sources = {"main": "continuity and dominance", "shape": "the other properties"}
     files = {
         "Certificates": [Link(name, path) for name, path in paths.items()],
         "LaTeX": [Link(sources[name], proposition_path(stem, name)) for name in in_latex],
     }
-    yield doc.Facts(
-        [
-            (label, [word for link in links for word in (" · ", link)][1:])
-            for label, links in files.items()
-            if links
-        ]
-    )
+    spaced = {label: [x for link in links for x in (" · ", link)] for label, links in files.items()}
+    yield doc.Facts([(label, words[1:]) for label, words in spaced.items() if words])
     yield Text(["From the report's folder, this replays every proof, with no search:"])
     yield doc.Commands([command("verify", *paths.values())])
 

@@ -1,7 +1,5 @@
 """The front page: the dichotomy, and the matrix of functionals against properties."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
@@ -43,9 +41,7 @@ class IndexRow(NamedTuple):
 
 
 def legend() -> Words:
-    parts = [
-        (doc.Badge(kind, doc.SYMBOLS[kind]), f" {text}", "; ") for kind, text in _MEANINGS.items()
-    ]
+    parts = [(doc.Badge(x, doc.SYMBOLS[x]), f" {text}", "; ") for x, text in _MEANINGS.items()]
     return [*[word for part in parts for word in part][:-1], "."]
 
 
@@ -61,10 +57,8 @@ def _formula(line: IndexRow) -> doc.Inline:
 
 
 def paper_table(lines: Sequence[IndexRow]) -> doc.Table:
-    return doc.Table(
-        [[text] for text in ("Functional", *_SHORT_NAMES)],
-        [[[x.link.text], *_marks(x)] for x in lines],
-    )
+    head = [[text] for text in ("Functional", *_SHORT_NAMES)]
+    return doc.Table(head, [[[x.link.text], *_marks(x)] for x in lines])
 
 
 def page(
@@ -116,6 +110,5 @@ def page(
         ("Markdown", [Link("index.md", "index.md")]),
         ("JSON", [Link("report.json", "report.json")]),
     ]
-    return doc.Page(
-        "index", "Single arm, or mixture?", [*blocks, Section("For papers"), doc.Facts(formats)]
-    )
+    blocks += [Section("For papers"), doc.Facts(formats)]
+    return doc.Page("index", "Single arm, or mixture?", blocks)
