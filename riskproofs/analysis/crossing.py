@@ -8,6 +8,7 @@ Where either fails, as beside a peak or far out in a tail, certified bisection t
 from __future__ import annotations
 
 import math
+from bisect import bisect
 from fractions import Fraction
 from functools import cache, lru_cache
 from typing import NamedTuple
@@ -101,14 +102,9 @@ class MonotoneBranch:
 
     def cell(self, level: float) -> Cell:
         """The neighbouring samples between which ρ seems to reach the level."""
-        sample, lo, hi = self._sample, 0, SAMPLES - 1
-        while hi - lo > 1:
-            middle = (lo + hi) // 2
-            if self.trend * (level - sample(middle).height) < 0:
-                hi = middle
-            else:
-                lo = middle
-        return sample(lo), sample(hi)
+        sample, inner = self._sample, range(1, SAMPLES - 1)
+        below = bisect(inner, self.trend * level, key=lambda i: self.trend * sample(i).height)
+        return sample(below), sample(below + 1)
 
     def guess(self, level: arb, cell: Cell) -> arb:
         """Where the solver starts: a point of the cell, corrected to about a float's digits."""

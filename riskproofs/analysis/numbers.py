@@ -180,9 +180,7 @@ def compare(x: Expr | float, y: Expr) -> int | None:
     if (proved := sign(x - y)) is not None:
         return proved
     gap = _closest_look(x - y)
-    if gap > 0 or gap < 0:
-        return 1 if gap > 0 else -1
-    return None
+    return (gap > 0) - (gap < 0) or None
 
 
 @lru_cache(maxsize=64)

@@ -5,6 +5,7 @@ from itertools import combinations
 from typing import Any
 
 import numpy as np
+import scipy  # it imports `optimize`, which is slow, only at first use
 
 from riskproofs.formula.evaluate.floats import Floats
 from riskproofs.locks import quietly
@@ -23,20 +24,19 @@ DUST = 1e-6, 1e-9  # weights that may be dropped
 
 def _climb(objective: Objective, gradient: Objective | None, start: Floats) -> Floats:
     """A local maximum, by sequential quadratic programming."""
-    from scipy.optimize import LinearConstraint, minimize
 
     def on_simplex(x: Floats) -> Floats:
         x = np.nan_to_num(x).clip(0, 1) + 1e-300
         return x / x.sum()
 
     with quietly():
-        found = minimize(
+        found = scipy.optimize.minimize(
             lambda x: -objective(on_simplex(x)),
             start,
             jac=gradient and (lambda x: -gradient(on_simplex(x))),
             method="SLSQP",
             bounds=[(0, 1)] * start.size,
-            constraints=LinearConstraint(np.ones(start.size), 1, 1),
+            constraints=scipy.optimize.LinearConstraint(np.ones(start.size), 1, 1),
             options={"ftol": 1e-14, "maxiter": 60},
         )
     return _without_dust(objective, on_simplex(found.x))
@@ -58,8 +58,6 @@ def concave_maximum(
 
     A concave function lies under each of its tangent planes, so a linear programme bounds it.
     """
-    from scipy.optimize import linprog
-
     arms = start.size
     planes: list[Floats] = []  # each by its heights at the corners
     best, most = start, -np.inf
@@ -80,7 +78,7 @@ def concave_maximum(
     for _ in range(MAX_CUTS):
         if not planes or bound - most <= GAP_SOUGHT:
             break
-        solved = linprog(
+        solved = scipy.optimize.linprog(
             np.r_[np.zeros(arms), -1],
             A_ub=np.c_[-np.array(planes), np.ones(len(planes))],
             b_ub=np.zeros(len(planes)),
@@ -119,13 +117,11 @@ def search(objective: Objective, starts: Floats, budget: int) -> Floats:
 
 def polish(objective: Objective, point: Floats) -> Floats:
     """Improve a point that is nearly the best, among the arms that it uses, in few evaluations."""
-    from scipy.optimize import minimize_scalar
-
     first, *others = np.argsort(-point)[: min(np.count_nonzero(point), POLISHED_ARMS)]
     for other in others:
         direction = np.zeros(point.size)
         direction[[first, other]] = -1, 1
-        found = minimize_scalar(
+        found = scipy.optimize.minimize_scalar(
             lambda step, at, way: -objective(at + step * way),
             args=(point, direction),
             bounds=(-min(point[other], POLISH_REACH), min(point[first], POLISH_REACH)),

@@ -36,6 +36,7 @@ COMMANDS = {
 
 # What a command is asked about. A later setting, such as --runs, overrides an earlier one.
 _SUBJECTS = ("--expr", "--arms", "--data", "--p", "--r")
+_FOR_EVERY_COMMAND = {"help_option_names": ["-h", "--help"], "show_default": True}
 
 GC_THRESHOLD = 20_000  # proofs make many small objects and few cycles
 FAILED, BAD_INPUT, UNKNOWN = 1, 2, 3
@@ -130,7 +131,7 @@ def _show_note(message: Warning | str, *_place: Any, **_rest: Any) -> None:
     click.echo(message, err=True)
 
 
-@click.group("riskproofs", cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
+@click.group("riskproofs", cls=_LazyGroup, context_settings=_FOR_EVERY_COMMAND)
 @click.version_option(package_name="riskproofs", message="%(prog)s %(version)s")
 def main() -> None:
     """Certified proofs about risk functionals in bandit problems.

@@ -48,7 +48,7 @@ domain_option = click.option(
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON document.")
 digits_option = click.option(
-    "--digits", type=int, default=30, show_default=True, help="Significant digits, up to 10000."
+    "--digits", type=int, default=30, help="Significant digits, up to 10000."
 )
 jobs_option = click.option(
     "--jobs",

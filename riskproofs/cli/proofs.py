@@ -31,7 +31,6 @@ effort_option = click.option(
     type=click.FloatRange(min=0, max=MAX_EFFORT, min_open=True),
     default=1,
     metavar="X",
-    show_default=True,
     help="Multiply the budget of the proof search.",
 )
 

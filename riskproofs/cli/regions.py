@@ -45,14 +45,12 @@ _PIXELS = {"proved": "#", "refuted": ".", "unknown": "?"}
     "--digits",
     type=click.IntRange(1, MAX_DIGITS),
     default=10,
-    show_default=True,
     help="Significant digits of a boundary that is not a simple number.",
 )
 @click.option(
     "--depth",
     type=click.IntRange(0, MAX_DEPTH),
     default=5,
-    show_default=True,
     help="How often to halve each range, in a map of two parameters.",
 )
 @common.json_option

@@ -17,7 +17,6 @@ from riskproofs.cli.proofs import effort_option, exit_status
     "--out",
     type=click.Path(path_type=Path),
     default="reports",
-    show_default=True,
     metavar="DIR",
     help="Where to write. Your own files there are left alone.",
 )
@@ -27,11 +26,7 @@ from riskproofs.cli.proofs import effort_option, exit_status
     metavar="DIR",
     help="Saved by simulate --out, or a folder of such. May be repeated.  [default: OUT/results]",
 )
-@click.option(
-    "--audit/--no-audit",
-    default=True,
-    help="Recompute the audit of the sources.  [default: audit]",
-)
+@click.option("--audit/--no-audit", default=True, help="Recompute the audit of the sources.")
 @click.option("--check", is_flag=True, help="Write nothing; exit 1 if the verdicts are stale.")
 @common.json_option
 @common.jobs_option

@@ -4,17 +4,15 @@ A *cell* of the grid fixes the first coordinates, and gives the next one a range
 in lexicographic order, and dropped once U's proved shape shows that they hold no winner.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from contextlib import suppress
 from functools import lru_cache
 from math import comb
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
-import numpy as np
 from flint import arb, fmpq
 
+from riskproofs.bandits.engines.jit import Array
 from riskproofs.bandits.problem import Problem
 from riskproofs.errors import UndecidedError
 from riskproofs.formula.precision import working_precision
@@ -46,9 +44,9 @@ class GridCell(NamedTuple):
         rest, later = steps - sum(self.fixed), k - len(self.fixed) - 1
         return comb(rest - self.lo + later, later) - comb(rest - self.hi - 1 + later, later)
 
-    def parts(self, steps: int) -> list[GridCell]:
+    def parts(self, steps: int) -> list[Self]:
         if self.lo == self.hi:
-            return [GridCell((*self.fixed, self.lo), 0, steps - sum(self.fixed) - self.lo)]
+            return [type(self)((*self.fixed, self.lo), 0, steps - sum(self.fixed) - self.lo)]
         middle = (self.lo + self.hi) // 2
         return [self._replace(hi=middle), self._replace(lo=middle + 1)]
 
@@ -57,11 +55,7 @@ class PreciseSearch:
     """For the largest value(a) + Σ bonuses[i, aᵢ]. The arms have these rows of counts."""
 
     def __init__(
-        self,
-        problem: Problem,
-        value: Callable[[Point], Number],
-        counts: np.ndarray,
-        bonuses: np.ndarray,
+        self, problem: Problem, value: Callable[[Point], Number], counts: Array, bonuses: Array
     ) -> None:
         self.problem, self.value, self.counts, self.bonuses = problem, value, counts, bonuses
         self.shape = None if problem.means else shape(meaning(problem.functional))

@@ -167,11 +167,8 @@ def _failing_terms(tree: Expr) -> list[Expr]:
 
 
 def _is_tabulated(term: Expr) -> bool:
-    return term.op not in OPS and term.op not in ("sym", "Piecewise") and not _is_special(term)
-
-
-def _is_special(term: Expr) -> bool:
-    return term.op in FUNCTIONS and FUNCTIONS[term.op].floats in SIGNATURES
+    in_scipy = term.op in FUNCTIONS and FUNCTIONS[term.op].floats in SIGNATURES
+    return not (term.op in OPS or term.op in ("sym", "Piecewise") or in_scipy)
 
 
 def _evaluated_arguments(term: Expr) -> tuple[Expr, ...]:

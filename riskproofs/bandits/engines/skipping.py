@@ -68,8 +68,8 @@ def best_drawn(rng: Rng, arms: Array, drawn: int, pieces: Array, program: Array)
     best, home, top, ties = NO_ARM, 0, 0.0, 1
     height = unknown = (0.0, -1.0)
     for slot in range(drawn):
-        i = arms[slot]["listed"]
-        odds = arms[i]["draw"]
+        i = arms[slot].listed
+        odds = arms[i].draw
         piece, value = piece_of(pieces, odds), unknown
         order = 1 if best == NO_ARM else compare_by_shape(pieces, piece, odds, home, top)
         if order == UNDECIDED:
@@ -89,23 +89,23 @@ def best_drawn(rng: Rng, arms: Array, drawn: int, pieces: Array, program: Array)
 def choose(rng: Rng, arms: Array, pieces: Array, program: Array) -> int:
     """One plain decision."""
     for i, arm in enumerate(arms):
-        arm["draw"], arm["listed"] = posterior.draw(rng, arm["alpha"], arm["beta"]), i
+        arm.draw, arm.listed = posterior.draw(rng, arm.alpha, arm.beta), i
     return best_drawn(rng, arms, len(arms), pieces, program)
 
 
 @inner
 def learn(arm: Any, pulls: float, successes: float) -> None:
-    arm["pulls"] += pulls
-    arm["alpha"] += successes
-    arm["beta"] += pulls - successes
+    arm.pulls += pulls
+    arm.alpha += successes
+    arm.beta += pulls - successes
 
 
 @inlined
 def _wind(rng: Rng, arm: Any, t: float) -> None:
     """Set the clock to a geometric time after round t."""
-    chance = arm["below"] + arm["above"]
+    chance = arm.below + arm.above
     wait = rng.standard_exponential() / -math.log1p(-chance) if chance > 0 else np.inf
-    arm["clock"] = t + 1 + np.floor(wait)
+    arm.clock = t + 1 + np.floor(wait)
 
 
 @inlined
@@ -122,15 +122,15 @@ def _towards(mean: float, edge: float, drift: float) -> float:
 @inlined
 def _settle(rng: Rng, run: Any, arm: Any, pieces: Array, drift: float) -> None:
     """Give an arm its interval, bounds and clock. Its mean may go `drift` of the way to an edge."""
-    n, mean = arm["alpha"] + arm["beta"], arm["alpha"] / arm["beta"]
-    lo, hi = marked_interval(pieces, OVER if arm["leads"] else UNDER, mean)
-    arm["lo"], arm["hi"], arm["clock"] = lo, hi, 0.0
+    n, mean = arm.alpha + arm.beta, arm.alpha / arm.beta
+    lo, hi = marked_interval(pieces, OVER if arm.leads else UNDER, mean)
+    arm.lo, arm.hi, arm.clock = lo, hi, 0.0
     if lo < mean < hi:
-        arm["safe_lo"], arm["safe_hi"] = _towards(mean, lo, drift), _towards(mean, hi, drift)
-        arm["below"] = posterior.tail_bound(n, arm["safe_lo"], lo)
-        arm["above"] = posterior.tail_bound(n, arm["safe_hi"], hi)
-        if arm["below"] + arm["above"] < run["wake_at"]:
-            _wind(rng, arm, run["t"])
+        arm.safe_lo, arm.safe_hi = _towards(mean, lo, drift), _towards(mean, hi, drift)
+        arm.below = posterior.tail_bound(n, arm.safe_lo, lo)
+        arm.above = posterior.tail_bound(n, arm.safe_hi, hi)
+        if arm.below + arm.above < run.wake_at:
+            _wind(rng, arm, run.t)
 
 
 @inlined
@@ -138,17 +138,17 @@ def _elect(run: Any, arms: Array, pieces: Array) -> None:
     """The arm most pulled of late leads, and so does any other on the same plateau."""
     first, most = 0, -1.0
     for i, arm in enumerate(arms):
-        if arm["pulls"] - arm["pulls_at_plan"] > most:
-            first, most = i, arm["pulls"] - arm["pulls_at_plan"]
-    mean = arms[first]["alpha"] / arms[first]["beta"]
+        if arm.pulls - arm.pulls_at_plan > most:
+            first, most = i, arm.pulls - arm.pulls_at_plan
+    mean = arms[first].alpha / arms[first].beta
     home = piece_of(pieces, mean)
-    run["leader"], run["leaders"] = first, 0
+    run.leader, run.leaders = first, 0
     for i, arm in enumerate(arms):
-        odds = arm["alpha"] / arm["beta"]
+        odds = arm.alpha / arm.beta
         level = compare_by_shape(pieces, piece_of(pieces, odds), odds, home, mean) == 0
-        arm["leads"] = i == first or (level and pieces[home]["trend"] == 0)
-        run["leaders"] += arm["leads"]
-        arm["pulls_at_plan"] = arm["pulls"]
+        arm.leads = i == first or (level and pieces[home].trend == 0)
+        run.leaders += arm.leads
+        arm.pulls_at_plan = arm.pulls
 
 
 @inlined
@@ -160,11 +160,11 @@ def _margins(arms: Array, alpha: float, beta: float) -> tuple[float, float, floa
     """
     others, rival, rival_weight = 0.0, 0.0, 1.0
     for arm in arms:
-        if not arm["leads"]:
-            count = arm["alpha"] + arm["beta"]
+        if not arm.leads:
+            count = arm.alpha + arm.beta
             others += count
             if count > rival:
-                rival, rival_weight = count, arm["alpha"] * arm["beta"] / count
+                rival, rival_weight = count, arm.alpha * arm.beta / count
     n = alpha + beta
     log_n, deviation = math.log(n + 2), math.sqrt(n / (alpha * beta))
     steepness = math.sqrt(2 * log_n * rival_weight)
@@ -178,38 +178,36 @@ def _margins(arms: Array, alpha: float, beta: float) -> tuple[float, float, floa
 @inlined
 def _plan(rng: Rng, run: Any, arms: Array, pieces: Array, program: Array) -> None:
     _elect(run, arms, pieces)
-    alpha, beta = arms[run["leader"]]["alpha"], arms[run["leader"]]["beta"]
+    alpha, beta = arms[run.leader].alpha, arms[run.leader].beta
     depth, room, tolerance = _margins(arms, alpha, beta)
     mean = alpha / beta
     level, drift = mean, PLATEAU_DRIFT
-    if run["leaders"] == 1:  # the level is on the side of the mean where ρ is lower
-        down, up = (
-            posterior.lower_reach(alpha, beta, depth) + room,
-            posterior.lower_reach(beta, alpha, depth) + room,
-        )
+    if run.leaders == 1:  # the level is on the side of the mean where ρ is lower
+        down = posterior.lower_reach(alpha, beta, depth) + room
+        up = posterior.lower_reach(beta, alpha, depth) + room
         level, drift, high = mean * math.exp(-down), room / down, mean * math.exp(up)
         left, right = piece_of(pieces, level), piece_of(pieces, high)
         if compare(pieces, program, right, high, left, level) == -1:
             level, drift = high, room / up
-    mark_level(pieces, program, level, tolerance, run["leaders"] > 1)
+    mark_level(pieces, program, level, tolerance, run.leaders > 1)
     for arm in arms:
-        _settle(rng, run, arm, pieces, drift if arm["leads"] else 0.0)
-    run["expiry"] = np.floor(run["t"] * LIFETIME) + EXTRA_ROUNDS
-    steps = max(STEPS_PER_ARM * len(arms), STEPPED_SHARE * run["stepped"])
-    run["patience"] = run["stepped"] + steps
+        _settle(rng, run, arm, pieces, drift if arm.leads else 0.0)
+    run.expiry = np.floor(run.t * LIFETIME) + EXTRA_ROUNDS
+    steps = max(STEPS_PER_ARM * len(arms), STEPPED_SHARE * run.stepped)
+    run.patience = run.stepped + steps
 
 
 @inlined
 def _allowance(arm: Any) -> tuple[float, float]:
     """How many more failures, and how many more successes, surely keep a leader's mean safe."""
-    failures = np.floor(arm["alpha"] / arm["safe_lo"] - arm["beta"])
-    return max(failures, 0.0), max(np.floor(arm["beta"] * arm["safe_hi"] - arm["alpha"]), 0.0)
+    failures = np.floor(arm.alpha / arm.safe_lo - arm.beta)
+    return max(failures, 0.0), max(np.floor(arm.beta * arm.safe_hi - arm.alpha), 0.0)
 
 
 @inlined
 def _is_unsafe(arm: Any) -> bool:
-    safe = arm["safe_lo"] * arm["beta"] <= arm["alpha"] <= arm["safe_hi"] * arm["beta"]
-    return arm["leads"] != 0 and arm["clock"] > 0 and not safe
+    safe = arm.safe_lo * arm.beta <= arm.alpha <= arm.safe_hi * arm.beta
+    return arm.leads != 0 and arm.clock > 0 and not safe
 
 
 @inner
@@ -219,7 +217,7 @@ def _skip_alone(rng: Rng, arm: Any, rounds: float) -> float:
     # Watch the outcome with the smaller allowance, and assume the worst of the other.
     watch_failures = failures <= successes
     allowed, other = min(failures, successes), max(failures, successes)
-    rate = 1 - arm["p"] if watch_failures else arm["p"]
+    rate = 1 - arm.p if watch_failures else arm.p
     rounds = min(rounds, other + 1)
     if rate > 0:
         rounds = min(rounds, max(allowed + 1, np.floor(ALLOWANCE_USED * (allowed + 1) / rate)))
@@ -235,27 +233,27 @@ def _skip_alone(rng: Rng, arm: Any, rounds: float) -> float:
 def _skip_together(rng: Rng, run: Any, arms: Array, rounds: float) -> float:
     """Share up to `rounds` pulls uniformly among the leaders. How many."""
     for arm in arms:
-        if arm["leads"]:
+        if arm.leads:
             rounds = min(rounds, min(_allowance(arm)) + 1)
-    left, leaders = rounds, run["leaders"]
+    left, leaders = rounds, run.leaders
     for arm in arms:
-        if arm["leads"]:
+        if arm.leads:
             pulls = posterior.binomial(rng, left, 1 / leaders) if leaders > 1 else left
-            learn(arm, pulls, posterior.binomial(rng, pulls, arm["p"]))
+            learn(arm, pulls, posterior.binomial(rng, pulls, arm.p))
             left, leaders = left - pulls, leaders - 1
             if _is_unsafe(arm):
-                run["expiry"] = 0
+                run.expiry = 0
     return rounds
 
 
 @inlined
 def _ring(rng: Rng, arm: Any, now: float) -> float:
     """The arm's draw if it has left its quiet interval, and NaN after a false alarm."""
-    below, above = arm["below"], arm["above"]
+    below, above = arm.below, arm.above
     low = above == 0 or (below > 0 and rng.random() * (below + above) < below)
-    edge, bound = (arm["lo"], below) if low else (arm["hi"], above)
+    edge, bound = (arm.lo, below) if low else (arm.hi, above)
     _wind(rng, arm, now)
-    return posterior.thinned_tail(rng, arm["alpha"], arm["beta"], edge, bound)
+    return posterior.thinned_tail(rng, arm.alpha, arm.beta, edge, bound)
 
 
 @inlined
@@ -264,57 +262,53 @@ def _draw_due(rng: Rng, arms: Array, now: float) -> tuple[int, int, int]:
     leaders among those."""
     due = drawn = 0
     for i in range(len(arms)):
-        arms[due]["listed"] = i
-        due += arms[i]["clock"] <= now
+        arms[due].listed = i
+        due += arms[i].clock <= now
     out = leaders_out = 0
     for slot in range(due):
-        i = arms[slot]["listed"]
+        i = arms[slot].listed
         arm = arms[i]
-        odds = (
-            _ring(rng, arm, now) if arm["clock"] else posterior.draw(rng, arm["alpha"], arm["beta"])
-        )
+        odds = _ring(rng, arm, now) if arm.clock else posterior.draw(rng, arm.alpha, arm.beta)
         if not math.isnan(odds):
-            arm["draw"], arm["drew_in"], arms[drawn]["listed"] = odds, now, i
+            arm.draw, arm.drew_in, arms[drawn].listed = odds, now, i
             drawn += 1
-            if arm["clock"] or not arm["lo"] < odds < arm["hi"]:
+            if arm.clock or not arm.lo < odds < arm.hi:
                 out += 1
-                leaders_out += arm["leads"]
+                leaders_out += arm.leads
     return drawn, out, leaders_out
 
 
 @inlined
 def _choose_under_plan(rng: Rng, run: Any, arms: Array, pieces: Array, program: Array) -> int:
     """The decision in a round when a clock rings or an arm is awake."""
-    now = run["t"] + 1
+    now = run.t + 1
     drawn, out, leaders_out = _draw_due(rng, arms, now)
-    if out == 0 and run["leaders"] == 1:
-        return run["leader"]
+    if out == 0 and run.leaders == 1:
+        return run.leader
     # The others are in their quiet intervals, where a follower loses to any leader in its own.
-    everyone, only = leaders_out == run["leaders"], run["leader"]
-    for i in range(len(arms)) if everyone or run["leaders"] > 1 else range(only, only + 1):
+    everyone, only = leaders_out == run.leaders, run.leader
+    for i in range(len(arms)) if everyone or run.leaders > 1 else range(only, only + 1):
         arm = arms[i]
-        if arm["drew_in"] != now and (everyone or arm["leads"]):
-            if arm["leads"] and run["leaders"] > 1:  # any point of the plateau will do
-                arm["draw"] = arm["alpha"] / arm["beta"]
+        if arm.drew_in != now and (everyone or arm.leads):
+            if arm.leads and run.leaders > 1:  # any point of the plateau will do
+                arm.draw = arm.alpha / arm.beta
             else:
-                arm["draw"] = posterior.draw_between(
-                    rng, arm["alpha"], arm["beta"], arm["lo"], arm["hi"]
-                )
-            arms[drawn]["listed"] = i
+                arm.draw = posterior.draw_between(rng, arm.alpha, arm.beta, arm.lo, arm.hi)
+            arms[drawn].listed = i
             drawn += 1
-    run["drawn"] = drawn
+    run.drawn = drawn
     return best_drawn(rng, arms, drawn, pieces, program)
 
 
 @inlined
 def _pull(rng: Rng, run: Any, arm: Any, pieces: Array) -> None:
-    learn(arm, 1.0, 1.0 if rng.random() < arm["p"] else 0.0)
-    run["t"] += 1
-    run["stepped"] += 1
+    learn(arm, 1.0, 1.0 if rng.random() < arm.p else 0.0)
+    run.t += 1
+    run.stepped += 1
     if _is_unsafe(arm):
-        run["expiry"] = 0
+        run.expiry = 0
     # One more pull seldom puts a much-pulled arm to sleep; the next plan will see to it.
-    elif run["leaders"] and not arm["leads"] and (arm["clock"] or arm["pulls"] < MANY_PULLS):
+    elif run.leaders and not arm.leads and (arm.clock or arm.pulls < MANY_PULLS):
         _settle(rng, run, arm, pieces, 0.0)
 
 
@@ -329,27 +323,27 @@ def advance(rng: Rng, tables: Any, checkpoints: Array, pulls: Array, chosen: int
     if chosen != NO_ARM:
         _pull(rng, run, arms[chosen], pieces)
     for _ in range(STEPS_PER_CALL):
-        if run["t"] == checkpoints[run["recorded"]]:
+        if run.t == checkpoints[run.recorded]:
             for i, arm in enumerate(arms):
-                pulls[run["recorded"], i] = arm["pulls"]
-            run["recorded"] += 1
-            if run["recorded"] == len(checkpoints):
+                pulls[run.recorded, i] = arm.pulls
+            run.recorded += 1
+            if run.recorded == len(checkpoints):
                 return FINISHED
-        if run["t"] >= run["expiry"] or run["stepped"] >= run["patience"]:
+        if run.t >= run.expiry or run.stepped >= run.patience:
             _plan(rng, run, arms, pieces, program)
-        if run["leaders"] == 0:  # no plan has been made
+        if run.leaders == 0:  # no plan has been made
             chosen = choose(rng, arms, pieces, program)
         else:
-            end = min(run["expiry"], checkpoints[run["recorded"]])
+            end = min(run.expiry, checkpoints[run.recorded])
             for i in range(len(arms)):
-                end = min(end, arms[i]["clock"] - 1)
-            if end > run["t"] and run["leaders"] > 1:
-                run["t"] += _skip_together(rng, run, arms, end - run["t"])
+                end = min(end, arms[i].clock - 1)
+            if end > run.t and run.leaders > 1:
+                run.t += _skip_together(rng, run, arms, end - run.t)
                 continue
-            if end > run["t"]:
-                run["t"] += _skip_alone(rng, arms[run["leader"]], end - run["t"])
-                if _is_unsafe(arms[run["leader"]]):
-                    run["expiry"] = 0
+            if end > run.t:
+                run.t += _skip_alone(rng, arms[run.leader], end - run.t)
+                if _is_unsafe(arms[run.leader]):
+                    run.expiry = 0
                 continue
             chosen = _choose_under_plan(rng, run, arms, pieces, program)
         if chosen == NO_ARM:

@@ -80,13 +80,11 @@ class _CompiledDefinition(Compiled):
         super().__init__([form.outer, sym("X"), *trees, *[sym(each.name) for each in form.moments]])
         _, self.reward_row, *rows = self.rows
         self.integrand_rows = rows[: len(trees)]
-        self.moments = np.array(
-            [
-                (m.kind, row, trees.index(m.body), trees.index(m.exponent), m.anchor, m.nested)
-                for m, row in zip(form.moments, rows[len(trees) :], strict=True)
-            ],
-            MOMENT,
-        )
+        records = [
+            (m.kind, row, trees.index(m.body), trees.index(m.exponent), m.anchor, m.nested)
+            for m, row in zip(form.moments, rows[len(trees) :], strict=True)
+        ]
+        self.moments = np.array(records, MOMENT)
 
 
 def _origin(problem: Problem) -> float:
@@ -115,9 +113,9 @@ class CompiledUtility:
         self._outline, self._precise = _shared_outline(distortions), Precise(terms)
         self._h = deepcopy(self._outline.program)  # it is written to as it runs
         form = form_of(definition)
-        self._definition = _CompiledDefinition(
-            form.about(_origin(problem))[0] if form.moments else form
-        )
+        if form.moments:
+            form, _ = form.about(_origin(problem))
+        self._definition = _CompiledDefinition(form)
         self.n_moments, self.n_integrands = len(form.moments), len(self._definition.integrand_rows)
         # The outline bounds h if its monotone pieces are known, and it is bounded.
         self.outlined = isfinite(self._outline.table[CELLS]["variation"])

@@ -275,12 +275,8 @@ def make_policy(
             arms = [0.5] * whole_number(arms, 1, MAX_ARMS)
     with located("horizon"):
         rounds = whole_number(horizon, 1, MAX_HORIZON)
-    problem = make_problem(
-        _verified_as(functional, distortion, merged(parameters, values)),
-        read_arms(arms, Path()),
-        rounds,
-    )
-    policy = kind(problem, **settings)
+    rho = _verified_as(functional, distortion, merged(parameters, values))
+    policy = kind(make_problem(rho, read_arms(arms, Path()), rounds), **settings)
     policy.start(seed)
     if state is not None:
         policy.load_json(state)

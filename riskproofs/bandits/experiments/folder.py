@@ -60,10 +60,8 @@ class Folder:
             self._refuse(difference)
 
     def _insist_on_rules(self, results: Results) -> None:
-        cases = zip(
-            results.results, results.experiment["cases"], self.identity["cases"], strict=True
-        )
-        for result, theirs, ours in cases:
+        cases = results.experiment["cases"], self.identity["cases"]
+        for result, theirs, ours in zip(results.results, *cases, strict=True):
             if theirs.get("told") != ours.get("told"):
                 cause = result.earlier_rules or "The arms stated other rewards of probability 0."
                 self._refuse(f"{result.label} plays differently now. {cause.removesuffix('.')}")

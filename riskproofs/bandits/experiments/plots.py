@@ -1,25 +1,24 @@
 """Pictures of results. Each `draw_` function fills the matplotlib axes that it is given."""
 
-from __future__ import annotations
-
 import io
 import os
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
+from matplotlib import rc_context
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.font_manager import findfont, fontManager, get_font
+from matplotlib.text import Text
 
 from riskproofs.bandits.experiments.records import Measurements, Trajectory
 from riskproofs.display import code_point, legible
 from riskproofs.errors import InputError
 from riskproofs.io.files import write_atomically
 from riskproofs.locks import DRAWING, quietly
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-    from matplotlib.figure import Figure
 
 FORMATS = ("png", "svg", "pdf")
 FEW_POINTS, FEW_LINES = 10, 4  # so few get markers, and wide bands
@@ -60,9 +59,6 @@ def plain(text: str) -> str:
 def find_glyphs(made: Figure) -> None:
     """For a file that holds its own glyphs: take what the font lacks from other installed fonts,
     and show the code point of a character that none of them has."""
-    from matplotlib.font_manager import findfont, fontManager, get_font
-    from matplotlib.text import Text
-
     for text in made.findobj(Text):
         if text.get_text().isascii():
             continue
@@ -108,9 +104,8 @@ def draw_regret(ax: Axes, results: Measurements) -> None:
     for i, (constant, line) in enumerate(constants.items()):
         colour = line.colour if len(constants) > 1 else "black"
         label = f"C·log t, C = {constant:.4g}" if len(constants) == 1 else "C·log t"
-        ax.plot(
-            line.t, constant * np.log(line.t), "--", color=colour, lw=1, label=None if i else label
-        )
+        asymptote = constant * np.log(line.t)
+        ax.plot(line.t, asymptote, "--", color=colour, lw=1, label=None if i else label)
     ends = [line.curve["mean"][-1] for line in lines]
     if max(ends) > WIDE_RATIO * min(ends) > 0:  # linear regret would flatten the rest
         ax.set_yscale("log", nonpositive="mask")
@@ -141,8 +136,6 @@ def draw_ratio(ax: Axes, results: Measurements) -> None:
 
 def figure(results: Measurements) -> Figure:
     """Regret, beside its ratio to the asymptote if there is one, and mixture regret if not."""
-    from matplotlib.figure import Figure
-
     made = Figure(figsize=(11, 4.4), layout="constrained")
     left, right = made.subplots(1, 2)
     draw_regret(left, results)
@@ -161,8 +154,6 @@ def file_format(path: str | os.PathLike[str]) -> str:
 
 
 def save(results: Measurements, path: str | os.PathLike[str]) -> None:
-    from matplotlib import rc_context
-
     made, kind = figure(results), file_format(path)
     if kind != "svg":  # which keeps text as text, for the viewer's fonts to draw
         find_glyphs(made)

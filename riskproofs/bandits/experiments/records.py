@@ -1,8 +1,6 @@
 """What an experiment measured, as the records that results.json holds."""
 
-from __future__ import annotations
-
-from typing import Any, Generic, Literal, TypeVar
+from typing import Any, Generic, Literal, Self, TypeVar
 
 import numpy as np
 from pydantic import BaseModel, ConfigDict, model_validator
@@ -34,7 +32,7 @@ class Trajectory(_Statistics[list[float]]):
     """A `Summary` at each checkpoint."""
 
     @classmethod
-    def of(cls, values: np.ndarray) -> Trajectory:
+    def of(cls, values: np.ndarray) -> Self:
         """From an array of runs × checkpoints."""
         runs = len(values)
         std = values.std(axis=0, ddof=int(runs > 1))
@@ -55,7 +53,7 @@ class Checkpoints(_Record):
     pulls: list[Trajectory]  # one for each arm
 
     @model_validator(mode="after")
-    def _aligned(self) -> Checkpoints:
+    def _aligned(self) -> Self:
         curves = filter(None, [self.regret, self.mixture_regret, *self.pulls])
         lists = [self.asymptote or self.t, *(values for curve in curves for _, values in curve)]
         if not self.t or any(len(values) != len(self.t) for values in lists):

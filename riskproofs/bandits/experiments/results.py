@@ -11,7 +11,6 @@ from typing import Any, Final
 
 from pydantic import ValidationError
 
-from riskproofs.bandits.experiments import plots
 from riskproofs.bandits.experiments.records import CaseResult, Measurements, Trajectory
 from riskproofs.bandits.policies.base import explain
 from riskproofs.display import Displayed
@@ -70,13 +69,14 @@ class Results(Measurements, Displayed):
                 row["policy"] = f"'{row['policy']}"  # else a spreadsheet runs it
             writer = quoted if SEPARATORS.search(row["policy"]) else plain
             # A spreadsheet would read the parameter 1/2 as a date.
-            writer.writerow(
-                {k: float(Fraction(x)) if k.startswith("param_") else x for k, x in row.items()}
-            )
+            row |= {key: float(Fraction(row[key])) for key in row if key.startswith("param_")}
+            writer.writerow(row)
         return text.getvalue()
 
     def plot(self, path: str | os.PathLike[str]) -> None:
         """Draw both regrets in a PNG, SVG or PDF file."""
+        from riskproofs.bandits.experiments import plots  # matplotlib is slow to import
+
         plots.save(self, path)
 
 

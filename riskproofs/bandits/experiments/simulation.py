@@ -155,15 +155,12 @@ class Simulation:
         if (seconds := self.seconds / workers) < LONG_SECONDS:
             return None
         slowest = self.cases[int(np.argmax(self._seconds))]
-        text = " ".join(
-            [
-                "At the pace so far, this" if self._measured else "This",
-                f"will take about {_duration(seconds)} with --jobs {workers}: "
-                f"one run of {slowest.label} to T = {slowest.problem.horizon:,} takes about "
-                f"{_duration(max(self._seconds))}.",
-                *slowest.policy.notes(),
-            ]
+        text = (
+            f"{'At the pace so far, this' if self._measured else 'This'} will take about "
+            f"{_duration(seconds)} with --jobs {workers}: one run of {slowest.label} to "
+            f"T = {slowest.problem.horizon:,} takes about {_duration(max(self._seconds))}."
         )
+        text = " ".join([text, *slowest.policy.notes()])
         if seconds > TOO_LONG_SECONDS and not allow_long:
             raise InputError(
                 f"{text} Lower the horizon or the runs, or pass --allow-long "
@@ -223,9 +220,8 @@ class Simulation:
         left: Counter[int] = Counter()
         for batch in self.missing:
             left[batch.case] += len(batch.runs)
-        return {
-            x: Allowance(x.case, self._seconds[x.case], budget / left[x.case]) for x in self.missing
-        }
+        each = {case: Allowance(case, self._seconds[case], budget / left[case]) for case in left}
+        return {batch: each[batch.case] for batch in self.missing}
 
     def _play(
         self, jobs: int | None, scheduler: str | None, allow_long: bool, warn: Callable[[str], None]
@@ -258,8 +254,6 @@ class Simulation:
                 waiting = dict.fromkeys(self.missing)
 
     def _collect(self, played: Played, advance: Callable[[int], None]) -> list[CaseResult]:
-        if self.folder:
-            self.folder.begin()
         seed, runs = self.request.seed, self.request.runs
         pulls: dict[int, np.ndarray] = {}  # only of the cases under way
         done, results = [0] * len(self.cases), {}
@@ -278,6 +272,7 @@ class Simulation:
                 results[i] = self._summarise(self.cases[i], pulls.pop(i))
 
         if self.folder:
+            self.folder.begin()
             for batch in self.kept:
                 kept = self.folder.load(batch, shape(batch.case, len(batch.runs)))
                 if kept is None:
@@ -305,10 +300,8 @@ class Simulation:
         verdicts = {name: str(x.verdict) for name, x in rho.checked.properties.items()}
         if case.problem.means is None:  # the verdicts on ρ speak of Bernoulli arms alone
             verdicts = {}
-            if single_arm_optimal(rho):
-                notes.append(
-                    "The functional is quasiconvex in the law, so a single arm is optimal."
-                )
+            quasiconvex = "The functional is quasiconvex in the law, so a single arm is optimal."
+            notes += [quasiconvex] if single_arm_optimal(rho) else []
         return CaseResult(
             policy=case.name,
             label=case.label,

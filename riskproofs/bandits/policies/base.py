@@ -41,6 +41,7 @@ class Policy(ABC):
     Settings: ClassVar[type[Settings]] = Settings
     remembers: ClassVar[tuple[str, ...]] = ()  # the attributes that `update` changes
     _draws_from_laws: ClassVar[bool] = False  # a built-in `run` that needs more than samples
+    _saved_as: ClassVar[str] = ""  # in its states, if not as its class
     rng: np.random.Generator
     # A long `run` calls this with the rounds played so far, so that its pace can be judged.
     reached: Callable[[float], None] = staticmethod(unwatched)
@@ -142,7 +143,7 @@ class Policy(ABC):
         functional = self.problem.functional.functional
         return {
             "format": STATE_FORMAT,
-            "policy": type(self).__name__,
+            "policy": self._saved_as or type(self).__name__,
             "formula": functional.formula,
             "parameters": {name: str(value) for name, value in functional.values.items()},
             "arms": self.problem.n_arms,

@@ -98,13 +98,9 @@ def _parts_of_named(thing: Any, own_package: str) -> tuple[object, ...]:
         for name, member in sorted(vars(thing).items())
         if not name.startswith(BOOKKEEPING) or isinstance(member, FunctionType)
     }
-    return getattr(thing, "__bases__", ()), members, _field_defaults(thing)
-
-
-def _field_defaults(thing: Any) -> tuple[object, ...]:
-    """pydantic takes them off the class."""
-    fields = vars(thing).get("__pydantic_fields__", {})
-    return tuple((name, field.default, field.default_factory) for name, field in fields.items())
+    fields = vars(thing).get("__pydantic_fields__", {})  # pydantic takes defaults off the class
+    defaults = tuple((name, x.default, x.default_factory) for name, x in fields.items())
+    return getattr(thing, "__bases__", ()), members, defaults
 
 
 def _parts_of_function(function: FunctionType, own_package: str) -> tuple[object, ...]:
@@ -120,9 +116,8 @@ def _parts_of_function(function: FunctionType, own_package: str) -> tuple[object
         elif step.opname == "IMPORT_NAME":  # an import in the function's body
             level, names = (earlier.argval for earlier in steps[i - 2 : i])
             with suppress(ImportError, TypeError):
-                name = resolve_name(
-                    "." * level + step.argval, function.__globals__.get("__package__")
-                )
+                package = function.__globals__.get("__package__")
+                name = resolve_name("." * level + step.argval, package)
                 spec = find_spec(_package(name))
                 if spec and not _is_library(name, spec.origin, own_package):
                     __import__(name, fromlist=names or ())

@@ -76,9 +76,8 @@ class OnGrid(Empirical):
         """What `maximise` does, where floats fail. The answer will settle so many rounds."""
         counts = np.array([self.history.counts(arm) for arm in range(self.problem.n_arms)])
         value = self.utility.in_balls(self.history.values(), counts)
-        search = PreciseSearch(
-            self.problem, value, counts, np.outer(grid.bonus, grid.powers["value"])
-        )
+        bonuses = np.outer(grid.bonus, grid.powers["value"])
+        search = PreciseSearch(self.problem, value, counts, bonuses)
         guess, done = tuple(map(int, grid.winner)), self.pulls.sum()
         winner = search.winner(guess, lambda share: self.reached(done + share * rounds))
         if winner is None:

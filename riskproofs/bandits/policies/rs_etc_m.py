@@ -32,9 +32,8 @@ class RsEtcM(OnGrid):
     def prepare(self) -> None:
         super().prepare()
         k, horizon = self.problem.n_arms, self.problem.horizon
-        rounds = self.settings.exploration or min(
-            round(horizon**EXPLORATION_POWER), horizon // k * k
-        )
+        usual = min(round(horizon**EXPLORATION_POWER), horizon // k * k)
+        rounds = self.settings.exploration or usual
         self.explore(max(1, -(-rounds // k)), "⌈exploration/K⌉")
         check_memory(self.problem, k * self.each)
 

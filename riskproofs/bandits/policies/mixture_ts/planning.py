@@ -33,10 +33,12 @@ FORCED_PULLS, FORCED_POWER = 2, 1 / 3  # an unbounded arm is pulled at least 2·
 BEYOND = np.array([-2, 2])  # where an infinite end is put, in units of spread/√pulls
 PRESENCE = 1 / 2  # the chance that a pseudo-reward is there
 BITS = 2048
+NO_THEOREM = "This policy has no regret theorem."
 EARLY_PLANS, SECONDS_PER_PLAN, SECONDS_PER_REWARD = 30, 1e-4, 3e-9  # the first for each arm
 
 
 class Planning(Empirical):
+    _saved_as = "MixtureTS"
     remembers = ("pulls", "shares", "queue")
 
     def prepare(self) -> None:
@@ -137,9 +139,8 @@ class Planning(Empirical):
         return {} if plain else {"ranges": digest(self.bounds)}
 
     def notes(self) -> list[str]:
-        if (self.bounds == self.problem.bounds).all():
-            return []
-        return ["It is told each arm's own range, which the published policies are not."]
+        told = "It is told each arm's own range, which the published policies are not."
+        return [NO_THEOREM] if (self.bounds == self.problem.bounds).all() else [NO_THEOREM, told]
 
     def seconds(self) -> float:
         k, horizon = self.problem.n_arms, self.problem.horizon

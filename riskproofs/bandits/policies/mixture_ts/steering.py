@@ -6,6 +6,7 @@ of that range, that arm is pulled, as in ρ-TS. If it is largest at a peak insid
 two arms moves the running mean towards the peak is pulled.
 """
 
+from collections.abc import Mapping
 from itertools import pairwise
 from math import inf, log, sqrt
 from typing import Any, NamedTuple
@@ -19,6 +20,7 @@ from riskproofs.bandits.engines.order import UNDECIDED as UNORDERED
 from riskproofs.bandits.engines.rho import ROUNDING, Compiled, rho_at
 from riskproofs.bandits.engines.utility import SMALLEST, UNDECIDED
 from riskproofs.bandits.policies.base import Policy
+from riskproofs.bandits.policies.mixture_ts.planning import NO_THEOREM
 from riskproofs.bandits.problem import Problem
 from riskproofs.formula.evaluate.floats import nearest_float
 from riskproofs.formula.tree import ZERO
@@ -69,7 +71,7 @@ def _continuous(knot: Knot) -> bool:
 
 
 class Steering(Policy):
-    _draws_from_laws = True
+    _draws_from_laws, _saved_as = True, "MixtureTS"
     remembers = ("pulls", "successes")
 
     def prepare(self) -> None:
@@ -120,6 +122,15 @@ class Steering(Policy):
 
     def seconds(self) -> float:
         return SECONDS_PER_DRAW * self.problem.n_arms * self.problem.horizon
+
+    def notes(self) -> list[str]:
+        return [NO_THEOREM]
+
+    def restore(self, state: Mapping[str, Any]) -> None:
+        if "rewards" in state:  # format 1 took an arm such as {0: 1/4, 1: 3/4} for a general one
+            totals = [np.dot(seen["values"], seen["counts"]) for seen in state["rewards"]]
+            state = {"pulls": state["pulls"], "successes": totals}
+        super().restore(state)
 
 
 @inlined
