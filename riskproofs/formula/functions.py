@@ -288,7 +288,7 @@ Gamma: Function = Function(  # gamma, on the positive numbers
     slope=lambda x: Gamma(x) * digamma(x), domain=(POSITIVE,), directions=(0,),
     trough="1.46163214496836234126265954232572 +/- 1e-31", image=POSITIVE, exact=_exact_gamma,
     public=False, written="gamma(#1)")
-digamma = Function(
+digamma: Function = Function(
     "digamma", r"\psi", lambda x: x.digamma(), "scipy.special:psi", lambda s, x: s.polygamma(0, x),
     slope=lambda x: zeta(num(2), x), domain=(POSITIVE,), public=False)
 zeta: Function = Function(  # Hurwitz's, which gives every derivative of digamma
