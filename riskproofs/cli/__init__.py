@@ -80,9 +80,9 @@ def _discard_unwritable_output() -> None:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
-def _refuse_repeats(command: click.Command, args: builtins.list[str]) -> None:
+def _refuse_repeats(group: click.Context, command: click.Command, args: builtins.list[str]) -> None:
     """click would keep the last value of an option, and drop the others without a word."""
-    parser = command.make_parser(click.Context(command, resilient_parsing=True))
+    parser = command.make_parser(click.Context(command, group, resilient_parsing=True))
     _, _, given = parser.parse_args([*args])
     for option in given:
         if option.opts[0] in _SUBJECTS and given.count(option) > 1:
@@ -107,7 +107,7 @@ class _LazyGroup(click.Group):
     def resolve_command(self, ctx: click.Context, args: builtins.list[str]) -> Any:
         name, command, rest = super().resolve_command(ctx, args)
         if command is not None and not ctx.resilient_parsing:
-            _refuse_repeats(command, rest)
+            _refuse_repeats(ctx, command, rest)
         return name, command, rest
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:

@@ -43,6 +43,7 @@ def test_start_up_imports_only_what_is_needed():
 @pytest.mark.parametrize("name", COMMANDS)
 def test_every_command_has_help(name):
     assert name in run("--help").stdout
+    assert run(name, "-h").stdout == run(name, "--help").stdout
     assert run(name, "--help").stdout.startswith(f"Usage: riskproofs {name} ")
 
 
