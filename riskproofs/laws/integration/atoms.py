@@ -71,7 +71,9 @@ class Sample(Atoms):
     def __init__(self, values: Floats) -> None:
         lo, hi = values.min(), values.max()
         self.edges = np.sort(np.r_[lo, values[:: 1 + values.size // SAMPLE_EDGES], hi])
-        self.centre, self.mass_error = float(self.edges[self.edges.size // 2]), 0.0
+        quarter = self.edges.size // 4  # a centre of 0 spares shifting every value
+        self.centre = float(np.clip(0.0, self.edges[quarter], self.edges[-1 - quarter]))
+        self.mass_error = 0.0
         # So that a constant has no variance, in floats too.
         self.nodes = values[:1] if lo == hi else values, np.ones(1)
 
