@@ -172,7 +172,7 @@ def _fixed_zeros(search: Search, term: Expr, line: Line, scope: Scope) -> list[E
 
 
 def _moving_zeros(search: Search, term: Expr, line: Line, scope: Scope) -> list[Expr]:
-    points = line.over(scope)
+    points, typed = line.over(scope), term
     for _ in range(MAX_UNWRAPPINGS):
         if not (inner := unwrapped(search, term, points)):
             break
@@ -183,7 +183,20 @@ def _moving_zeros(search: Search, term: Expr, line: Line, scope: Scope) -> list[
     candidates = zeros(term, line.name, points)
     if candidates and (as_linear(term, line.name) or not search.nesting(IMPLICIT)):
         return [place for place in candidates if _is_real(search, place, scope)]
-    return _root_on(search, term, scope.axis.line, scope) or _root_on(search, term, line, scope)
+    for body in dict.fromkeys((typed, term)):  # the first is plainly zero at its own root
+        for bracket in (scope.axis.line, line):
+            if found := _root_on(search, body, bracket, scope):
+                return found
+    return _turns(search, typed, line, scope)
+
+
+def _turns(search: Search, term: Expr, line: Line, scope: Scope) -> list[Expr]:
+    """Between the zeros of its slope, a term has at most one zero of its own."""
+    slope, points = derivative(term, line.name), line.over(scope)
+    if search.nesting(_turns) or search.samples(points).signs(slope) & NONZERO != NONZERO:
+        return []
+    with search.nested(_turns):
+        return zeros_on(search, slope, line, scope)
 
 
 def _is_real(search: Search, term: Expr, scope: Scope) -> bool:

@@ -3,7 +3,7 @@
 from functools import reduce
 
 from riskproofs.formula.tree import ZERO, Expr, sym
-from riskproofs.kernel.algebra import normal_form
+from riskproofs.kernel.algebra import identical, normal_form
 from riskproofs.kernel.claims import Regular, Sign, Which
 from riskproofs.kernel.enclosures import BITS, cost, enclose
 from riskproofs.kernel.errors import Rejected
@@ -69,7 +69,7 @@ def which(search: Search, claim: Which) -> None:
 def _unless_zero(search: Search, claim: Which) -> None:
     """No cases will give a strict sign to a term that cancels to zero."""
     strict = not any(signs & NULL for signs in claim.options)
-    if strict and search.factored(claim.term, claim.scope).expr is ZERO:
+    if strict and identical(claim.term, ZERO, claim.scope.positive):
         raise Stuck(final=True)
 
 
