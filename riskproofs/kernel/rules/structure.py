@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from riskproofs.formula.ranges import Range
 from riskproofs.formula.tree import BINDERS, ZERO, Expr, node, num, operands, substitute, subterms
+from riskproofs.kernel.answers import known
 from riskproofs.kernel.claims import Shape, Truth, Value
 from riskproofs.kernel.errors import ensure
 from riskproofs.kernel.premises import Premises
@@ -73,15 +74,16 @@ def _inside(claim: Shape, comparison: str, first: Expr, second: Expr, proof: Pre
 
 
 @rule("as a continuous function of continuous parts")
-def continuous_composition(claim: Shape, proof: Premises, span: Range) -> None:
+def continuous_composition(claim: Shape, proof: Premises, span: Range, termwise: bool) -> None:
     """Premises: f's outermost operation is continuous wherever it is defined, and each operand with
     a part that is not so is continuous. The formula is defined on `span`, which is I but for some
-    of its ends; at those f has a value.
+    of its ends; at those f has a value. With `termwise`, instead, every operand is continuous, and
+    at those ends the operation is defined on their values.
     Conclusion: f is continuous.
     """
     about(claim, True, "continuous")
     formula, axis = claim.formula, claim.scope.axis
-    parts = tuple(arg for arg in operands(formula) if may_jump(arg, axis.name))
+    parts = tuple(arg for arg in operands(formula) if termwise or may_jump(arg, axis.name))
     ensure(not (parts and formula.op in BINDERS), "a bound may jump")
     args = [axis.symbol if arg in parts else arg for arg in formula.args]
     ensure(not may_jump(node(formula.op, *args) if parts else formula, axis.name), "it may jump")
@@ -90,8 +92,13 @@ def continuous_composition(claim: Shape, proof: Premises, span: Range) -> None:
     points = relevant(claim.scope.with_range(axis.name, span), formula.free)
     proof.require(Truth(True, node("eq", formula, formula), points))
     for end in axis.closed_ends:
-        if not span.holds(end.number):
-            ensure(isinstance(proof.require(Value(formula, end, claim.scope)), Expr), "no value")
+        if span.holds(end.number):
+            continue
+        wanted = parts if termwise else (formula,)
+        values = [known(proof.require(Value(part, end, claim.scope))) for part in wanted]
+        if termwise:
+            ensure(parts, "it has no operands")
+            proof.term_of(node(formula.op, *values), claim.scope)
 
 
 @rule("as a product of such functions, none of them negative")

@@ -23,6 +23,7 @@ from riskproofs.kernel.algebra import UNIT, Atom, Exponent, Monomial, Poly, norm
 from riskproofs.kernel.scopes import Scope
 
 MAX_FACTORED_TERMS, MAX_FACTORED_DEGREE = 600, 200
+MAX_GROWTH_DEGREE = 24  # of an exponential: beyond it, FLINT can take minutes over useless factors
 MAX_ROOT_DEGREE = 8  # of a polynomial in one fractional power
 _MULTIPLES = (4, -4, 3, -3, 2, -2, -1, 1, 0)  # of a fractional exponent; the last is preferred
 E = exp(ONE)
@@ -228,11 +229,13 @@ def _irreducibles(primitive: Poly, main: str) -> Product:
     return result
 
 
-def _steps(exponents: set[Exponent]) -> tuple[list[Exponent], dict[Exponent, list[int]]]:
+def _steps(
+    exponents: set[Exponent], degree: int
+) -> tuple[list[Exponent], dict[Exponent, list[int]]]:
     """A few powers of one atom, and each of these exponents as a whole combination of them."""
     scale = lcm(*[e.denominator for e in exponents])
     step = Fraction(gcd(*[int(e * scale) for e in exponents]), scale)
-    if scale == 1 and max(exponents) <= MAX_FACTORED_DEGREE:
+    if scale == 1 and max(exponents) <= degree:
         step = Fraction(1)
     if scale == 1 or max(exponents) <= MAX_ROOT_DEGREE * step:
         return [step], {e: [int(e / step)] for e in exponents}
@@ -252,7 +255,8 @@ def _polynomial_factors(poly: Poly, main: str) -> list[tuple[Poly, int]]:
     generators: list[tuple[Atom, Exponent]] = []
     vectors: list[list[int]] = [[] for _ in rows]
     for atom in atoms:
-        steps, counts = _steps({row.get(atom, 0) for row in rows})
+        degree = MAX_GROWTH_DEGREE if atom.kind == "exp" else MAX_FACTORED_DEGREE
+        steps, counts = _steps({row.get(atom, 0) for row in rows}, degree)
         generators += [(atom, step) for step in steps]
         for vector, row in zip(vectors, rows, strict=True):
             vector += counts[row.get(atom, 0)]

@@ -86,7 +86,7 @@ def _proving(search: Search, claim: Shape) -> None:
         ):
             _briefly(search, claim, by(structure.implication, name))
     # Moving kinks make many cases, which the formula's structure may avoid.
-    if scope.box and any(part.op in ("Min", "Max", "Abs") for part in subterms(formula)):
+    if scope.box and _has_kinks(formula):
         _by_structure(search, claim)
     failure = Stuck()
     with search.allowing(GLANCE):
@@ -172,7 +172,7 @@ def _by_structure(search: Search, claim: Shape) -> None:
     elif formula.op in ("Min", "Max", "Abs") and seem(property, *varying):
         _briefly(search, claim, by(structure.pointwise_extremum))
     if property == "continuous" and not has_integral(formula):
-        _briefly(search, claim, by(structure.continuous_composition, _as_typed(search, claim)))
+        _continuous(search, claim)
     if property not in SEEN_IN_VALUES:
         return
     samples = search.samples(axis.line.over(claim.scope), axis.name)
@@ -184,6 +184,18 @@ def _by_structure(search: Search, claim: Shape) -> None:
             for span in spans:
                 if all(samples.agree(gap, signs) for gap, signs in bounds(inner, span)):
                     _composed(search, claim, inner, span)
+
+
+def _continuous(search: Search, claim: Shape) -> None:
+    """Around a kink, a limit at an end is easier from the operands than from a layout."""
+    span = _as_typed(search, claim)
+    if span != claim.scope.axis.span and _has_kinks(claim.formula):
+        _briefly(search, claim, by(structure.continuous_composition, span, True))
+    _briefly(search, claim, by(structure.continuous_composition, span, False))
+
+
+def _has_kinks(formula: Expr) -> bool:
+    return any(part.op in ("Min", "Max", "Abs") for part in subterms(formula))
 
 
 def _as_typed(search: Search, claim: Shape) -> Range:
