@@ -425,13 +425,14 @@ FALSE = [
     (holds("nondecreasing", "log(2*p)"), *composed("log(p)", "2*p", "(0, oo)")),
     *[(holds("dominant", "sin(4*p)"), *composed("sin(p)", "4*p", span, "reparametrisation"))
       for span in ("[0, 1]", "[0, 4]")],
-    *[(holds("continuous", text, a="[0, 1]"), "continuous_composition", parse_range(span),
-       termwise)
-      for termwise in (False, True)
+    *[(holds("continuous", text, a="[0, 1]"), "continuous_composition", parse_range(span))
       for span in ("[0, 1]", "(0, 1)", "[1/2, 1]", "(1/2, 1)")
       for text in (STEP_UP, f"exp({STEP_UP})", "floor(2*p)", "sign(p - 1/2)", "1/(2*p - 1)",
                    "log(Max(p, a))", "sqrt(p - a)", "1/p", "sin(1/p)", f"2*{HIGH_START}",
                    "Integral(1/t, (t, p/2, p))", "Integral(1, (t, 0, floor(p)))")],
+    *[(Value(typed(text), ZERO, POINT), "value_from_operands")
+      for text in ("log(p)", "sqrt(-p)", "floor(p*log(p))", "sign(p*log(p))", "exp(1/p)",
+                   "Piecewise((1, p*log(p) < 0), (0, True))", "(p*log(p))**p")],
     (holds("nondecreasing", "p*(p - 1)"), "product_of_functions"),
     (holds("nondecreasing", "p*(1 - p)"), "product_of_functions"),
     (holds("convex", "p**2*(1 - p)**2"), "product_of_functions"),
@@ -546,10 +547,9 @@ TRUE = [
         holds("dominant", "(4*p - 1)**2"),
         *composed("p**2", "4*p - 1", "[-1, 3]", "reparametrisation"),
     ),
-    (holds("continuous", "sqrt(Max(p, a))", a="[0, 1]"), "continuous_composition", AXIS.span,
-     False),
-    (holds("continuous", "p*log(p)"), "continuous_composition", parse_range("(0, 1]"), False),
-    (holds("continuous", "exp(p*log(p))"), "continuous_composition", parse_range("(0, 1]"), True),
+    (holds("continuous", "sqrt(Max(p, a))", a="[0, 1]"), "continuous_composition", AXIS.span),
+    (holds("continuous", "p*log(p)"), "continuous_composition", parse_range("(0, 1]")),
+    (Value(typed("exp(p*log(p))"), ZERO, POINT), "value_from_operands"),
     (holds("nondecreasing", "p*exp(p)"), "product_of_functions"),
     (fails("convex", LOW_START), "discontinuity", 0),
     (fails("dominant", "p*(1 - p)"), "rise_then_fall", 0, 0, False),

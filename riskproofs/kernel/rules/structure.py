@@ -73,32 +73,46 @@ def _inside(claim: Shape, comparison: str, first: Expr, second: Expr, proof: Pre
     proof.require(Truth(True, condition, points))
 
 
-@rule("as a continuous function of continuous parts")
-def continuous_composition(claim: Shape, proof: Premises, span: Range, termwise: bool) -> None:
-    """Premises: f's outermost operation is continuous wherever it is defined, and each operand with
-    a part that is not so is continuous. The formula is defined on `span`, which is I but for some
-    of its ends; at those f has a value. With `termwise`, instead, every operand is continuous, and
-    at those ends the operation is defined on their values.
-    Conclusion: f is continuous.
-    """
-    about(claim, True, "continuous")
+def _operation_on(claim: Shape, parts: tuple[Expr, ...], proof: Premises) -> None:
+    """These operands are continuous, and nothing else in the formula may jump."""
     formula, axis = claim.formula, claim.scope.axis
-    parts = tuple(arg for arg in operands(formula) if termwise or may_jump(arg, axis.name))
     ensure(not (parts and formula.op in BINDERS), "a bound may jump")
     args = [axis.symbol if arg in parts else arg for arg in formula.args]
     ensure(not may_jump(node(formula.op, *args) if parts else formula, axis.name), "it may jump")
     _of_parts(claim, "continuous", parts, proof)
+
+
+@rule("as a continuous function of continuous parts")
+def continuous_composition(claim: Shape, proof: Premises, span: Range) -> None:
+    """Premises: f's outermost operation is continuous wherever it is defined, and each operand with
+    a part that is not so is continuous. The formula is defined on `span`, which is I but for some
+    of its ends; at those f has a value.
+    Conclusion: f is continuous.
+    """
+    about(claim, True, "continuous")
+    formula, axis = claim.formula, claim.scope.axis
+    _operation_on(claim, tuple(arg for arg in operands(formula) if may_jump(arg, axis.name)), proof)
     ensure(axis.span.covers(span) and span.covers(axis.line.hull), "that is not the interval")
     points = relevant(claim.scope.with_range(axis.name, span), formula.free)
     proof.require(Truth(True, node("eq", formula, formula), points))
     for end in axis.closed_ends:
-        if span.holds(end.number):
-            continue
-        wanted = parts if termwise else (formula,)
-        values = [known(proof.require(Value(part, end, claim.scope))) for part in wanted]
-        if termwise:
-            ensure(parts, "it has no operands")
-            proof.term_of(node(formula.op, *values), claim.scope)
+        if not span.holds(end.number):
+            known(proof.require(Value(formula, end, claim.scope)))
+
+
+@rule("from the values of its continuous parts")
+def value_from_operands(claim: Value, proof: Premises) -> Expr:
+    """Premises: the formula is defined inside I. Its outermost operation is continuous wherever it
+    is defined, and each operand is continuous. The operation is defined on the operands' values at
+    the place.
+    Conclusion: f has that value there.
+    """
+    formula, whole = claim.formula, Shape("continuous", True, claim.formula, claim.scope)
+    ensure(formula.args, "it has no operands")
+    _operation_on(whole, formula.args, proof)
+    _inside(whole, "eq", formula, formula, proof)
+    values = [known(proof.require(replace(claim, formula=arg))) for arg in formula.args]
+    return proof.term_of(node(formula.op, *values), claim.scope)
 
 
 @rule("as a product of such functions, none of them negative")

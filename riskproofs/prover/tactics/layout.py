@@ -5,12 +5,13 @@ from itertools import pairwise
 from flint import fmpq
 
 from riskproofs.formula.calculus import derivative
-from riskproofs.formula.tree import Expr, node, sym
+from riskproofs.formula.tree import Expr, node, subterms, sym
 from riskproofs.kernel.answers import Layout, difference
 from riskproofs.kernel.claims import Branch, Limit, Profile, Regular, Trends, Value, Which
 from riskproofs.kernel.regularity import conditions
 from riskproofs.kernel.rules import formulas
 from riskproofs.kernel.rules.shapes import monotone_pieces
+from riskproofs.kernel.rules.structure import value_from_operands
 from riskproofs.kernel.scopes import Axis, Extended, Line, Scope, relevant
 from riskproofs.kernel.signs import (
     EACH,
@@ -30,6 +31,7 @@ from riskproofs.prover.search import Memory, Search, Stuck, by
 from riskproofs.prover.tactics.cases import MAX_UNWRAPPINGS, bases, changing_bases, unwrapped
 
 MAX_KNOTS, TOUCH_GAP = 400, fmpq(1, 2**24)
+OPERANDS_WORK = 400_000
 IMPLICIT = "implicit"  # inside this, moving zeros are left as roots even if they have closed forms
 Places = tuple[Expr, ...]  # inside the interval, in rising order
 _KNOTS = Memory[tuple[Expr, Scope], Places]()
@@ -45,11 +47,18 @@ def value(search: Search, claim: Value) -> None:
     failure, axis = search.attempt(claim, by(formulas.substitution)), claim.scope.axis
     if claim.place not in axis.closed_ends or failure.mixed:
         raise failure
+    if has_moving_kinks(claim.formula, claim.scope):  # then the nearest cell is hard to find
+        with search.allowing(OPERANDS_WORK):
+            search.attempt(claim, by(value_from_operands))
     knots = inner_knots(search, claim.formula, claim.scope)
     search.commit(
         claim,
         by(formulas.continuous_extension, knots[-1:] if claim.place is axis.line.hi else knots[:1]),
     )
+
+
+def has_moving_kinks(formula: Expr, scope: Scope) -> bool:
+    return bool(scope.box) and any(part.op in ("Min", "Max", "Abs") for part in subterms(formula))
 
 
 def profile(search: Search, claim: Profile) -> None:

@@ -24,6 +24,7 @@ from riskproofs.prover.scouting.outlines import (
 from riskproofs.prover.search import Idea, Search, Stuck, by
 from riskproofs.prover.tactics.cases import natural_split, split_on, tidy
 from riskproofs.prover.tactics.curves import FINER, finer_shape
+from riskproofs.prover.tactics.layout import has_moving_kinks
 from riskproofs.prover.tactics.refutation import refuting
 
 GLANCE, DETOUR = 60_000, 500_000  # work for a first try, and for a way round that may lead nowhere
@@ -86,7 +87,7 @@ def _proving(search: Search, claim: Shape) -> None:
         ):
             _briefly(search, claim, by(structure.implication, name))
     # Moving kinks make many cases, which the formula's structure may avoid.
-    if scope.box and _has_kinks(formula):
+    if has_moving_kinks(formula, scope):
         _by_structure(search, claim)
     failure = Stuck()
     with search.allowing(GLANCE):
@@ -172,7 +173,7 @@ def _by_structure(search: Search, claim: Shape) -> None:
     elif formula.op in ("Min", "Max", "Abs") and seem(property, *varying):
         _briefly(search, claim, by(structure.pointwise_extremum))
     if property == "continuous" and not has_integral(formula):
-        _continuous(search, claim)
+        _briefly(search, claim, by(structure.continuous_composition, _as_typed(search, claim)))
     if property not in SEEN_IN_VALUES:
         return
     samples = search.samples(axis.line.over(claim.scope), axis.name)
@@ -184,18 +185,6 @@ def _by_structure(search: Search, claim: Shape) -> None:
             for span in spans:
                 if all(samples.agree(gap, signs) for gap, signs in bounds(inner, span)):
                     _composed(search, claim, inner, span)
-
-
-def _continuous(search: Search, claim: Shape) -> None:
-    """Around a kink, a limit at an end is easier from the operands than from a layout."""
-    span = _as_typed(search, claim)
-    if span != claim.scope.axis.span and _has_kinks(claim.formula):
-        _briefly(search, claim, by(structure.continuous_composition, span, True))
-    _briefly(search, claim, by(structure.continuous_composition, span, False))
-
-
-def _has_kinks(formula: Expr) -> bool:
-    return any(part.op in ("Min", "Max", "Abs") for part in subterms(formula))
 
 
 def _as_typed(search: Search, claim: Shape) -> Range:
