@@ -284,6 +284,8 @@ def limit_ends(session: Session) -> tuple[fmpq, ...]:
             for end in axis.closed_ends:
                 if isinstance(values[0 if end is axis.line.lo else -1], Undefined):
                     found.add(end.number)
+        elif isinstance(theorem.claim, Value) and theorem.step.rule != "substitution":
+            found.add(theorem.claim.place.number)
         elif isinstance(theorem.claim, Shape):
             for premise in theorem.premises:
                 visit(premise)

@@ -10,11 +10,20 @@ from riskproofs import builtin_ids, check, verify
 DATA = Path(__file__).parents[1] / "data"
 ROWS = [
     json.loads(line)
-    for name in ("shapes", "unseen-a", "unseen-b")
+    for name in ("shapes", "unseen-a", "unseen-b", "public_shapes", "textbook_shapes")
     for line in (DATA / f"{name}.jsonl").read_text().splitlines()
 ]
 # True, and beyond the prover. These may be unknown; they may not be wrong.
 OUT_OF_REACH = {("fixed-prelec-of-dual-power", "concave")}
+
+
+def entry_file(row, folder):
+    keys = [
+        f"{key} = {json.dumps(row[key])}" for key in ("formula", "where", "domain") if key in row
+    ]
+    ranges = [f"{json.dumps(name)} = {json.dumps(x)}" for name, x in row["parameters"].items()]
+    (path := folder / "row.toml").write_text("\n".join([*keys, "[parameters]", *ranges]), "utf-8")
+    return path
 
 
 def replayed(checked):
@@ -24,14 +33,19 @@ def replayed(checked):
 
 
 @pytest.mark.parametrize("row", ROWS, ids=[row["id"] for row in ROWS])
-def test_labelled_formula(row):
-    checked = check(row["formula"], **row["parameters"])
+def test_labelled_formula(row, tmp_path):
+    checked = check(entry_file(row, tmp_path))
     for name, holds in row["expect"].items():
         allowed = {"proved" if holds else "refuted"}
         allowed |= {"unknown"} if (row["id"], name) in OUT_OF_REACH else set()
         assert checked.properties[name].verdict in allowed, name
     replayed(checked)
     assert checked.explain().startswith("ρ is ")
+
+
+def test_a_limit_inside_a_moving_kink_is_reported():
+    checked = check("exp(Max(p*log(p), a))", a="(-oo, oo)")
+    assert checked.continuous.verdict == "proved" and checked.limit_ends == (0,)
 
 
 @pytest.mark.parametrize("name", builtin_ids())

@@ -87,13 +87,14 @@ def _proving(search: Search, claim: Shape) -> None:
         ):
             _briefly(search, claim, by(structure.implication, name))
     # Moving kinks make many cases, which the formula's structure may avoid.
-    if has_moving_kinks(formula, scope):
+    if kinked := has_moving_kinks(formula, scope):
         _by_structure(search, claim)
     failure = Stuck()
     with search.allowing(GLANCE):
         failure = _directly(search, claim)
     if not (failure.mixed or failure.final):
-        _by_structure(search, claim)
+        if not kinked:
+            _by_structure(search, claim)
         failure = _directly(search, claim)
     raise failure
 
@@ -173,7 +174,8 @@ def _by_structure(search: Search, claim: Shape) -> None:
     elif formula.op in ("Min", "Max", "Abs") and seem(property, *varying):
         _briefly(search, claim, by(structure.pointwise_extremum))
     if property == "continuous" and not has_integral(formula):
-        _briefly(search, claim, by(structure.continuous_composition, _as_typed(search, claim)))
+        with search.allowing(DETOUR // 2):  # it is tried before the layout, which must keep enough
+            search.attempt(claim, by(structure.continuous_composition, _as_typed(search, claim)))
     if property not in SEEN_IN_VALUES:
         return
     samples = search.samples(axis.line.over(claim.scope), axis.name)

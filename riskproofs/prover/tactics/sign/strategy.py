@@ -4,18 +4,28 @@ from functools import reduce
 
 from riskproofs.formula.tree import ZERO, Expr, sym
 from riskproofs.kernel.algebra import identical, normal_form
-from riskproofs.kernel.claims import Regular, Sign, Which
+from riskproofs.kernel.claims import Regular, Sign, Truth, Which
 from riskproofs.kernel.enclosures import BITS, cost, enclose
 from riskproofs.kernel.errors import Rejected
 from riskproofs.kernel.rules import numerical
 from riskproofs.kernel.rules.cases import assumption, case_analysis, disjunct, stronger_sign
 from riskproofs.kernel.rules.inequalities import domain_conditions, identity
 from riskproofs.kernel.scopes import Scope
-from riskproofs.kernel.signs import ANY, EACH, NONZERO, NULL, Signs, of_interval, of_product, within
+from riskproofs.kernel.signs import (
+    ANY,
+    EACH,
+    NONZERO,
+    NULL,
+    WEAK,
+    Signs,
+    of_interval,
+    of_product,
+    within,
+)
 from riskproofs.prover.algebra import forms
 from riskproofs.prover.algebra.solving import as_linear
 from riskproofs.prover.search import INVENTIVE_WORK, Memory, Search, Stuck, by, deepened
-from riskproofs.prover.tactics.cases import ZEROS, changing_bases, tidy, unwrapped
+from riskproofs.prover.tactics.cases import ZEROS, changing_bases, essence, tidy, unwrapped
 from riskproofs.prover.tactics.sign import constraints, identities, one_variable, several
 from riskproofs.prover.tactics.sign.calculus import BOLD, by_calculus, by_subdivision
 from riskproofs.prover.tactics.sign.detours import as_sum, summand_signs
@@ -51,6 +61,8 @@ def which(search: Search, claim: Which) -> None:
     """Try the options that intervals or the samples support. If none holds, ask for cases."""
     known = _plain_signs(search, claim.term, claim.scope)
     options = [signs for signs in claim.options if within(known, signs)]
+    if not options and search.nesting(Truth) and _is_on_border(search, claim):
+        raise Stuck(final=True, mixed=claim)
     if not options:
         samples = search.samples(claim.scope)
         options = [signs for signs in claim.options if samples.agree(claim.term, signs)]
@@ -64,6 +76,16 @@ def which(search: Search, claim: Which) -> None:
         failure = search.attempt(claim, by(disjunct, signs))
     mixed = claim if failure.final or not search.deepening else None
     raise Stuck(failure.final, failure.point, mixed)
+
+
+def _is_on_border(search: Search, claim: Which) -> bool:
+    """Whether a weak fact lets the term be zero, which is an option apart. No sample shows that."""
+    scope = claim.scope
+    weak = [fact for fact, signs in scope.facts if signs in WEAK.values()]
+    if not weak or NULL not in claim.options:
+        return False
+    alike = (claim.term, essence(search, claim.term, scope))
+    return any(forms.ratio(term, fact, scope) for term in alike for fact in weak)
 
 
 def _unless_zero(search: Search, claim: Which) -> None:
