@@ -120,7 +120,9 @@ def _refined(search: Search, formula: Expr, knots: Places, line: Line, scope: Sc
         if not stuck.mixed or line.name not in stuck.mixed.term.free:
             raise
         before = knots
-        for place in zeros_on(search, stuck.mixed.term, line, scope):
+        with search.nested(_refined):
+            places = zeros_on(search, stuck.mixed.term, line, scope)
+        for place in places:
             knots = inserted(search, knots, place, scope)
             if scope.box and knots != before:  # each further knot would multiply the cases
                 break
@@ -192,11 +194,12 @@ def _moving_zeros(search: Search, term: Expr, line: Line, scope: Scope) -> list[
     candidates = zeros(term, line.name, points)
     if candidates and (as_linear(term, line.name) or not search.nesting(IMPLICIT)):
         return [place for place in candidates if _is_real(search, place, scope)]
-    for body in dict.fromkeys((typed, term)):  # the first is plainly zero at its own root
+    is_kink = search.nesting(_refined)  # then the term as typed must be plainly zero at the root
+    for body in dict.fromkeys((typed, term)) if is_kink else (term,):
         for bracket in (scope.axis.line, line):
             if found := _root_on(search, body, bracket, scope):
                 return found
-    return _turns(search, typed, line, scope)
+    return _turns(search, typed, line, scope) if is_kink else []
 
 
 def _turns(search: Search, term: Expr, line: Line, scope: Scope) -> list[Expr]:
