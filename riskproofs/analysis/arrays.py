@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from fractions import Fraction
 from functools import lru_cache
 
 import numpy as np
@@ -15,7 +16,7 @@ from riskproofs.catalog.arguments import Assigned, Domain, merged, unambiguous
 from riskproofs.errors import InputError
 from riskproofs.formula.evaluate.floats import Floats
 from riskproofs.formula.ranges import Range
-from riskproofs.formula.tree import ONE, ZERO, lift
+from riskproofs.formula.tree import ONE, ZERO
 from riskproofs.laws.curves import level, rho_values
 from riskproofs.verdicts import Knot, Verified, verified
 
@@ -45,7 +46,7 @@ def rho_array(
 
 def in_domain(span: Range, p: Floats) -> np.ndarray:
     """For a part of [0, 1]. The float nearest to an end stands for that end."""
-    lo, hi = (level(lift(end)) for end in (span.lo, span.hi))
+    lo, hi = (float(Fraction(str(end))) for end in (span.lo, span.hi))
     return (lo < p if span.lo_open else lo <= p) & (p < hi if span.hi_open else p <= hi)
 
 

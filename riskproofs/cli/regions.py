@@ -12,6 +12,7 @@ from riskproofs.cli.common import print_json, progress
 from riskproofs.cli.proofs import LABEL_WIDTH, VERDICT_WIDTH, heading, marked, save
 from riskproofs.cli.prove import all_of, where_option
 from riskproofs.errors import InputError
+from riskproofs.verdicts import check
 from riskproofs.verdicts.claims.conjecture import Conjecture
 from riskproofs.verdicts.claims.constants import is_claim
 from riskproofs.verdicts.maps.region import Region, window
@@ -112,6 +113,11 @@ def _show(found: Regions) -> None:
     about, is_map = found.about, len(found.names) > 1
     of_claim = isinstance(about, Conjecture)
     click.echo(click.style(str(about), bold=True) if of_claim else heading(found.functional))
+    verdicts = {x.verdict for parts in found.exact.values() for x in parts}
+    hopeless = verdicts == {"refuted"} and not (of_claim or found.names)
+    if hopeless and (fault := check(found.functional).undefined):
+        click.echo(f"  {marked('refuted', fault.summary)}: {fault.witness.cause}\n\n{fault.remedy}")
+        return
     for property, parts in found.exact.items():
         lines = [f"{marked(x.verdict, x.verdict.ljust(VERDICT_WIDTH))}{x}" for x in parts]
         if len(parts) > MAX_LISTED and is_map:

@@ -77,7 +77,11 @@ def badge(result: Result) -> Badge:
 
 def verdict_table(checked: Checked) -> Table:
     if fault := checked.undefined:
-        row = [["every one"], [Badge("undefined", fault.summary)], [str(fault.witness.cause)]]
+        row: list[Words] = [
+            ["every one"],
+            [Badge("undefined", fault.summary)],
+            [str(fault.witness.cause)],
+        ]
         return Table([["Property"], ["Verdict"], ["Evidence"]], [row])
     results = checked.properties.items()
     rows: list[list[Words]] = [[[name_of(name)], [badge(x)], evidence(x)] for name, x in results]

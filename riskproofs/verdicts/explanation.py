@@ -240,8 +240,8 @@ class _Teller:
         for cell in cells:
             if _is_derivative(part, cell, second):
                 primes = "''" if second else "'"
-                x = maths(sym(cell.line.name))
-                name = Math(f"ρ{primes}({x.text})", rf"\rho{primes}({x.latex})")
+                at = maths(sym(cell.line.name))
+                name = Math(f"ρ{primes}({at.text})", rf"\rho{primes}({at.latex})")
                 unsaid = isinstance(part, Sign) and cell.line.name not in part.scope.ranges
                 place = (" on ", _between(cell.line)) if unsaid and len(cells) > 1 else ()
                 return {part.term: name}, place

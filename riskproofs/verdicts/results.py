@@ -316,8 +316,8 @@ def witness_of(established: Established) -> Witness | None:
         return witness((), remark=f"it is {MEANINGS[theorem.step.arguments[0]]}")
     if isinstance(claim := theorem.claim, Dependence):
         (at, places), values = theorem.step.arguments, tuple(value for _, value in found)
-        remark = _NOT_STRICT.get(claim.property)
-        about = {"refutes": None if remark else claim.property, "remark": remark, "at": at}
+        tie = _NOT_STRICT.get(claim.property)
+        about = {"refutes": None if tie else claim.property, "remark": tie, "at": at}
         return witness(places, values=values, variable=claim.name, **about)
     if rule == "mean_value_counterexample":
         return witness(theorem.step.arguments[0])
@@ -356,7 +356,9 @@ class Landmark(NamedTuple):
         return None if self.place.free else enclosure(self.place)
 
     def __str__(self) -> str:
-        return self.exact if self.exact and self.place.free else _place(self.place, ())
+        if not self.place.free:
+            return _place(self.place, ())
+        return str(self.exact) if has_closed_form(self.place) else "an implicit root"
 
     def to_json(self) -> dict[str, Any]:
         return {"exact": self.exact, "enclosure": self.enclosure and list(self.enclosure)}

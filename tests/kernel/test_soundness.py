@@ -97,6 +97,17 @@ def moves(name, text, holds=True, where="True", span="(0, 2]"):
     )
 
 
+def sliced(claim, filler, by_limit, span=None, equal=None):
+    return (
+        claim,
+        "sections",
+        span or claim.scope.ranges["a"],
+        equal or claim.formula,
+        filler,
+        by_limit,
+    )
+
+
 def against(name, text, place, *values, **scope):
     return (
         moves(name, text, False, **scope),
@@ -173,7 +184,6 @@ LOW_START = "Piecewise((-1, p == 0), (p**2, True))"
 HIGH_START = "Piecewise((1, p == 0), (p**2, True))"
 THIRD = node("root", term("1/3 - p"), P, ZERO, ONE)
 QUADRANT = {"a": "(0, oo)", "u": "(0, oo)"}
-SPAN = parse_range("(0, 2]")
 CUBIC = "(p - 1/2)**3"
 SIX = terms("0", "1/8", "1/4", "3/4", "7/8", "1")
 HALVES = (NONPOSITIVE, POSITIVE)
@@ -490,16 +500,19 @@ FALSE = [
     (holds("only_fixed_at", "p + (p - 1/2)*(p - 1/4)", "1/2"), "fixed_point"),
     (holds("only_fixed_at", "Piecewise((p, p == 1/4), (1/2, True))", "1/2"), "fixed_point"),
     # Shapes in a parameter
-    (moves("nondecreasing", "p**a"), "sections", SPAN, typed("p**a"), True),
-    (moves("strictly_decreasing", "p**a"), "sections", SPAN, typed("p**a"), True),
-    (moves("strictly_decreasing", "p**a"), "sections", SPAN, typed("p**a"), False),
-    (moves("nondecreasing", "Piecewise((-a, p == 0), (a, True))"), "sections", SPAN, ZERO, True),
-    (moves("nondecreasing", "Piecewise((-a, p == 0), (a, True))"), "sections", SPAN, ZERO, False),
-    (moves("nonincreasing", "1/(a - 1)", where="a != 1"), "sections", SPAN, ZERO, True),
-    (moves("nondecreasing", "a**2/a", span="[0, 1]"), "sections", AXIS.span, ZERO, False),
-    (moves("nondecreasing", "a/p"), "sections", SPAN, ZERO, False),
-    (moves("nonincreasing", "(a - 1)**2"), "sections", AXIS.span, ZERO, True),
-    (moves("continuous", "p**a"), "sections", SPAN, ZERO, True),
+    sliced(moves("nondecreasing", "p**a"), typed("p**a"), True),
+    sliced(moves("strictly_decreasing", "p**a"), typed("p**a"), True),
+    sliced(moves("strictly_decreasing", "p**a"), typed("p**a"), False),
+    sliced(moves("nondecreasing", "Piecewise((-a, p == 0), (a, True))"), ZERO, True),
+    sliced(moves("nondecreasing", "Piecewise((-a, p == 0), (a, True))"), ZERO, False),
+    sliced(moves("nonincreasing", "1/(a - 1)", where="a != 1"), ZERO, True),
+    sliced(moves("nondecreasing", "a**2/a", span="[0, 1]"), ZERO, False, span=AXIS.span),
+    sliced(moves("nondecreasing", "a/p"), ZERO, False),
+    sliced(moves("nonincreasing", "(a - 1)**2"), ZERO, True, span=AXIS.span),
+    sliced(moves("nondecreasing", "p**a"), ZERO, True, equal=typed("a")),
+    sliced(moves("nondecreasing", "Piecewise((-a, p == 0), (a, True))"), ZERO, False,
+           equal=typed("a")),
+    sliced(moves("continuous", "p**a"), ZERO, True),
     against("nonincreasing", "p**a", "1/2", "1", "2"),
     against("nonincreasing", "p**a", "1/2", "2", "1"),
     against("nonincreasing", "p**a", "1", "1", "2"),
@@ -520,8 +533,8 @@ TRUE = [
     (fails("s_shaped", CUBIC), "other_curvature", "inverse_s"),
     (fails("s_shaped", CUBIC), "opposite_bends", SIX),
     (holds("only_fixed_at", "1 - p", "1/2"), "fixed_point"),
-    (moves("nonincreasing", "p**a"), "sections", SPAN, ZERO, True),
-    (moves("nonincreasing", "p**a"), "sections", SPAN, ZERO, False),
+    sliced(moves("nonincreasing", "p**a"), ZERO, True),
+    sliced(moves("nonincreasing", "p**a"), ZERO, False),
     against("nondecreasing", "p**a", "1/2", "1", "2"),
     (Sign(HALFWAY - P, POSITIVE, over(p="(0, 1)")), "within_bracket", HALFWAY, False),
     (Limit(SQUARE_ROOT, False, AXIS.line, POINT), "limit_of_root", ZERO),

@@ -43,6 +43,7 @@ def numbers(texts):
         ("value-at-risk", "nondecreasing_in_alpha", "proved"),
         ("entropic", "nonincreasing_in_theta", "proved"),  # across the gap at 0
         ("lookback", "nonincreasing_in_q", "proved"),  # which takes a limit at p = 0
+        ("spectral-linear", "nondecreasing_in_s", "proved"),  # inside an integral
         ("prelec", "convex_in_beta", "proved"),
         ("neo-additive", "nondecreasing_in_beta", "proved"),
         ("prelec", "nondecreasing_in_alpha", "refuted"),

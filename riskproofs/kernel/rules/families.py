@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from riskproofs.formula.ranges import Range
-from riskproofs.formula.tree import PI, TRUE, Expr, node, substitute, sym
+from riskproofs.formula.tree import MINUS_ONE, PI, TRUE, Expr, node, substitute, sym
 from riskproofs.kernel.claims import Dependence, Shape, Terms
 from riskproofs.kernel.errors import ensure
 from riskproofs.kernel.premises import Premises
@@ -36,25 +36,31 @@ def as_sum(formula: Expr) -> Expr:
     return node("add", *formula.args) if formula.op == "blend" else formula
 
 
-@rule("at one point of the interval at a time")
-def sections(claim: Dependence, proof: Premises, span: Range, filler: Expr, by_limit: bool) -> None:
-    """Premises: `where` is false when the parameter is outside `span`. Let g be the formula where
+@rule("point by point")
+def sections(
+    claim: Dependence, proof: Premises, span: Range, equal: Expr, filler: Expr, by_limit: bool
+) -> None:
+    """Premises: `where` is false when the parameter is outside `span`. Let g be `equal` where
     `where` holds, and `filler` elsewhere. For each x inside I, g has the property in the parameter,
-    on all of `span`. With `by_limit`, the property is not strict and f is continuous; otherwise f
-    is a real function, and at each closed end of I the formula is defined as typed, and g has the
-    property.
+    on all of `span`. With `by_limit`, the property is not strict, f is continuous, and f − `equal`
+    is zero. Otherwise `equal` is the formula, f is a real function, and at each closed end of I the
+    formula is defined as typed, and g has the property.
     Conclusion: f(x) has the property in the parameter, at each x of I.
     """
     _about(claim, True)
     axis, inside, whole = claim.scope.axis, along_parameter(claim, span), as_sum(claim.formula)
     ensure(not (by_limit and claim.property in STRICTLY), "a limit need not be strict")
-    ensure(filler.op != "blend", "a blend is no part of a formula")
+    ensure("blend" not in (equal.op, filler.op), "a blend is no part of a formula")
     for gap, signs in bounds(sym(claim.name), span):
         if outside := claim.scope.assuming(gap, ANY ^ signs):
             ensure(not Reader(proof, outside).decides(claim.where), "the span leaves values out")
     real = Shape("defined", True, claim.formula, claim.scope, claim.where)
     proof.require(replace(real, property="continuous") if by_limit else real)
-    filled = whole if filler is whole else node("Piecewise", whole, claim.where, filler, TRUE)
+    if equal is not whole:
+        ensure(by_limit, "the ends need the formula itself")
+        gap = node("add", whole, node("mul", MINUS_ONE, equal))
+        proof.require(replace(real, property="zero", formula=gap))
+    filled = equal if filler is equal else node("Piecewise", equal, claim.where, filler, TRUE)
     proof.require(Shape(claim.property, True, filled, inside))
     for end in () if by_limit else axis.closed_ends:
         proof.require(replace(real, formula=substitute(whole, {axis.name: end})))

@@ -14,7 +14,7 @@ from riskproofs.kernel.claims import Claim
 from riskproofs.kernel.errors import REFUSALS
 from riskproofs.kernel.reading import Reader
 from riskproofs.kernel.replay import Step, working_conditions
-from riskproofs.kernel.rules.shapes import STRICTLY
+from riskproofs.kernel.rules.shapes import BENT, STRICTLY
 from riskproofs.kernel.rules.structure import implication
 from riskproofs.kernel.statements import Proof, Statement, Subject, Values
 from riskproofs.prover.counterexamples.refuting import Care, refutes
@@ -32,6 +32,7 @@ FEW_LEADS, FEW_SIMPLE, FEW_SAMPLED = 2, 6, 4  # parameter values to look at firs
 # The properties whose failure refutes another; for the rest it is "defined" alone.
 _WEAKER = {"defined": (), "pivot": ("defined", "continuous", "dominant")}
 _WEAKER |= {strict: ("defined", weak) for strict, weak in STRICTLY.items()}
+_PROOF_SHARES = dict.fromkeys(BENT, 12)  # a sign pattern of a second derivative needs many cases
 
 
 class Decider:
@@ -78,7 +79,7 @@ class Decider:
             self._proofs[property] = None
             for other in _WEAKER.get(property, ("defined",)):
                 self.decide(other)
-            with self.trying(TRIES):
+            with self.trying(TRIES - 1 + _PROOF_SHARES.get(property, 1)):
                 self._proofs[property] = self._decide(property)
         return self._proofs[property]
 
@@ -95,7 +96,8 @@ class Decider:
         if found := self._refuted(property, self._likely_values(property), Care.QUICK):
             return found
         self.search.resisted, self.last = None, Stuck()
-        if not undecided and (found := self.prove(Statement(property))):
+        share = _PROOF_SHARES.get(property, 1)
+        if not undecided and (found := self.prove(Statement(property), share)):
             return found
         resisted = self.resisted.get(undecided[0]) if undecided else self.search.resisted
         self.resisted[property] = resisted

@@ -24,11 +24,12 @@ from riskproofs.kernel.rules.shapes import STRICTLY
 from riskproofs.kernel.scopes import Axis, Scope
 from riskproofs.kernel.signs import NEGATIVE, NONZERO, POSITIVE
 from riskproofs.kernel.statements import Proof, Statement, Values
+from riskproofs.prover.algebra.forms import simplified
 from riskproofs.prover.algebra.solving import as_linear
 from riskproofs.prover.counterexamples.graph import Graph
 from riskproofs.prover.questions.decisions import LOOK_SHARE, Decider
 from riskproofs.prover.sampling.points import Point, grid, rounded, simple_values
-from riskproofs.prover.scouting.outlines import doubtful_values
+from riskproofs.prover.scouting.outlines import closed_form, doubtful_values, has_integral
 from riskproofs.prover.search import Search, by
 
 FIRST_LOOKS, LATER_LOOKS, FEW_SAMPLED, FEW_VALUES = 6, 200, 4, 4
@@ -51,8 +52,11 @@ def decide_dependence(decider: Decider, property: str) -> Proof | None:
     with decider.trying(PROOF_SHARE) as search:
         real = Shape("continuous", True, claim.formula, claim.scope, claim.where)
         by_limit = claim.property not in STRICTLY and search.can(real)
-        for filler in _fillers(search, claim):
-            how = by(sections, inside.axis.span, filler, by_limit)
+        equal = as_sum(claim.formula)
+        if by_limit and has_integral(equal):  # no parameter can be the axis inside an integrand
+            equal = closed_form(search, equal, _assuming_where(claim))
+        for filler in _fillers(search, replace(claim, formula=equal)):
+            how = by(sections, inside.axis.span, equal, filler, by_limit)
             if not (failure := search.failure_of(claim, how)):
                 break
             leads += [failure.point] if failure.point else []
@@ -76,6 +80,16 @@ def _along(claim: Dependence) -> Scope:
     return along_parameter(claim, span if span.value is None else whole)
 
 
+def _assuming_where(claim: Dependence) -> Scope:
+    """Values that `where` admits, on one side of each gap. A closed form there may serve all."""
+    scope = claim.scope
+    for condition in _conjuncts(claim.where):
+        left, right = condition.args
+        signs = POSITIVE if condition.op == "ne" else COMPARISONS[condition.op]
+        scope = scope.assuming(left - right, signs) or scope
+    return scope
+
+
 def _admitted(claim: Dependence) -> Expr:
     """The formula, which is undefined where the condition fails."""
     whole = as_sum(claim.formula)
@@ -95,7 +109,9 @@ def _fillers(search: Search, claim: Dependence) -> Iterator[Expr]:
             edge = edge or substitute(whole, {claim.name: line.zero})
             filler = edge if filler is whole else node("Piecewise", filler, condition, edge, TRUE)
     if claim.where is not TRUE:
-        yield filler if filler is not whole else claim.scope.axis.symbol
+        yield filler
+        axis = claim.scope.axis  # a map of the interval into itself lies between its ends
+        yield from (end for end in (axis.line.lo, axis.line.hi) if isinstance(end, Expr))
 
 
 def _conjuncts(condition: Expr) -> list[Expr]:
@@ -113,7 +129,7 @@ def _limit_at(search: Search, formula: Expr, place: Expr, scope: Scope) -> Expr 
     axis = Axis(scope.axis.name, span if place.number == span.hi else side)
     claim = Value(formula, place, replace(scope, axis=axis))
     value = search.require(claim) if search.can(claim) else None
-    return value if isinstance(value, Expr) else None
+    return simplified(value, scope) if isinstance(value, Expr) else None
 
 
 def _refuted(decider: Decider, property: str, points: list[Values], closely: bool) -> Proof | None:

@@ -9,12 +9,14 @@ from riskproofs.kernel.rules.refutations import discontinuity
 from riskproofs.kernel.rules.shapes import BENT, CURVED, STRICTLY, also, datum, layout_of
 from riskproofs.kernel.rules.structure import implication
 from riskproofs.kernel.signs import EACH, NULL, is_part
-from riskproofs.prover.sampling.points import MIDDLE, THIRD, along
+from riskproofs.prover.sampling.points import MIDDLE, THIRD, along, is_bounded
 from riskproofs.prover.scouting.outlines import jump_signs, looks
 from riskproofs.prover.search import Search, Stuck, by
+from riskproofs.prover.tactics.cases import halving
 
 FINER = (*STRICTLY, *BENT, *BENT_AT, "fixed_at", "only_fixed_at")
-MAX_TURNS = 4
+MAX_TURNS, MAX_HALVINGS = 4, 4
+WHOLE_WORK = 800_000  # before a range is halved
 
 
 def finer_shape(search: Search, claim: Shape) -> None:
@@ -27,7 +29,8 @@ def finer_shape(search: Search, claim: Shape) -> None:
     elif claim.property in BENT_AT:
         point = datum(claim, 0, search)
         for i, cell in enumerate(layout_of(claim, search, (point,)).cells[:-1]):
-            if search.which(cell.line.hi - point, EACH, claim.scope) == NULL:
+            knot = cell.line.hi
+            if isinstance(knot, Expr) and search.which(knot - point, EACH, claim.scope) == NULL:
                 search.commit(claim, by(curves.inflection, (point,), i, False))
     else:
         search.commit(claim, by(curves.fixed_point))
@@ -72,6 +75,19 @@ def _turns(search: Search, claim: Shape, layout: Layout, property: str) -> list[
 
 
 def _bent(search: Search, claim: Shape) -> None:
+    """On the whole scope; failing that, on each half of a bounded range."""
+    names = [name for name, span in claim.scope.box if is_bounded(span)]
+    halvings = search.nesting(_bent)
+    if not names or halvings == MAX_HALVINGS:
+        _turning(search, claim)
+        return
+    with search.allowing(WHOLE_WORK):
+        _turning(search, claim)
+    with search.nested(_bent):
+        search.attempt(claim, halving(claim.scope, names[halvings % len(names)]))
+
+
+def _turning(search: Search, claim: Shape) -> None:
     layout = layout_of(claim, search)
     if not (turns := _turns(search, claim, layout, claim.property)):
         raise Stuck(final=True)

@@ -19,7 +19,7 @@ from riskproofs.errors import UndecidedError
 from riskproofs.formula.evaluate.balls import compiled
 from riskproofs.formula.precision import working_precision
 from riskproofs.formula.ranges import Range
-from riskproofs.formula.tree import Expr, lift
+from riskproofs.formula.tree import Expr
 from riskproofs.laws.curves import level
 from riskproofs.report.document import Words, number, said
 from riskproofs.report.figures.drawing import Plot
@@ -70,7 +70,7 @@ class _Trace(NamedTuple):
 def _across(rho: Verified, shares: np.ndarray) -> np.ndarray:
     """The points of the domain at these shares of it."""
     span = rho.functional.domain
-    lo, hi = (level(lift(end)) for end in (span.lo, span.hi))
+    lo, hi = level(rho.checked.subject.axis.line.lo), level(rho.checked.subject.axis.line.hi)
     p = lo + (hi - lo) * shares
     return p[in_domain(span, p)]
 
