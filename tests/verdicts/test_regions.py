@@ -14,9 +14,12 @@ from flint import fmpq
 from riskproofs import InputError, regions, verify
 from riskproofs.cli import main
 from riskproofs.formula.syntax.parser import parse_range
-from riskproofs.formula.tree import num, sym
+from riskproofs.formula.tree import node, num, sym
+from riskproofs.kernel.errors import Rejected
 from riskproofs.kernel.statements import Statement
 from riskproofs.prover.questions.regions.mapping import Mapper, Tile
+from riskproofs.verdicts.claims.conjecture import conjecture
+from riskproofs.verdicts.session import Session
 
 REALS = "(-oo, oo)"
 
@@ -182,6 +185,11 @@ def test_a_curve_is_fitted_when_no_equation_gives_it(monkeypatch):
             ["proved c <= 2", "refuted c > 2"],
         ),
         (
+            "x <= c",
+            {"x": "[0, 5]", "c": "(0, 5]", "where": "x**2 <= c"},
+            ["refuted 0 < c < 1", "proved 1 <= c <= 5"],
+        ),
+        (
             "x**2 + b >= a*x",
             {"x": REALS, "a": "[0, 4]", "b": "[0, 4]", "over": ["a", "b"]},
             [
@@ -274,3 +282,29 @@ def test_a_theorem_about_less_is_no_region(monkeypatch, statement):
     monkeypatch.setattr(Mapper, "tiles", tiles)
     found = regions("x <= c", x="[0, 1]", c="[0, 2]")
     assert [x.verdict for x in found.exact["true"]] == ["unknown"]
+
+
+def session_of(claim, where=None):
+    return Session(conjecture(claim, where, {"x": "[0, 1]", "c": "[0, 2]"}).heading)
+
+
+def test_a_line_of_counterexamples_must_lie_within_where():
+    along = Statement("true", "fails", data=(sym("x"), sym("c")), along="x")
+    assert session_of("x + c < 1/2").show(along)
+    assert not session_of("x + c < 1/2", "x + c < 1/4").show(along)
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        Statement("true", along="x"),
+        Statement("true", "fails", data=(num(1), sym("c")), along="x"),
+        Statement("true", "fails", data=(num(1), sym("c")), when=node("lt", sym("x"), num(0))),
+        Statement(
+            "true", "fails", data=(sym("x"), sym("c")), when=node("lt", sym("x"), num(0)), along="x"
+        ),
+    ],
+)
+def test_a_line_or_a_condition_out_of_place_is_rejected(statement):
+    with pytest.raises(Rejected):
+        statement.claims(session_of("x <= c").subject)

@@ -179,6 +179,8 @@ class Curves:
     def _cases(self, box: Ranges, spots: list[Values], curves: list[Boundary]) -> list[Zone] | None:
         crossings = {curve: self._crossings(curve, box) for curve in curves}
         flanks = [side for found in crossings.values() for x in found for side in x.sides]
+        if not flanks:
+            return None
 
         def cut(conditions: Conditions) -> list[Zone] | None:
             seen = {self._seen(x) for x in spots + flanks if meets(conditions, x)} - {None}

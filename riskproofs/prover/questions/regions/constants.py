@@ -150,16 +150,26 @@ class ConstantSurvey(Survey):
             terrain.special(),
             [{**self._snapped(point), **{x: self._closed_form(x, point[x]) for x in point}}],
             terrain.beside([point]),
+            self._on_borders(point),
         )
         return chain.from_iterable(islice(source, MAX_SCREENED) for source in sources)
+
+    def _on_borders(self, point: Point) -> Iterator[Exact]:
+        """Points that move with the constants, on a border that `where` ties to them."""
+        subject, rest = self.decider.subject, self._snapped(point)
+        for link, name in product(links(subject.where), point):
+            others = {x: value for x, value in rest.items() if x != name and x not in self.names}
+            border = substitute(link.args[1] - link.args[0], others)
+            for x in solutions(border, name, subject.axis.scope(self.whole)):
+                yield {**rest, name: x}
 
     def _survives(self, point: Exact, tests: list[Values]) -> bool:
         """Whether balls leave it a counterexample at each of these values, by more than a tie."""
         subject = self.decider.subject
-        place = {name: _value(x, {}) for name, x in point.items() if name not in self.names}
         weak = [x.args[1] - x.args[0] for x in links(subject.formula) if x.op in ("le", "eq")]
         with working_precision(BITS):
-            for at in (place | {**values} for values in tests):
+            for values in tests:
+                at = {**{name: ball(x, values) for name, x in point.items()}, **values}
                 truth = compiled(subject.formula)(at)
                 gaps = (compiled(gap)(at) for gap in weak)
                 tied = truth is None and any(x.is_finite() and x.contains(0) for x in gaps)
