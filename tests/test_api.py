@@ -13,7 +13,7 @@ import riskproofs as rp
 from riskproofs.cli import main
 
 ARMS, ONCE = [0.25, 0.5], {"horizon": 10, "runs": 1, "jobs": 1}
-ENTRY_KEY = "distortion"  # under an entry's [parameters], it is refused as misplaced
+ENTRY_KEYS = ("distortion", "where")  # under an entry's [parameters], each is refused as misplaced
 
 
 def parameter(functional):
@@ -113,7 +113,7 @@ def test_an_id_is_its_entry(function):
 @each_function
 def test_a_parameter_may_have_any_name(function):
     for name in [*options(function), "effort", "parameters", "functional", "self", "keywords"]:
-        for kind in ["formula", *["path"] * (name != ENTRY_KEY)]:
+        for kind in ["formula", *["path"] * (name not in ENTRY_KEYS)]:
             found = SLOPES[function](KINDS[kind](name), parameters={name: 4})
             assert float(found) == pytest.approx(4), name
     assert float(SLOPES[function](rp.functional("digits*p", digits=4))) == pytest.approx(4)
@@ -123,7 +123,7 @@ def test_a_parameter_may_have_any_name(function):
 @pytest.mark.parametrize("kind", sorted(KINDS.keys() - {"Verified"}))
 def test_a_keyword_that_could_be_either_is_refused(function, kind):
     for name in options(function):
-        if name == ENTRY_KEY and kind not in ("formula", "sympy"):
+        if name in ENTRY_KEYS and kind not in ("formula", "sympy"):
             continue
         before = ["rho-ts"] * (function == "make_policy")
         with pytest.raises(rp.InputError, match=re.escape(f'parameters={{"{name}": ...}}')):

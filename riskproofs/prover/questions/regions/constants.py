@@ -169,7 +169,8 @@ class ConstantSurvey(Survey):
         weak = [x.args[1] - x.args[0] for x in links(subject.formula) if x.op in ("le", "eq")]
         with working_precision(BITS):
             for values in tests:
-                at = {**{name: ball(x, values) for name, x in point.items()}, **values}
+                at = {name: ball(x, values) for name, x in point.items()}
+                at |= {name: arb(x) for name, x in values.items()}
                 truth = compiled(subject.formula)(at)
                 gaps = (compiled(gap)(at) for gap in weak)
                 tied = truth is None and any(x.is_finite() and x.contains(0) for x in gaps)
