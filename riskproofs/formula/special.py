@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from flint import arb
+from math import sqrt
+
+from flint import acb, arb, ctx
 
 from riskproofs.formula.beta import incomplete_beta
 
 NAN = arb.nan()
-MAX_GAMMA_SHAPE = 10**4  # beyond it, Arb's incomplete gamma function loses its digits
+MAX_GAMMA_SHAPE = 10**4  # beyond it, the series below takes too many terms
 
 
 def normal_quantile(x: arb) -> arb:
@@ -56,7 +58,12 @@ def gamma_distribution(a: arb, x: arb) -> arb:
         return NAN
     if x > a + 1:
         return 1 - x.gamma_upper(a, regularized=1)
-    return x if x.is_zero() else x.gamma_lower(a, regularized=1)
+    if not x > 0:
+        return x if x.is_zero() else arb(0).union(gamma_distribution(a, x.upper()))
+    # Arb's own function fails here for a large a. The terms are positive, and Arb bounds the rest.
+    terms = ctx.prec + int(2 * float(x) + 2 * sqrt(float(a) * ctx.prec))
+    series = acb(x).hypgeom([1], [a + 1], n=terms).real
+    return (a * x.log() - x - (a + 1).lgamma()).exp() * series
 
 
 def student_distribution(nu: arb, x: arb) -> arb:

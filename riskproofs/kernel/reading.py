@@ -3,9 +3,9 @@
 from dataclasses import replace
 
 from riskproofs.formula.calculus import derivative
-from riskproofs.formula.functions import FUNCTIONS, Function, floor
+from riskproofs.formula.functions import FUNCTIONS, Function, as_term, floor
 from riskproofs.formula.tree import BINDERS, ZERO, Expr, add, mul, node, num, substitute
-from riskproofs.kernel.answers import Integrand, Undefined, difference, known
+from riskproofs.kernel.answers import Integrand, Undefined, difference
 from riskproofs.kernel.claims import Branch, Limit, Primitive
 from riskproofs.kernel.enclosures import enclose
 from riskproofs.kernel.errors import Rejected, ensure
@@ -131,7 +131,7 @@ class Reader:
         for i, upper, gap in function.gaps(*args):
             sign = self.proof.which(gap, (POSITIVE, NULL, NEGATIVE), self.scope)
             if sign == NULL and function.closed and function.limits and i == len(args) - 1:
-                return known(function.limits[upper])
+                return as_term(function.limits[upper])
             if sign != POSITIVE:
                 raise _Fault(f"outside the domain of {function.name}", formula)
         return function.exact(*args) or function(*args)

@@ -69,7 +69,7 @@ STEPS = {
     "sign(p - 1/2) + 1": lambda p: mp.sign(p - 0.5) + 1,
 }
 FORMULAS = RISING | STEPS
-verified = cache(riskproofs.verified)
+verified = cache(partial(riskproofs.verified, effort=0.3))
 
 
 @pytest.fixture(autouse=True)
@@ -278,8 +278,24 @@ def test_what_is_a_little_too_strong(claim):
 
 
 def test_poles_of_gamma_and_beta():
-    assert verdicts("p*gamma(p)")["continuous"] == "proved"
+    assert verdicts("p*gamma(p)", effort=0.1)["continuous"] == "proved"
     assert "the limit is infinite" in check("beta(p, 1/2)").continuous.witness.cause
+
+
+def test_every_step_of_a_floor_counts(tmp_path):
+    path = with_definition(tmp_path, "E(floor(X))")
+    found = riskproofs.evaluate(path, stats.uniform(0, 1000.5))
+    assert found == pytest.approx((sum(range(1000)) + 1000 / 2) / 1000.5, 1e-11)
+    with pytest.raises(InputError, match="20,000 times"):
+        riskproofs.evaluate(path, stats.norm())
+    clipped = with_definition(tmp_path, "E(floor(Min(X, 50)))")
+    assert riskproofs.evaluate(clipped, stats.expon()) == pytest.approx(1 / np.expm1(1), 1e-10)
+
+
+def test_a_gamma_law_of_large_shape():
+    found = riskproofs.kinf("lowergamma(3000, 6000*p)/gamma(3000)", "1/10", "1/5").strict
+    reached = mp.gammainc(3000, 0, 6000 * mp.mpf(str(found.minimiser)), regularized=True)
+    assert mp.almosteq(reached, mp.mpf(1) / 5, 1e-26)
 
 
 def test_an_unknown_inside_a_moment_is_refused(tmp_path):

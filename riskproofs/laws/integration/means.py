@@ -1,6 +1,6 @@
 """A moment of a law that is continuous, or has infinitely many atoms."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from functools import lru_cache
 from itertools import combinations
@@ -8,10 +8,10 @@ from typing import Any
 
 import numpy as np
 
+from riskproofs.errors import InputError
 from riskproofs.formula.calculus import NoDerivativeError, derivative
 from riskproofs.formula.evaluate.floats import Floats, as_typed
-from riskproofs.formula.functions import sin
-from riskproofs.formula.tree import PI, Expr, operands, subterms
+from riskproofs.formula.tree import Expr, operands, subterms
 from riskproofs.laws.integration.laws import Integrated
 from riskproofs.laws.integration.quadrature import DivergenceError, Estimate, Function, crossings
 from riskproofs.laws.integration.tails import LogFunction
@@ -19,6 +19,7 @@ from riskproofs.laws.moments import EPSILON, MEAN, TILTED_MEAN, VARIANCE
 
 COMPARING = ("Min", "Max", "lt", "le", "eq", "ne")
 SMOOTH = ("add", "mul", "Piecewise", "and", "or")  # these add no mark to those of their operands
+STEPS, MAX_STEPS, MAX_HALVINGS = ("floor", "ceiling"), 20_000, 60
 
 
 def integrated_moment(
@@ -71,21 +72,21 @@ def _operands_at_zero(term: Expr) -> Iterator[Expr]:
         yield from (a - b for a, b in combinations(term.args, 2))
     elif term.op == "pow" and term.args[1].is_integer and term.args[1].number > 0:
         return
-    elif term.op in ("floor", "ceiling"):
-        yield sin(PI * term.args[0])
     elif term.op not in SMOOTH:
         yield from operands(term)
 
 
 @lru_cache(maxsize=256)
 def _switches(tree: Expr) -> list[Expr]:
-    """Terms whose zeros are marks. A slope comes first, since it parts the zeros of its term."""
+    """Terms whose zeros or steps are marks. A slope comes first, as it parts its term's zeros."""
     found = []
     for term in subterms(tree):
         for operand in _operands_at_zero(term):
             with suppress(NoDerivativeError):
                 found.append(derivative(operand, "X"))
             found.append(operand)
+        if term.op in STEPS:
+            found.append(term)
     return [term for term in dict.fromkeys(found) if "X" in term.free]
 
 
@@ -96,9 +97,29 @@ def marks_of(tree: Expr, variables: Mapping[str, Any], grid: Floats) -> Floats:
     """
     marks = np.empty(0)
     for switch in _switches(tree):
-
-        def is_positive(x: Floats, switch: Expr = switch) -> np.ndarray:
-            return as_typed(switch, {**variables, "X": x}) > 0
-
-        marks = np.union1d(marks, crossings(is_positive, np.union1d(grid, marks)))
+        found = _changes(switch, variables, np.union1d(grid, marks))
+        marks = np.union1d(marks, found)
     return marks
+
+
+def _changes(switch: Expr, variables: Mapping[str, Any], points: Floats) -> Floats:
+    def level(x: Floats) -> Floats:
+        return as_typed(switch, {**variables, "X": x})
+
+    if switch.op in STEPS:
+        return crossings(lambda x: level(x) % 2 == 1, _one_step_apart(level, points))
+    return crossings(lambda x: level(x) > 0, points)
+
+
+def _one_step_apart(level: Callable[[Floats], Floats], points: Floats) -> Floats:
+    """More points, so that the whole number `level` changes by at most 1 between neighbours."""
+    for _ in range(MAX_HALVINGS):
+        steps = np.nan_to_num(abs(np.diff(level(points))))
+        if steps.sum() > MAX_STEPS:
+            raise InputError(
+                f"a floor or ceiling jumps too often on this law; the limit is {MAX_STEPS:,} times"
+            )
+        if not (wide := steps > 1).any():
+            break
+        points = np.union1d(points, (points[:-1][wide] + points[1:][wide]) / 2)
+    return points
