@@ -1,10 +1,8 @@
 """Theorem 3's constant: the regret of ρ-TS grows as C·log T, where C = Σ Δᵢ/K_inf(pᵢ, max ρ)."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Self
 
 from flint import arb, fmpq
 
@@ -118,7 +116,7 @@ class _Share:
         self.p, self.gap, self.candidates = p, gap, candidates
         self.kinf = certify(lambda: least_divergence(p, candidates), digits, "K_inf")
 
-    def is_attained_in(self, other: _Share) -> bool:
+    def is_attained_in(self, other: Self) -> bool:
         """Whether the other's smaller set has the same infimum, at the very same point."""
         ours_alone = [point for point in self.candidates if point not in other.candidates]
         rest = certify(lambda: least_divergence(self.p, ours_alone), self.kinf.digits, "K_inf")

@@ -5,8 +5,6 @@ proves that a ball around its answer holds the point.
 Where either fails, as beside a peak or far out in a tail, certified bisection takes over.
 """
 
-from __future__ import annotations
-
 import math
 from bisect import bisect
 from fractions import Fraction
@@ -143,15 +141,6 @@ def _interpolated(level: float, left: Station, right: Station) -> float:
 _branch = lru_cache(maxsize=4096)(MonotoneBranch)
 
 
-def cross(piece: Piece, level: Expr) -> Expr | Crossing:
-    """For a level strictly between the piece's limits. A straight piece gives an exact place."""
-    branch = _branch(piece.branch, piece.lo.place, piece.hi.place, piece.trend)
-    if branch.line:
-        intercept, slope = branch.line
-        return (level - intercept) / slope
-    return Crossing(branch, level)
-
-
 class Crossing:
     def __init__(self, branch: MonotoneBranch, level: Expr) -> None:
         self.branch, self.level = branch, level
@@ -264,6 +253,15 @@ class Crossing:
         if plausible and compare(self.branch.at(num(guess)), self.level) == 0:
             self.exact = num(guess)
         return self.exact is not None
+
+
+def cross(piece: Piece, level: Expr) -> Expr | Crossing:
+    """For a level strictly between the piece's limits. A straight piece gives an exact place."""
+    branch = _branch(piece.branch, piece.lo.place, piece.hi.place, piece.trend)
+    if branch.line:
+        intercept, slope = branch.line
+        return (level - intercept) / slope
+    return Crossing(branch, level)
 
 
 @lru_cache(maxsize=64)

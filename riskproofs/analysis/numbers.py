@@ -1,13 +1,11 @@
 """Numbers on the way in, which are exact, and on the way out, which are right to their digits."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from decimal import Decimal
 from functools import lru_cache
 from numbers import Integral
-from typing import Any
+from typing import Any, Self
 
 from flint import arb, fmpq
 from mpmath import mp
@@ -46,7 +44,7 @@ class Certified(mp.mpf):  # type: ignore[name-defined]
     digits: int
     exact: fmpq | None
 
-    def __new__(cls, ball: arb, digits: int, exact: fmpq | None = None) -> Certified:
+    def __new__(cls, ball: arb, digits: int, exact: fmpq | None = None) -> Self:
         self = object.__new__(cls)
         self._ball, self.digits, self.exact = ball, digits, exact
         if ball.is_finite():

@@ -176,11 +176,8 @@ def _lines(summary: dict[str, Any]) -> str:
 
 def _paper(entries: Sequence[ReportPart], files: dict[str, bytes]) -> dict[str, bytes]:
     table = index_page.paper_table([part.line for part in entries if part.line])
-    caption = [
-        *said("Properties on $[0, 1]$, or on the interval after a name:"),
-        " ",
-        *index_page.legend(),
-    ]
+    subject = said("Properties on $[0, 1]$, or on the interval after a name:")
+    caption = [*subject, " ", *index_page.legend()]
     sections = [
         (part.line.link.text, stem, part.pictures)
         for part in entries
