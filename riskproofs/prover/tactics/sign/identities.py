@@ -139,8 +139,8 @@ class _Arguments:
         if part.op == "Beta":
             return _by("gamma form of beta", *part.args)
         if part.op in RECURRENCES:  # up to the largest argument that is a whole number away
-            others = (x.args[0] for x in self.recurring if x.op == part.op)
-            gaps = (forms.simplified(x - part.args[0], self.scope) for x in others)
+            kin = (x.args[0] for x in self.recurring if x.op == part.op)
+            gaps = (forms.simplified(x - part.args[0], self.scope) for x in kin)
             is_below = any(gap.is_integer and 0 < gap.number <= MAX_MULTIPLE for gap in gaps)
             return _by(RECURRENCES[part.op], *part.args) if is_below else None
         if part.op == "asinh":

@@ -17,13 +17,13 @@ from riskproofs.formula.evaluate.balls import ball, compiled
 from riskproofs.formula.functions import Phi, exp, log
 from riskproofs.formula.precision import working_precision
 from riskproofs.formula.ranges import Range
-from riskproofs.formula.tree import ONE, PI, Expr, replaced, subterms, sym
+from riskproofs.formula.tree import HALF, ONE, PI, Expr, replaced, subterms, sym
 from riskproofs.kernel.algebra import normal_form
 from riskproofs.kernel.claims import Sign, Truth
 from riskproofs.kernel.enclosures import code, cost, enclose, to_range
 from riskproofs.kernel.errors import REFUSALS
 from riskproofs.kernel.regularity import binders
-from riskproofs.kernel.rules.cases import case_analysis, change_of_variable
+from riskproofs.kernel.rules.cases import case_analysis, change_of_variable, stronger_sign
 from riskproofs.kernel.rules.identities import WAVES, frequency, has_period, periodicity
 from riskproofs.kernel.rules.lines import mean_value_theorem
 from riskproofs.kernel.rules.numerical import interval_arithmetic
@@ -218,12 +218,9 @@ class _Near:
         for x, signs in zip(self.points, self._signs(self.claim.term), strict=True):
             if signs & NONZERO & ~self.claim.signs and not self.claim.scope.facts:
                 raise Stuck(final=True, point={self.name: arb(x)})
-        is_mirrored = not (self.end.place or self.end.upper)
-        further = (
-            [self._by_mirroring]
-            if is_mirrored
-            else [self._by_root, self._by_exponential, self._by_slope]
-        )
+        further = [self._by_root, self._by_squaring, self._by_exponential, self._by_slope]
+        if not (self.end.place or self.end.upper):
+            further = [self._by_mirroring]
         for method in (self._by_leading_term, *further):
             for cut in method():
                 if self._piece(cut) in self.search.proofs:
@@ -297,6 +294,22 @@ class _Near:
                     idea = by(change_of_variable, s.name, meaning, span, x, old)
                     self.search.failure_of(self._piece(cut), idea)
                     yield cut
+
+    def _by_squaring(self) -> Iterator[fmpq]:
+        """Times its conjugate, the term loses a square root whose base is zero at the end."""
+        term, place = self.claim.term, self.end.place
+        for root in [t for t in subterms(term) if t.op == "pow" and t.args[1] is HALF and t.free]:
+            if place is None or is_analytic(root, intervals.enclose(place)):
+                continue
+            conjugate = forms.simplified(replaced(term, root, -root), self.claim.scope)
+            side, start = self._steady(conjugate)
+            if side:
+                cut, signs = self.points[start], of_product(self.claim.signs, side)
+                product = forms.simplified(term * conjugate, self.claim.scope)
+                how = by(stronger_sign, signs)  # the same signs, by any means
+                with self.search.allowing(2 * QUICK_WORK):
+                    as_product(self.search, self._piece(cut), 1 / conjugate, product, how)
+                yield cut
 
     def _by_exponential(self) -> Iterator[fmpq]:
         """Exponentials of multiples of x become powers, which logarithms and roots let out."""
