@@ -111,7 +111,8 @@ def value_from_operands(claim: Value, proof: Premises) -> Expr:
     ensure(formula.args, "it has no operands")
     _operation_on(whole, formula.args, proof)
     _inside(whole, "eq", formula, formula, proof)
-    values = [known(proof.require(replace(claim, formula=arg))) for arg in formula.args]
+    values = [proof.require(replace(claim, formula=arg)) for arg in formula.args]
+    ensure(all(isinstance(value, Expr) for value in values), "an operand has no value")
     return proof.term_of(node(formula.op, *values), claim.scope)
 
 
