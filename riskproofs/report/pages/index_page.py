@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from riskproofs.catalog import PROPERTIES
 from riskproofs.report import document as doc
 from riskproofs.report.document import Block, Link, Section, Text, Words, said
 from riskproofs.report.phrases import NAMES
@@ -76,7 +77,7 @@ def page(
     rows: list[list[Words]] = [
         [[x.link], [_formula(x)], [doc.Badge(x.kind, doc.KINDS[x.kind])], *_marks(x)] for x in lines
     ]
-    head = [["Functional"], ["ρ(p)"], ["Optimal"], *([name] for name in NAMES.values())]
+    head = [["Functional"], ["ρ(p)"], ["Optimal"], *([NAMES[name]] for name in PROPERTIES)]
     lead = said(
         r"""A risk functional scores the arm $\mathrm{Ber}(p)$ by $\rho(p)$, and larger is better.
         It is dominant exactly when it is quasiconvex, and that decides how to play: either one arm
