@@ -71,7 +71,12 @@ class _Drawing:
 
     def _rows(self, along: str | None) -> Iterator[list[Point]]:
         main = self.scope.axis.name
-        names = sorted(self.scope.ranges, key=lambda name: (name == along, name == main))
+        # The last variable is drawn between its bounds, so a thin region needs them to be linear.
+        ties = [term for term, _ in self.scope.facts if len(term.free) > 1]
+        curved = {name for term in ties for name in term.free if not as_linear(term, name)}
+        names = sorted(
+            self.scope.ranges, key=lambda name: (name == along, name not in curved, name == main)
+        )
         if not self._meets(
             {}, [(term, signs) for term, signs in self.scope.facts if not term.free]
         ):

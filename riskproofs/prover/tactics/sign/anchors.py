@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import reduce
-from itertools import islice
+from itertools import chain, islice
 from typing import NamedTuple
 
 from flint import fmpq
@@ -51,6 +51,8 @@ class Descent(NamedTuple):
 
 
 _DESCENTS = Memory[Sign, list[Descent]]()
+_BASES = Memory[tuple[Expr, frozenset[str]], list[Expr]]()  # each with the positive variables
+_CROSSINGS = Memory[tuple[Expr, str, frozenset[str]], list[Expr]]()
 
 
 def descents(search: Search, claim: Sign) -> list[Descent]:
@@ -74,8 +76,8 @@ def _descents_in(search: Search, claim: Sign, name: str) -> Iterator[Descent]:
         if not samples.signs(slope) & NONZERO:
             continue
         turns = samples.signs(slope) & NONZERO == NONZERO
-        critical = crossings(search, slope, name, scope) if turns else []
-        for anchor in dict.fromkeys([*usual, *critical]):
+        critical = crossings(search, slope, name, scope) if turns else ()
+        for anchor in chain(usual, critical):
             if _moves_away(samples, slope, sym(name) - anchor, signs) and (
                 how := _from_anchor(search, Sign(quotient, signs, scope), name, anchor)
             ):
@@ -102,8 +104,7 @@ def hardness(search: Search, term: Expr, scope: Scope) -> tuple[int, ...]:
         functions = sum(map(is_transcendental, parts))
         return len(factor.free) > 1, functions, len(parts)
 
-    search.factored(term, scope)
-    sums = [base for base in bases(term, scope) if base.op == "add"]
+    sums = [base for base in _bases(search, term, scope) if base.op == "add"]
     plain = search.samples(scope).signs
     mixed = [s for s in sums if reduce(int.__or__, map(plain, s.args)) & NONZERO == NONZERO]
     return max(map(measure, mixed), default=(0, 0, 0))
@@ -114,7 +115,7 @@ def is_transcendental(part: Expr) -> bool:
 
 
 def _quotients(search: Search, term: Expr, name: str, scope: Scope) -> list[tuple[Expr, Expr]]:
-    """Also divide by what the transcendental summands share, and by the distance from a bound."""
+    """The usual ones, and that by the factors which all the transcendental summands share."""
     found = dict(slopes.quotients(search, term, name, scope))
     parts = groups(term, name, scope)
     hard = [
@@ -127,24 +128,34 @@ def _quotients(search: Search, term: Expr, name: str, scope: Scope) -> list[tupl
         divisor = Product(fmpq(1), shared, hard[0].main)
         found.setdefault(divisor.expr, slopes.divided(parts, divisor))
     samples = search.samples(scope)
-    distances = [t for t, signs in scope.facts if name in t.free and signs in (POSITIVE, NEGATIVE)]
-    if search.level > 1 or len(distances) > 1:
-        found |= {d * t: q / t for t in distances for d, q in found.items()}
     steady = [(d, q) for d, q in found.items() if samples.signs(d) in (POSITIVE, NEGATIVE)]
     # A divisor's own sign must not be as hard as the claim.
     limit = hardness(search, term, scope)[:2]
-    return [(d, q) for d, q in steady if d is ONE or hardness(search, d, scope)[:2] < limit]
+    plain = [(d, q) for d, q in steady if not any(map(_is_mixed_logarithm, (d, *d.args)))]
+    return [(d, q) for d, q in plain if d is ONE or hardness(search, d, scope)[:2] < limit]
 
 
-def crossings(search: Search, term: Expr, name: str, scope: Scope) -> list[Expr]:
+def _is_mixed_logarithm(factor: Expr) -> bool:
+    return factor.op == "log" and len(factor.free) > 1
+
+
+def crossings(search: Search, term: Expr, name: str, scope: Scope) -> Iterator[Expr]:
     """Closed forms for where the factors of a term vanish."""
-    search.factored(term, scope)
-    found = []
-    for base in bases(term, scope):
-        if name in base.free:
-            search.spend(SOLVING_WORK)
-            found += zeros(base, name, scope)
-    return found
+    known, key = _CROSSINGS.of(search), (term, name, scope.positive)
+    if key not in known:
+        varying = [base for base in _bases(search, term, scope) if name in base.free]
+        search.spend(SOLVING_WORK * len(varying))
+        known[key] = [x for base in varying for x in zeros(base, name, scope)]
+    yield from known[key]
+
+
+def _bases(search: Search, term: Expr, scope: Scope) -> list[Expr]:
+    """A term's factors, paid for once."""
+    known, key = _BASES.of(search), (term, scope.positive)
+    if key not in known:
+        search.factored(term, scope)
+        known[key] = bases(term, scope)
+    return known[key]
 
 
 def fences(search: Search, scope: Scope, name: str) -> list[Expr]:
@@ -175,12 +186,18 @@ def landmarks(search: Search, claim: Sign, name: str) -> list[Expr]:
 def _from_anchor(search: Search, claim: Sign, name: str, anchor: Expr) -> Idea | None:
     """The rule's arguments, if the samples agree at the anchor and along whole rows."""
     scope, offset = claim.scope, sym(name) - anchor
-    sides, rest = _sides(search, name, offset, scope), search.samples(scope.without(name))
-    at_anchor = claim if sides & NULL else replace(claim, signs=claim.signs | NULL)
+    rest, reaches = search.samples(scope.without(name)), _may_vanish(offset, scope)
+    at_anchor = claim if reaches else replace(claim, signs=claim.signs | NULL)
     span = _holds_at(search, at_anchor, name, anchor) and _span(search, scope, name, anchor)
-    slope = derivative(claim.term, name)
-    if not (span and _moves_away(search.samples(scope, name), slope, offset, claim.signs)):
+    if not span:
         return None
+    # Rows between curved bounds are found by trial, which costs too much.
+    is_straight = all(is_affine(fact, name) for fact, _ in scope.facts)
+    rows = search.samples(scope, name if is_straight else None)
+    if not _moves_away(rows, derivative(claim.term, name), offset, claim.signs):
+        return None
+    seen = (search.samples(scope).signs(offset) | rows.signs(offset)) & NONZERO
+    sides = (seen or ANY) | NULL * reaches
     kept = tuple(
         fact
         for fact, signs in scope.facts
@@ -222,14 +239,11 @@ def _span(search: Search, scope: Scope, name: str, *places: Expr) -> Range | Non
     return None
 
 
-def _sides(search: Search, name: str, offset: Expr, scope: Scope) -> Signs:
-    """The signs of x - anchor. It is taken to reach zero unless a strict bound says otherwise."""
-    seen = search.samples(scope).signs(offset) | search.samples(scope, name).signs(offset)
-    seen &= NONZERO
+def _may_vanish(offset: Expr, scope: Scope) -> bool:
+    """x - anchor is taken to reach zero, unless a strict bound says otherwise."""
     limits = [*scope.facts, *[f for x in offset.free for f in bounds(sym(x), scope.ranges[x])]]
     strict = [t for t, signs in limits if not signs & NULL and offset.free <= t.free]
-    apart = any(base in bases(t, scope) for t in strict for base in bases(offset, scope))
-    return (seen or ANY) | NULL * (not apart)
+    return not any(base in bases(t, scope) for t in strict for base in bases(offset, scope))
 
 
 def tight_curves(search: Search, claim: Sign, name: str) -> list[Expr]:

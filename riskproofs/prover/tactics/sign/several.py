@@ -5,7 +5,7 @@ share of the work. They serve claims only: shapes are asked by the thousand, and
 """
 
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
+from contextlib import AbstractContextManager, nullcontext, suppress
 from functools import partial
 from itertools import chain, islice, product
 
@@ -25,22 +25,29 @@ from riskproofs.kernel.signs import EACH, NONZERO, NULL
 from riskproofs.prover.algebra.forms import variables
 from riskproofs.prover.sampling.samples import sign_of
 from riskproofs.prover.search import Idea, Search, Stuck, by
-from riskproofs.prover.tactics.cases import end_split, straightened
+from riskproofs.prover.tactics.cases import end_split, straightened, unwrapped
 from riskproofs.prover.tactics.sign import anchors, constraints, sides, slopes, substitutions
 from riskproofs.prover.tactics.sign.calculus import by_calculus, by_subdivision
 from riskproofs.prover.tactics.sign.detours import as_product
 from riskproofs.prover.tactics.sign.facts import between_bounds
 
-WORK = (0, 200_000, 600_000, 1_500_000, 3_000_000)  # for one reduction, by level
-SHARE = 0.7  # of the work that is left, at most
+WORK = (0, 200_000, 700_000, 2_000_000, 3_000_000)  # for one reduction, by level
+LEVEL_WORK = (0, 1_000_000, 1_500_000, 3_000_000, 6_000_000)  # for all of them together
+SHARE = 0.8  # of the work that is left, at most
 MAX_NESTED, ROUNDS, MAX_ORDER = 9, 8, 3
 BREADTH = (0, 2, 4, 6, 10)  # reductions of one kind, by level
 SIMPLE, MAX_SIMPLE = (fmpq(0), fmpq(1), fmpq(1, 2)), 81
+GLANCES, GLANCE_WORK = 4, 70_000
 Reduction = Callable[[], object]
 
 
 def applies(search: Search, claim: Sign) -> bool:
     return bool(search.nesting(Truth)) and len(claim.scope.box) > 1
+
+
+def sparingly(search: Search, claim: Sign) -> AbstractContextManager[None]:
+    """For a guess that comes before the reductions, and must leave them their time."""
+    return search.allowing(GLANCE_WORK) if applies(search, claim) else nullcontext()
 
 
 def is_reduced(search: Search, claim: Sign) -> bool:
@@ -56,9 +63,21 @@ def by_reductions(search: Search, claim: Sign) -> None:
     if not search.level:
         by_calculus(search, claim)
         return
-    _try_each(search, claim, chain(_lossless(search, claim), _reductions(search, claim)))
-    with search.allowing(WORK[search.level]):
+    with search.allowing(LEVEL_WORK[search.level]):
+        if search.level > 1 and search.nesting(by_reductions):
+            _glance(search, claim)
+        _try_each(search, claim, chain(_lossless(search, claim), _reductions(search, claim)))
+    with search.allowing(WORK[search.level] // 2):
         by_calculus(search, claim)
+
+
+def _glance(search: Search, claim: Sign) -> None:
+    """The right curve is often cheap but not ranked first, so each gets a short try."""
+    for divisor, quotient, how, _ in anchors.descents(search, claim)[:GLANCES]:
+        work = min(GLANCE_WORK, int(SHARE * (search.ceiling - search.spent)) // 2)
+        with search.nested(by_reductions), search.allowing(work), search.at_level(1):
+            as_product(search, claim, divisor, quotient, how)
+        search.stop_if_proved(claim)
 
 
 def by_factors(search: Search, claim: Sign, changing: list[Expr]) -> None:
@@ -121,6 +140,8 @@ def _reductions(search: Search, claim: Sign) -> Iterator[Reduction]:
     yield from map(trying, islice(sides.squarings(search, claim), breadth))
     yield from map(trying, sides.logarithms(search, claim)[:breadth])
     yield from descents[1:]
+    if inner := unwrapped(search, term, scope):
+        yield trying(inner.how)
     if scope.facts:
         yield partial(between_bounds, search, claim)
     for name in variables(term, scope):

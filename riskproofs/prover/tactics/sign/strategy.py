@@ -234,7 +234,8 @@ def _irreducible(search: Search, claim: Sign) -> None:
     term, scope = claim.term, claim.scope
     from_roots(search, claim)
     from_equations(search, claim)
-    from_facts(search, claim)
+    with several.sparingly(search, claim):
+        from_facts(search, claim)
     if claim.signs != NULL and term.free:
         search.attempt(claim, by(numerical.bernstein_coefficients))
     samples = search.samples(scope)
@@ -246,7 +247,8 @@ def _irreducible(search: Search, claim: Sign) -> None:
         with search.allowing((search.ceiling - search.spent) // 2):  # the rest is for calculus
             one_variable.in_one_variable(search, claim)
     if inner := unwrapped(search, term, scope):
-        with search.allowing(INVENTIVE_WORK[1] + INVENTIVE_WORK[search.level]):
+        work = INVENTIVE_WORK[1] + INVENTIVE_WORK[search.level]
+        with search.allowing(work), several.sparingly(search, claim):
             search.attempt(claim, inner.how)
     if claim.signs == NULL or not term.free:
         return
