@@ -59,7 +59,7 @@ def descents(search: Search, claim: Sign) -> list[Descent]:
     """All that the samples support, with the simplest slopes first."""
     known = _DESCENTS.of(search)
     if claim not in known:
-        found = []
+        found: list[Descent] = []
         for name in variables(claim.term, claim.scope):
             with suppress(NoDerivativeError, *REFUSALS):
                 found += _descents_in(search, claim, name)
