@@ -63,3 +63,8 @@ def test_verdicts_on_random_tight_claims_agree_with_mpmath():
 def test_a_witness_is_simple_where_it_can_be():
     witness = prove("kl(p, q) >= 2.001*(p - q)**2", p="[0, 1]", q="(0, 1)").witness
     assert all(value.q < 100 for value in witness.parameters.values())
+
+
+def test_equal_sides_at_an_irrational_witness_are_called_equal():
+    witness = prove("x**2 + 2*y**2 > 2*sqrt(2)*x*y", x="(0, oo)", y="(0, oo)").witness
+    assert "both sides are" in str(witness)

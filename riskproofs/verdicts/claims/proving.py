@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, NoReturn
 
@@ -11,8 +12,10 @@ from riskproofs.catalog.parameters import Assigned, merged
 from riskproofs.formula.precision import exclusive, exclusive_property
 from riskproofs.formula.print.printer import to_text
 from riskproofs.formula.tree import Expr, node, substitute
+from riskproofs.kernel.algebra import identical
 from riskproofs.kernel.answers import Undefined
 from riskproofs.kernel.claims import Branch
+from riskproofs.kernel.errors import REFUSALS
 from riskproofs.kernel.statements import Established, Statement
 from riskproofs.prover.questions.conjectures import decide
 from riskproofs.verdicts.claims.conjecture import Conjecture, conjecture
@@ -49,6 +52,9 @@ class Counterexample:
         return f"{opening}the sides are {first} and {second}, which differ by {gap}"
 
     def _gap(self, digits: int) -> str | None:
+        with suppress(*REFUSALS):  # balls never show that irrational sides are equal
+            if self.sides and identical(*self.sides):
+                return "0"
         return self.sides and shown(node("Abs", self.sides[1] - self.sides[0]), digits)
 
     def to_json(self) -> dict[str, Any]:
