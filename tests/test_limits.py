@@ -130,6 +130,8 @@ REFUSED = [
     ("parameters", ["check", with_parameters(1001, "1")], "the limit is 1,000"),
     ("parameters", ["check", with_parameters(101, '"[0, 1]"')], "100 may have a range"),
     ("terms of", ["check", file("a.toml", '[[terms]]\nfunctional = "cvar"\n' * 1001)], "1,000"),
+    ("variables", ["prove", "x0 > 0", *[f"--param=x{i}=1" for i in range(101)]], "limit is 100"),
+    ("a claim", ["prove", "wang(" * 30 + "1/2" + ", 1)" * 30 + " > 0"], "20,000"),
     ("blends", ["check", nested_blends], "the limit is 10"),
     ("`--effort`", check("p", "--effort", "1001"), "1000"),
     ("`regions`", ["regions", "--expr", "a*p + b + c", *THREE_RANGES], "one or two parameters"),

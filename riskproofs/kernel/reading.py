@@ -52,6 +52,15 @@ class Reader:
         except _Fault:
             raise Rejected("a condition is undefined") from None
 
+    def meets(self, condition: Expr) -> bool:
+        """A comparison with an undefined side is not met, in whatever order the parts stand."""
+        if condition.op in ("and", "or", "true"):
+            return (any if condition.op == "or" else all)(map(self.meets, condition.args))
+        try:
+            return self.truth(condition)
+        except _Fault:
+            return False
+
     def _is(self, term: Expr, signs: Signs, otherwise: Signs = 0) -> bool:
         """Whether a term has these signs throughout; if not, it has the others throughout."""
         return self.proof.which(term, (signs, otherwise or ANY ^ signs), self.scope) == signs

@@ -24,6 +24,11 @@ TRUE = [
     ("x**2 < y**2", {"x": "(0, 1)", "y": "(0, 1)"}, "x < y"),
     ("Abs(x + y) <= Abs(x) + Abs(y)", {"x": LINE, "y": LINE}, None),
     ("pi < 22/7", {}, None),
+    ("sin(x) = 0", {"x": "[pi, pi]"}, None),
+    ("x*y <= 1/4", {"x": UNIT, "y": UNIT}, "x + y = 1"),
+    ("x >= 1", {"x": "[-2, 2]"}, "log(x) >= 0"),
+    ("x < y", {"x": UNIT, "y": UNIT}, "x/y < 1"),
+    ("3*Integral(exp(-9*t**2), (t, 0, x/3)) <= x", {"x": "[0, 3]"}, None),
     ("Integral(exp(-t**2), (t, 0, x)) <= x", {"x": UNIT}, None),
 ]
 FALSE = [
@@ -106,6 +111,18 @@ def test_entries_are_compared_over_ranges_with_their_limits_at_the_ends():
     assert prove("cvar(1/2, alpha=a) <= 1", a="[0, 2]").witness.cause
 
 
+def test_an_undefined_comparison_hides_no_point_that_another_admits():
+    assert prove("x > 0", x="[-2, 2]", where="log(x) >= 0 | x < 0").verdict != "proved"
+    assert prove("x > 0", x="[-2, 2]", where="x < 0 | log(x) >= 0").verdict == "refuted"
+    assert prove("x > 1", x="[-2, 2]", where="log(x) >= 0").witness.parameters == {"x": 1}
+
+
+def test_the_words_of_a_verdict_name_its_cause():
+    assert str(prove("x**2 < 2", x="[0, sqrt(2)]").witness) == "at x = sqrt(2): both sides are 2"
+    assert prove("cvar(p, a) >= p", p=UNIT, a=UNIT).witness.cause == "it needs 0 <= a < 1"
+    assert "must lie in [0, 1]" in prove("Integral(exp(-t**2), (t, 0, x)) <= x", x="[0, 3]").reason
+
+
 def test_a_sympy_relation_means_what_its_author_meant():
     x, y = sympy.Symbol("x", positive=True), sympy.Symbol("y")
     assert prove(sympy.log(x) <= x - 1).verdict == "proved"
@@ -124,11 +141,16 @@ def test_a_sympy_relation_means_what_its_author_meant():
         ("x < y", {"x": UNIT}, "y is not declared"),
         ("x < 2", {"x": UNIT, "z": UNIT}, "no parameter z"),
         ("x < 2", {"x": "(pi, 3)"}, "empty"),
+        ("x < 2", {"x": "(pi, 4*atan(1))"}, "equal, or too close"),
+        ("x < 2", {"x": "(1, e)"}, "Euler"),
+        ("x < 2", {"x": "]0, pi["}, "not a range"),
+        ("x > 1 => x > 0", {"x": UNIT}, "premise"),
+        ("wnag(p, sigma=1) > 0", {"p": UNIT}, "wnag is not"),
         ("x < y", {"x": "(0, y)", "y": UNIT}, "--where"),
         ("x < 2", {"x": "(0, log(-1))"}, "not a real number"),
         ("x < -2", {"x": UNIT, "where": "exp(x) > 3"}, "rules out every value"),
         ("wang(p) > 0", {"p": UNIT}, "sigma is missing"),
-        ("cvar(p, alpha=2) > 0", {"p": UNIT}, "outside its range"),
+        ("cvar(p, alpha=2) > 0", {"p": UNIT}, "^cvar: alpha: 2 is outside its range"),
     ],
 )
 def test_bad_input_names_its_cause(claim, options, message):

@@ -6,7 +6,7 @@ from operator import or_
 
 from riskproofs.formula.ranges import Range
 from riskproofs.formula.tree import TRUE, Expr, num, replaced, substitute, subterms, sym
-from riskproofs.kernel.claims import Conditional, Pattern, Shape, Sign, Somewhere, Which
+from riskproofs.kernel.claims import Conditional, Pattern, Shape, Sign, Somewhere, Truth, Which
 from riskproofs.kernel.errors import ensure
 from riskproofs.kernel.premises import Premises
 from riskproofs.kernel.reading import Reader
@@ -81,10 +81,13 @@ def contradiction(claim: Assertion, proof: Premises, fact: Expr) -> None:
 
 @rule("since the condition on the parameters excludes these values")
 def vacuous_truth(claim: Conditional, proof: Premises) -> None:
-    """Premises: the claim's condition `where` is false throughout the scope.
+    """Premises: the claim's condition `where` is false throughout the scope. For a `Truth`, a
+    comparison in it that is undefined counts as false.
     Conclusion: the claim holds.
     """
-    ensure(not Reader(proof, claim.scope).decides(claim.where), "the condition holds")
+    reader = Reader(proof, claim.scope)
+    is_met = reader.meets if isinstance(claim, Truth) else reader.decides
+    ensure(not is_met(claim.where), "the condition holds")
 
 
 @rule("for all these values")

@@ -37,7 +37,7 @@ def _without_steps(search: Search, claim: Truth) -> None:
 def _by_cases(search: Search, claim: Truth) -> None:
     try:
         if claim.where is not TRUE:
-            included = Reader(search, claim.scope).decides(claim.where)
+            included = Reader(search, claim.scope).meets(claim.where)
             search.commit(claim, by(weakening if included else vacuous_truth))
         by_both_signs(search, claim)
         for link in links(claim.formula) if claim.holds else ():

@@ -51,10 +51,14 @@ def with_entries_written_out(text: str, ranges: Mapping[str, Range]) -> str:
         arguments = top_level_parts(text[call.end() :])
         finish = call.end() + len(",".join(arguments))
         start, id = _entry_named(call, ranges, by_keyword=any(map(_KEYWORD.match, arguments)))
-        if id and finish < len(text) <= MAX_LENGTH:
-            with located(id):
-                formula = _called(functional(id), arguments, ranges)
+        if id and finish < len(text):
+            formula = _called(functional(id), arguments, ranges)
             text = f"{text[:start]}({to_text(formula, ranges)}){text[finish + 1 :]}"
+            if len(text) > MAX_LENGTH:
+                raise InputError(
+                    f"this is too long with its entries written out; the limit is {MAX_LENGTH:,} "
+                    "characters, so nest fewer calls"
+                )
     return text
 
 
@@ -74,7 +78,8 @@ def _id(words: list[str]) -> str:
 
 
 def _called(entry: Functional, arguments: list[str], ranges: Mapping[str, Range]) -> Expr:
-    x, values = _bound(entry, arguments, ranges)
+    with located(entry.id):
+        x, values = _bound(entry, arguments, ranges)
     numbers = {name: value.number for name, value in values.items() if value.op == "num"}
     session = Session(entry.with_parameters(**numbers))
     subject, axis = session.subject, session.subject.axis
@@ -137,4 +142,6 @@ def _end_value(session: Session, end: Expr) -> Expr | None:
         patched = replace(session.heading, formula=inside % session.heading.formula, blend=False)
         if Session(patched).show(Statement("continuous")):
             return value
-    raise InputError(f"its value at {end} could not be certified; write out its formula instead")
+    raise InputError(
+        f"{session.heading.id}: its value at {end} could not be certified; write out its formula"
+    )

@@ -35,6 +35,8 @@ ID_LENGTH = 10
 _NAMED_END = re.compile(
     r"(?<![\w.])(?!(?:oo|inf|infinity)\b)[^\W\d]|√|(\^|\*\*)\s*(\(|\d*\.)", re.I
 )
+_LONE_EQUALS = re.compile(r"(?<![<>=!])=(?![<>=])")
+_TURNED_SIGN = re.compile(r"=[<>]")
 
 
 @dataclass(frozen=True)
@@ -66,11 +68,11 @@ def conjecture(claim: object, where: object, variables: Mapping[str, object]) ->
         with located(name):
             ranges[name], bounds = _range_of(sym(name), value)
         conditions += [to_text(bound, given) for bound in bounds]
-    written = with_entries_written_out(claim, ranges)
+    written = _written(claim, ranges)
     tree, condition = _comparison(written, ranges), TRUE
     if where:
         with located("where"):
-            conditions.append(with_entries_written_out(where, ranges))
+            conditions.append(_written(where, ranges))
             condition = parse_condition(conditions[-1], ranges, variable=NO_VARIABLE)
     fixed = {name: span.value for name, span in ranges.items() if span.value is not None}
     refuse_open_sums(node("and", tree, condition), fixed)
@@ -86,6 +88,15 @@ def conjecture(claim: object, where: object, variables: Mapping[str, object]) ->
     axis = _main_axis(node("and", tree, condition), ranges)
     heading = Heading(f"claim-{digest}", written, axis, ranges, joined or None, claim=True)
     return Conjecture(claim.strip(), typed, where or None, heading)
+
+
+def _written(text: str, ranges: Mapping[str, Range]) -> str:
+    """For the parser. Once the entries' keywords are gone, = can only compare."""
+    if turned := _TURNED_SIGN.search(text):
+        raise InputError(
+            f"cannot read {turned[0]!r}: write <= or >= to compare, and give a premise with --where"
+        )
+    return _LONE_EQUALS.sub("==", with_entries_written_out(text, ranges))
 
 
 def _comparison(text: str, ranges: Mapping[str, Range]) -> Expr:
@@ -120,15 +131,30 @@ def _range_of(x: Expr, value: object) -> tuple[Range, list[Expr]]:
     text = value.strip()
     parts = top_level_parts(text[1:-1])
     if len(parts) != 2 or text[0] not in "([" or text[-1] not in ")]":
-        point, size = _constant(text)
-        return Range(_outwards(size, -1), _outwards(size, 1)), [node("eq", x, point)]
+        if text[0] in "[]":
+            raise InputError(f"{text[:60]!r} is not a range; write one like (0, pi] or [0, oo)")
+        return _one_value(x, text)
     (lo, lo_open, above), (hi, hi_open, below) = (
         _end(x, part, bracket in "()", side)
         for part, bracket, side in zip(parts, (text[0], text[-1]), (-1, 1), strict=True)
     )
-    if lo is not None and hi is not None and not _constant(parts[0])[1] < _constant(parts[1])[1]:
-        raise InputError(f"the range {text} is empty, or too narrow; put the smaller end first")
+    if lo is not None and hi is not None:
+        (first, start), (last, finish) = map(_constant, parts)
+        if first is last and text[0] + text[-1] == "[]":
+            return _one_value(x, parts[0])
+        if start > finish:
+            raise InputError(f"the range {text} is empty; put the smaller end first")
+        if not start < finish:
+            raise InputError(
+                f"the ends of {text} are equal, or too close to tell apart; "
+                f"write {parts[0].strip()} for that one value"
+            )
     return Range(lo, hi, lo_open, hi_open), above + below
+
+
+def _one_value(x: Expr, text: str) -> tuple[Range, list[Expr]]:
+    point, size = _constant(text)
+    return Range(_outwards(size, -1), _outwards(size, 1)), [node("eq", x, point)]
 
 
 def _end(x: Expr, text: str, is_open: bool, side: int) -> tuple[fmpq | None, bool, list[Expr]]:
@@ -148,7 +174,10 @@ def _constant(text: str) -> tuple[Expr, arb]:
     except InputError as error:
         if "is not declared" not in str(error):
             raise
-        raise InputError(f"{text.strip()} is not a constant; tie variables with --where") from None
+        fix = "tie variables with --where"
+        if {"e", "E"} & set(re.findall(r"\w+", text)):
+            fix = f"write exp(1) for Euler's number, and {fix}"
+        raise InputError(f"{text.strip()} is not a constant; {fix}") from None
     with working_precision(END_BITS):
         size = ball(end)
     if not size.is_finite():

@@ -11,18 +11,20 @@ from flint import fmpq
 from riskproofs.catalog.parameters import Assigned, merged
 from riskproofs.formula.precision import exclusive, exclusive_property
 from riskproofs.formula.print.printer import to_text
-from riskproofs.formula.tree import Expr, node, substitute
+from riskproofs.formula.tree import Expr, node, operands, substitute, subterms
 from riskproofs.kernel.algebra import identical
 from riskproofs.kernel.answers import Undefined
-from riskproofs.kernel.claims import Branch
+from riskproofs.kernel.claims import Branch, Truth
 from riskproofs.kernel.errors import REFUSALS
-from riskproofs.kernel.statements import Established, Statement
+from riskproofs.kernel.regularity import path_of
+from riskproofs.kernel.statements import Established, Statement, range_conditions
 from riskproofs.prover.questions.conjectures import decide
 from riskproofs.verdicts.claims.conjecture import Conjecture, conjecture
 from riskproofs.verdicts.results import JSON_DIGITS, TEXT_DIGITS, Verdict, brief, shown
 from riskproofs.verdicts.session import Session
 
 RESISTED_DIGITS = 6
+BOUNDS_SHARE = 0.1  # of one question's budget
 
 
 @dataclass(frozen=True)
@@ -132,13 +134,31 @@ def prove(
     return Decision(asked, Verdict.REFUTED, _counterexample(session, established), None, session)
 
 
+def _stray_integral(session: Session) -> str | None:
+    """No effort helps with an integral whose bounds leave the path."""
+    subject = session.subject
+    scope = subject.axis.scope(subject.ranges)
+    for part in subterms(node("and", subject.formula, subject.where), into=lambda x: x.args):
+        if part.op == "Integral" and part.free <= subject.ranges.keys():
+            path = path_of(part)
+            inside = [x for bound in operands(part) for x in range_conditions(bound, path.span)]
+            claim = Truth(True, node("and", *inside), scope, subject.where)
+            if not session.decider.step_for(claim, BOUNDS_SHARE):
+                return (
+                    f"the bounds of {brief(part, subject.ranges)} must lie in {path.span}, "
+                    f"and that was not proved; rescale {path.name}"
+                )
+    return None
+
+
 def _reason(session: Session) -> str:
     resisted = session.decider.search.resisted
     lead = session.decider.last.point or (resisted and resisted.point) or {}
     known = [(name, x) for name, x in lead.items() if name in session.subject.ranges]
     place = ", ".join(f"{name} = {x.str(RESISTED_DIGITS, radius=False)}" for name, x in known)
     near = f": a sign resisted near {place}" if place else ""
-    return f"no proof or counterexample in the budget{near}; more effort may settle it"
+    spent = f"no proof or counterexample in the budget{near}; more effort may settle it"
+    return _stray_integral(session) or spent
 
 
 def _counterexample(session: Session, established: Established) -> Counterexample:
@@ -149,8 +169,19 @@ def _counterexample(session: Session, established: Established) -> Counterexampl
             continue
         first, second = (session.answer(Branch(side, session.point)) for side in link.args)
         if isinstance(first, Expr) and isinstance(second, Expr):
+            if session.truth(node("eq", first, second)):  # no digits could show that
+                first = second = min(first, second, key=lambda side: len(to_text(side)))
             return Counterexample(point, (first, second))
         for fault in (first, second):
             if isinstance(fault, Undefined):
-                return Counterexample(point, cause=f"{fault.cause}, in {brief(fault.part, point)}")
+                return Counterexample(point, cause=_cause(fault, session.subject.formula, point))
     return Counterexample(point)
+
+
+def _cause(fault: Undefined, claim: Expr, point: dict[str, Expr]) -> str:
+    """An entry's ranges stand in the claim as a Piecewise of one case, which nobody typed."""
+    for part in subterms(claim):
+        if part.op == "Piecewise" and len(part.args) == 2 and substitute(part, point) is fault.part:
+            _, condition = part.args
+            return f"it needs {brief(condition, point)}"
+    return f"{fault.cause}, in {brief(fault.part, point)}"
