@@ -180,8 +180,8 @@ def _step(x: Expr, below: Expr, at_zero: Expr) -> Expr:
 def _divergence(x: Expr, y: Expr) -> Expr:
     never = node("and", node("eq", x, ZERO), node("le", ZERO, y))
     always = node("and", node("eq", x, ONE), node("le", y, ONE))
-    # Unfolded, since a weight of 0 must not hide a y outside [0, 1].
-    inside = add(*(node("mul", u, log(u) - log(v)) for u, v in ((x, y), (1 - x, 1 - y))))
+    # Unfolded, since a weight of 0 must not hide a y outside [0, 1], nor must y = x.
+    inside = add(*(node("mul", u, add(log(u), -log(v))) for u, v in ((x, y), (1 - x, 1 - y))))
     return _cases(-log(1 - y), never, -log(y), always, inside)
 
 

@@ -8,7 +8,7 @@ from riskproofs.kernel.answers import difference
 from riskproofs.kernel.claims import Branch, Claim, OnLine, Regular, Sign, Value, Which
 from riskproofs.kernel.errors import ensure
 from riskproofs.kernel.scopes import Extended, Line, Scope, bounds, relevant
-from riskproofs.kernel.signs import NONNEGATIVE, POSITIVE, Signs, of_number, within
+from riskproofs.kernel.signs import ANY, NONNEGATIVE, POSITIVE, Signs, of_number, within
 
 
 class Premises:
@@ -32,6 +32,8 @@ class Premises:
             self.regular(claim.term, claim.line.over(claim.scope))
         elif isinstance(claim, Value):
             self.in_range(claim.place, claim.scope.axis.span, claim.scope)
+        elif isinstance(claim, Sign):  # rules compare sets of signs as numbers
+            ensure(within(claim.signs, ANY), "that is not a set of signs")
 
     def regular(self, term: Extended, scope: Scope) -> None:
         if isinstance(term, Expr) and term.op != "num":

@@ -151,8 +151,8 @@ class Reader:
             return num(int(x.number.floor()))
         lo, hi, _, _ = enclose(x, self.scope)
         # Where the enclosure is too wide to help, the signs of x less a power of two bound it.
-        least = int(lo.fmpq().floor()) if abs(lo) < MAX_WHOLE else self._bound(x, NONNEGATIVE)
-        beyond = int(hi.fmpq().floor()) + 1 if abs(hi) < MAX_WHOLE else self._bound(x, NEGATIVE)
+        least = int(lo.floor().fmpq().p) if abs(lo) < MAX_WHOLE else self._bound(x, NONNEGATIVE)
+        beyond = int(hi.floor().fmpq().p) + 1 if abs(hi) < MAX_WHOLE else self._bound(x, NEGATIVE)
         while beyond - least > 1:
             middle = (least + beyond) // 2
             least, beyond = (

@@ -88,8 +88,8 @@ def _whole_numbers_around(lo: Expr, hi: Expr, scope: Scope) -> Range:
         (least, *_), (_, most, *_) = Code(intervals.operation, lo, hi)(box)
     except ArithmeticError:  # a bound holds a binder
         return Range(None, None, True, True)
-    start = fmpq(least.fmpq().floor()) if abs(least) < MAX_WHOLE else None
-    finish = fmpq(most.fmpq().ceil()) if abs(most) < MAX_WHOLE else None
+    start = least.floor().fmpq() if abs(least) < MAX_WHOLE else None
+    finish = most.ceil().fmpq() if abs(most) < MAX_WHOLE else None
     return Range(start, finish, True, True)
 
 

@@ -211,6 +211,7 @@ FALSE = [
     (sign("p - 1/2", POSITIVE), "mean_value_theorem", "p", (), (), False, POSITIVE),
     (sign("p - 1/2", POSITIVE), "mean_value_theorem", "p", (), (), True, POSITIVE),
     (sign("p - 1/2", NONZERO), "mean_value_theorem", "p", (), (), False, POSITIVE),
+    (sign("p - 1/2", NONZERO + 8), "mean_value_theorem", "p", (), (), False, POSITIVE),
     (sign("p - 1/2", POSITIVE), "mean_value_theorem", "p", terms("1/2"), (), False, POSITIVE),
     (sign("1/2 - p", POSITIVE), "mean_value_theorem", "p", (), (), False, POSITIVE),
     (sign("p - p*1", POSITIVE), "mean_value_theorem", "p", (), (), False, NONNEGATIVE),
@@ -631,9 +632,23 @@ def test_a_limit_that_does_not_exist_is_no_number():
     assert isnan(theorem(at_zero("sin(1/p)"), "oscillation", ZERO, ONE, term("sin(1/p)")).answer)
 
 
-@pytest.mark.parametrize("text", ["0/0", "0**0", "sqrt(-1)**2", "0*log(0)", "(-8)**(1/3)"])
+@pytest.mark.parametrize(
+    "text", ["0/0", "0**0", "sqrt(-1)**2", "0*log(0)", "(-8)**(1/3)", "kl(2, 2)"]
+)
 def test_folding_hides_no_fault(text):
     assert isinstance(theorem(Branch(typed(text), POINT), "evaluation").answer, Undefined)
+
+
+def test_a_sum_that_is_not_written_out_may_jump():
+    claim = holds("continuous", "Sum(floor(k*p + 1/2), (k, 1, a))", a="1")
+    assert theorem(claim, "continuous_composition", AXIS.span) is None
+
+
+@pytest.mark.parametrize(
+    "text", ["floor(exp(-10**12))", "floor(root(t - 1/2, (t, exp(-10**12), 1)))"]
+)
+def test_a_tiny_bound_is_not_written_as_a_fraction(text):
+    assert theorem(Branch(typed(text), POINT), "evaluation").answer is ZERO
 
 
 def test_an_integral_jumps_where_its_ends_meet_at_a_pole():

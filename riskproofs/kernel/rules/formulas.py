@@ -119,14 +119,15 @@ def partition(claim: Profile, proof: Premises, inner: Terms) -> Layout:
 
 @lru_cache(maxsize=2_000)
 def may_jump(formula: Expr, name: str) -> bool:
-    """A Piecewise may, also in a function's definition, and a floor. So may an integral whose
-    bounds both close in on a pole, where it is 0; and a root whose body may.
+    """A Piecewise may, also in a function's definition, a floor, and a Sum that is not written out.
+    So may an integral whose bounds both close in on a pole, where it is 0; and a root whose body
+    may.
 
     Every other operation is continuous wherever it is defined. For a root that holds since its
     body is strictly monotone, and so keeps its signs a little to either side.
     """
     return any(
-        part.op in ("Piecewise", "floor")
+        part.op in ("Piecewise", "floor", "Sum")
         or (part.op == "root" and may_jump(part.args[0], name))
         or (part.op == "Integral" and all(name in bound.free for bound in operands(part)))
         for part in subterms(by_definitions(formula))
