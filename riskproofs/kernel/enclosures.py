@@ -24,6 +24,7 @@ BITS = 64
 CHEAP_BITS = 256  # past this, the cost of an operation grows as the square of the precision
 COSTS = {"Integral": 12_000, "root": 600, "betainc_regularized": 30, "Phi_inv": 6, "Phi": 3}
 COSTS |= dict.fromkeys(("student", "t_cdf", "gammainc", "lowergamma", "zeta"), 30)
+ROOT_TRIALS, MAX_ROOT_COST = 60, 5_000_000  # evaluations of a body, and the work of them all
 LARGEST_END = 2.0**500  # of a range; its inverse is the smallest
 
 
@@ -58,6 +59,8 @@ def _damped(i: int, j: int, a: fmpq, k: int, *factors: Interval) -> Interval:
 def _root(term: Expr, box: Box, lower: Interval, upper: Interval) -> Interval:
     (lo, *_), (_, hi, *_) = lower, upper
     hull = (lo, hi, True, True)
+    if cost(term) > MAX_ROOT_COST:
+        return hull
     values = {name: intervals.to_ball(box[name]) for name in term.free}
     return intervals.meet(hull, intervals.of_ball(balls.compiled(term)(values))) or hull
 
@@ -70,7 +73,13 @@ def code(*terms: Expr) -> Code:
 @lru_cache(maxsize=5_000)
 def cost(term: Expr, bits: int = BITS) -> int:
     """The work of one evaluation."""
-    return sum(COSTS.get(part.op, 1) for part in subterms(term)) * (1 + (bits // CHEAP_BITS) ** 2)
+    return sum(map(_own_cost, subterms(term))) * (1 + (bits // CHEAP_BITS) ** 2)
+
+
+def _own_cost(part: Expr) -> int:
+    """A root within a root is found afresh at each trial."""
+    inner = binders(part.args[0]) if part.op == "root" else ()
+    return COSTS.get(part.op, 1) + ROOT_TRIALS * sum(cost(x) for x in inner if x.op == "root")
 
 
 def box_of(scope: Scope) -> dict[str, Interval]:

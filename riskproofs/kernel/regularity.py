@@ -4,8 +4,6 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any
 
-from flint import fmpq
-
 from riskproofs.formula.calculus import derivative
 from riskproofs.formula.evaluate import intervals
 from riskproofs.formula.evaluate.program import Code

@@ -22,16 +22,18 @@ from riskproofs.kernel.signs import of_interval, within
 # Arb's names for the functions whose series it has. The rest are integrals of their slopes.
 _IN_ARB = {name: name for name in ("exp", "log", "sin", "cos", "atan", "asin")}
 _IN_ARB |= {"Gamma": "gamma", "LambertW": "lambertw"}
+MAX_EXACT_WORK = 100_000  # monomial products, for the coefficients at one zero
 _ARGUMENT, _PLUS_OR_MINUS_ONE = sym("_argument"), arb(0, 1)
 
 
 @lru_cache(maxsize=1_000)
 def vanishes(term: Expr, place: Expr, order: int) -> bool:
     """Whether so many Taylor coefficients are plainly zero, at a place where a term is regular."""
-    (name,) = term.free
+    (name,), work = term.free, 0
 
     @cache
     def coefficient(part: Expr, k: int) -> Poly:
+        nonlocal work
         if name not in part.free:
             return {} if k else normal_form(part)
         if part.op == "add":
@@ -39,7 +41,10 @@ def vanishes(term: Expr, place: Expr, order: int) -> bool:
         if part.op == "mul":
             first, rest = part.args[0], mul(*part.args[1:])
             known = [(i, c) for i in range(k + 1) if (c := coefficient(first, i))]
-            return total(*[product(c, coefficient(rest, k - i)) for i, c in known])
+            pairs = [(c, coefficient(rest, k - i)) for i, c in known]
+            work += sum(len(c) * len(d) for c, d in pairs)
+            ensure(work <= MAX_EXACT_WORK, "the exact coefficients are too long")
+            return total(*[product(c, d) for c, d in pairs])
         if k:
             return scaled(coefficient(derivative(part, name), k - 1), fmpq(1, k))
         return normal_form(at(part, name, place))

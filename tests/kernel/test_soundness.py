@@ -40,6 +40,7 @@ from riskproofs.kernel.errors import Rejected
 from riskproofs.kernel.replay import Checker, Step, working_conditions
 from riskproofs.kernel.rules import RULES
 from riskproofs.kernel.scopes import Axis
+from riskproofs.kernel.series import vanishes
 from riskproofs.kernel.signs import ANY, NEGATIVE, NONNEGATIVE, NONPOSITIVE, NONZERO, POSITIVE
 from riskproofs.kernel.statements import Heading, Statement
 from riskproofs.prover.search import Search, by
@@ -651,6 +652,12 @@ def test_a_tiny_bound_is_not_written_as_a_fraction(text):
     assert theorem(Branch(typed(text), POINT), "evaluation").answer is ZERO
 
 
+def test_exact_taylor_coefficients_have_a_budget():
+    text = "exp(sin(p) + cos(2*p) + atan(p))*log(2 + sin(exp(p)))"
+    with pytest.raises(Rejected, match="too long"):
+        vanishes(node("add", term(text), -term(text)), ONE, 60)
+
+
 def test_an_integral_jumps_where_its_ends_meet_at_a_pole():
     """This is 0 at 0, and log 2 for every p above 0."""
     checked = check("Integral(1/t, (t, p/2, p))")
@@ -677,7 +684,19 @@ def costly(rows, step):
     }  # fmt: skip
 
 
+def nested_roots(depth):
+    """Rows for a root of y**3 + y - 1 - z - r/9: r is such a root, and z the next one's y."""
+    rows = ["0", "3", "-1", "-1/9", *[["sym", f"y{i}"] for i in range(depth)], "0"]
+    for y in range(4, 4 + depth):
+        inner = len(rows) - 1
+        rows += [["pow", y, 1], ["mul", 2, y + 1], ["mul", 3, inner]]
+        rows += [["add", y, 2, inner + 1, inner + 2, inner + 3], ["root", inner + 4, y, 0, 1]]
+    return rows
+
+
 COSTLY = {
+    "roots within roots": costly(nested_roots(6), ["interval_arithmetic", [64]]),
+    "roots within roots, as a polynomial": costly(nested_roots(6), ["bernstein_coefficients", []]),
     "a tower of powers": costly(
         ["1000", "3", *[["pow", i, 0] for i in range(1, 5)], ["add", 5, 0]],
         ["bernstein_coefficients", []],

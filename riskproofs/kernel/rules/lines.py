@@ -115,7 +115,7 @@ def is_affine(term: Expr, name: str) -> bool:
 def extremum_on_curve(
     claim: Sign, proof: Premises, name: str, anchor: Expr, span: Range, kept: Terms, sides: Signs
 ) -> None:
-    """Premises: no root or integrand in t moves with the variable `name`, called x. Its range is
+    """Premises: no integrand in t moves with the variable `name`, called x. Its range is
     widened to `span`, and of the facts about it only those `kept` remain, which are affine in x and
     leave an interval. `anchor` is a regular term in the other variables, and lies in that interval.
     In the scope, x − `anchor` has the signs `sides`. On those sides of `anchor`, and at it, t is
@@ -148,7 +148,7 @@ def extremum_on_curve(
 
 @rule("from its values at {0} = {1} and {0} = {2}, and its curvature in {0}")
 def chord(claim: Sign, proof: Premises, name: str, lo: Expr, hi: Expr, span: Range) -> None:
-    """Premises: no root or integrand in t moves with the variable `name`, called x, which lies
+    """Premises: no integrand in t moves with the variable `name`, called x, which lies
     from `lo` to `hi`: regular terms in the other variables, with values in `span`. On that closed
     interval t is regular, and at each end it has the claimed sign. Inside, t″ weakly has the other.
     Conclusion: t has that sign, as it lies beyond its chord.
