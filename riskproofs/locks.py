@@ -1,7 +1,5 @@
 """The locks on what all threads share, and the one way to silence warnings."""
 
-from __future__ import annotations
-
 import os
 import warnings
 from collections.abc import Iterator

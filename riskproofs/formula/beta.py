@@ -5,8 +5,6 @@ I_x(a, b) = x^a (1-x)^b / (a B(a, b)) · 2F1(a + b, 1; a + 1; x), whose terms ar
 on whichever side of x needs fewer of them. Arb bounds the remainder.
 """
 
-from __future__ import annotations
-
 import math
 
 from flint import acb, arb, ctx, fmpq

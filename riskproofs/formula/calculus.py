@@ -1,7 +1,5 @@
 """Derivatives of smooth terms: those without Min, Max, Abs or Piecewise."""
 
-from __future__ import annotations
-
 from functools import lru_cache
 
 from riskproofs.formula.functions import FUNCTIONS, log

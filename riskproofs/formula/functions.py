@@ -1,7 +1,5 @@
 """One record for each elementary function. Every back end is a generic walk over this table."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from math import comb, factorial, inf, isinf

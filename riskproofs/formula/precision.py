@@ -5,8 +5,6 @@ put back, and threads take turns. The same lock guards all else that certified w
 recursion limit, a functional's search, and the caches of balls.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import wraps

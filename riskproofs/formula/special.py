@@ -1,7 +1,5 @@
 """Special functions in ball arithmetic, where Arb lacks one or has another domain for it."""
 
-from __future__ import annotations
-
 from math import sqrt
 
 from flint import acb, arb, ctx

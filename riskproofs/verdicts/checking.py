@@ -1,7 +1,5 @@
 """Checking a functional: all seven properties, its pivot, and what its entry expects."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import islice, product

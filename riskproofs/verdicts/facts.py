@@ -1,7 +1,5 @@
 """A functional at fixed parameter values, with the certified facts that computing with it needs."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any

@@ -1,7 +1,5 @@
 """What is decided only on request: a shape in a parameter, and the landmarks of an S shape."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 from itertools import islice
 

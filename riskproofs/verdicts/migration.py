@@ -5,8 +5,6 @@ each statement is proved afresh, by a search that tries the old step first at ev
 this is trusted: the kernel checks the new proof like any other.
 """
 
-from __future__ import annotations
-
 from collections import deque
 from typing import Any
 

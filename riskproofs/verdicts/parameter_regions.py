@@ -1,7 +1,5 @@
 """Where in the parameters' ranges each property holds, or for which constants a claim does."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any

@@ -1,7 +1,5 @@
 """What to say of a formula that is undefined somewhere, and a domain on which it is not."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import combinations, islice, product

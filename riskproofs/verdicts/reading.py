@@ -4,8 +4,6 @@ This needs no more trust than the search. The kernel checks whatever comes out, 
 that are printed are made from what it returns.
 """
 
-from __future__ import annotations
-
 import re
 from typing import Any, get_args, get_origin
 

@@ -1,7 +1,5 @@
 """Replaying a certificate. Only one of an earlier version needs any search."""
 
-from __future__ import annotations
-
 import json
 import os
 from contextlib import suppress

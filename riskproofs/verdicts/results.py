@@ -1,7 +1,5 @@
 """What is known of one property, read off the theorem that the kernel checked."""
 
-from __future__ import annotations
-
 import builtins
 from collections.abc import Iterable
 from contextlib import suppress

@@ -4,8 +4,6 @@ The search is not trusted. Whatever it returns is checked by the kernel, and the
 compared with the question that was asked. Anything else counts as no answer.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any

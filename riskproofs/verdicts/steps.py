@@ -4,8 +4,6 @@ A certificate leaves the claims out, since the kernel derives them. Here each st
 alone, against the statement of its rule and the claims of its premises.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from dataclasses import fields, is_dataclass
 from typing import Any

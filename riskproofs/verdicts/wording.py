@@ -1,7 +1,5 @@
 """Sentences with mathematics in them, which can be shown as plain text or typeset."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Mapping
 from math import isnan

@@ -1,7 +1,5 @@
 """Writing a certificate. This needs no trust, since the kernel checks what is read back."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from typing import Any
 

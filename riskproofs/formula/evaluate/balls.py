@@ -1,7 +1,5 @@
 """Ball enclosures of any tree, at the precision of `flint.ctx`. NaN means "no enclosure"."""
 
-from __future__ import annotations
-
 import operator
 from collections.abc import Callable, Mapping
 from functools import lru_cache, partial, reduce

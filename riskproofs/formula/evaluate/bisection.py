@@ -1,7 +1,5 @@
 """Many zeros at once, in floats, each to its last bit however near 0 it lies."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import Any
 

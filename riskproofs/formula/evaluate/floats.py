@@ -5,8 +5,6 @@ is evaluated as typed. So each term has, beside its value, its *change* since th
 expm1 and log1p give to full relative accuracy. A sum that cancels at an end adds changes there.
 """
 
-from __future__ import annotations
-
 import operator
 from collections.abc import Callable
 from functools import cache, lru_cache, partial, reduce

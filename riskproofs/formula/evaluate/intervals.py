@@ -5,8 +5,6 @@ Open ends let it show that 1 - exp(-t) > 0 for t in (0, oo). Each operation encl
 those points of its arguments where it is defined.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import cache, partial, reduce
 

@@ -1,7 +1,5 @@
 """Adaptive quadrature in floats: each panel is halved until its two estimates agree."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import cache
 from typing import Any, NamedTuple

@@ -1,7 +1,5 @@
 """A tree flattened once into straight-line code, for any arithmetic."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping
 from typing import Any
 

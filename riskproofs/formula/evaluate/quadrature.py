@@ -1,7 +1,5 @@
 """Enclosures of integrals with no closed form, by Arb's adaptive Gauss-Legendre rule."""
 
-from __future__ import annotations
-
 import operator
 from collections.abc import Callable, Mapping
 from functools import lru_cache, partial, reduce

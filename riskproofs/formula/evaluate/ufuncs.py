@@ -1,7 +1,5 @@
 """Special functions over arrays, where SciPy lacks one or has another convention for it."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import numpy as np

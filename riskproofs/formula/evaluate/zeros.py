@@ -1,7 +1,5 @@
 """An enclosure of the one zero of a function between two bounds."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 from flint import arb, ctx

@@ -1,7 +1,5 @@
 """The one decimal printer, for exact rationals and for balls."""
 
-from __future__ import annotations
-
 import math
 from functools import lru_cache
 from typing import Literal, NamedTuple

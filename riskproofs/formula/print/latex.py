@@ -1,7 +1,5 @@
 """A tree as LaTeX, for math mode with amsmath. The result is plain ASCII."""
 
-from __future__ import annotations
-
 import re
 from itertools import pairwise
 

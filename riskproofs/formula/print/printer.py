@@ -1,7 +1,5 @@
 """A tree as text that parses to a formula with the same values and the same domain."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager

@@ -1,7 +1,5 @@
 """What to tell the user about a slip. Nothing here affects what a formula means."""
 
-from __future__ import annotations
-
 import re
 import sys
 import unicodedata

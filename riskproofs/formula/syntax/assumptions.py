@@ -1,7 +1,5 @@
 """What sympy symbols assume. sympy has simplified under it already, so it has to hold."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import sympy

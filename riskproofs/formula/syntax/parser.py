@@ -12,8 +12,6 @@
 Only a negated number and a quotient of two numbers, the second not zero, are folded.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Iterable
 

@@ -4,8 +4,6 @@ A float has been rounded, perhaps several times: 1 - 0.95 is 0.05000000000000004
 taken as meant if it is so short, and so near, that chance would hardly put one there.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from fractions import Fraction

@@ -1,7 +1,5 @@
 """The limits on a formula's size. They only ever refuse, so no verdict rests on them."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from math import log10
 from typing import NamedTuple

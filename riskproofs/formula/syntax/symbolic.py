@@ -1,7 +1,5 @@
 """To and from sympy. Building a sympy expression can cancel a domain fault, as in x/x."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from fractions import Fraction
 from functools import cache

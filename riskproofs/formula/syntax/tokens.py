@@ -1,7 +1,5 @@
 """Splitting a formula into tokens, and errors that point at a place in it."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from collections.abc import Iterable

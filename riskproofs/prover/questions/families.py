@@ -1,7 +1,5 @@
 """Deciding a shape in a parameter: at every point of the interval, or a point where it fails."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace

@@ -1,7 +1,5 @@
 """From the search's tiles to regions. Each verdict is a theorem; what they leave out is unknown."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise, permutations

@@ -1,7 +1,5 @@
 """A region of parameter values, and how it reads."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
