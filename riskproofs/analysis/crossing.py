@@ -15,7 +15,7 @@ from flint import arb, ctx, fmpq
 
 from riskproofs.analysis.lowering import ball_operation, lowered
 from riskproofs.analysis.numbers import FIRST_EXTRA_BITS, agreement, brief, compare, enclose, rough
-from riskproofs.analysis.solver import SLOPE_BITS, Solver
+from riskproofs.analysis.solver import SLOPE_BITS, START_BITS, Solver
 from riskproofs.catalog.variable import P
 from riskproofs.errors import UndecidedError
 from riskproofs.formula.calculus import NoDerivativeError, derivative
@@ -117,6 +117,12 @@ class MonotoneBranch:
                     break
         return x
 
+    def sharpened(self, level: arb, x: arb) -> arb:
+        """A guess with twice the digits, which costs less than one more of mpmath's steps."""
+        with working_precision(SEARCH_BITS):
+            value, slope = self.solver.value_and_slope({"p": x})
+            return (x - (value - level) / slope).mid()
+
     def sample(self, i: int) -> Station:
         """The places crowd towards the ends."""
         lo, hi = map(float, self._ends)
@@ -192,10 +198,13 @@ class Crossing:
             return None
         around = slope = NAN
         if bits <= OWN_VALUES_BITS:
-            around, slope = branch.near(start, GUESS_BITS)
+            aim, right = bits - FIRST_EXTRA_BITS, GUESS_BITS
+            if aim > 2 * START_BITS:
+                start, right = branch.sharpened(level, start), 2 * GUESS_BITS
+            around, slope = branch.near(start, right)
             if not slope.is_finite():
                 return None
-            middle = branch.solver.on_own_values(level, start, slope, bits - FIRST_EXTRA_BITS)
+            middle = branch.solver.on_own_values(level, start, slope, right + NEAR_BITS, aim)
         else:  # the proof doubles the bits, and so does the dearest step's work anyway
             middle = branch.solver.on_values_from_balls(level, start, half)
         if middle is None:

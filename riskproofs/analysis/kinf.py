@@ -83,7 +83,10 @@ def kinf(
     """
     p, r = numbers.read_probability("p", p), numbers.read_number("r", r)
     digits, side = numbers.read_digits(digits), -1 if below else 1
-    rho = verified(functional, domain=domain, parameters=merged(parameters, keywords))
+    if isinstance(functional, Verified) and not keywords and domain is parameters is None:
+        rho = functional  # in a loop over p and r, the way through `verified` is dear
+    else:
+        rho = verified(functional, domain=domain, parameters=merged(parameters, keywords))
     start, level = num(p), LevelSets(rho, num(r))
     open_set = level.closure(side, strict=True)
     strict = nonstrict = infimum(start, nearest(open_set, start), digits)

@@ -42,7 +42,9 @@ class Solver:
         self.value_and_slope = Code(ball_operation, formula, slope)
         self._own: dict[int, Code] = {}  # by precision
 
-    def on_own_values(self, level: arb, start: arb, slope: arb, bits: int) -> arb | None:
+    def on_own_values(
+        self, level: arb, start: arb, slope: arb, slope_bits: int, bits: int
+    ) -> arb | None:
         """mpmath computes ρ. The slope at the start steers, and each step gains as many bits."""
         precision = bits + SPARE_BITS
         if precision not in self._own:
@@ -56,7 +58,7 @@ class Solver:
         steps = Newton(_CONTEXT, height, [_mpf(raw_midpoint(start))], df=lambda _: rise)
         gain = None
         for x, right in _progress(steps, start):
-            gain = gain or min(right, SLOPE_BITS)
+            gain = gain or min(right, slope_bits - SPARE_BITS)
             if right + gain >= bits - SLACK_BITS:
                 return from_raw(x._mpf_)
         return None

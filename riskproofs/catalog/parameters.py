@@ -102,14 +102,15 @@ def as_number(value: Any) -> fmpq:
     """
     if isinstance(value, fmpq):
         return value
+    if isinstance(value, str):
+        return _decimal(value)
     if isinstance(value, float):
         text = repr(float(value))
         is_decimal = len(text) <= _SHORT_FLOAT or not may_be_simple(value)
         return _decimal(text) if is_decimal else _behind(text, Fraction(value), DOUBLE_BITS)
     if isinstance(exact := getattr(value, "exact", None), fmpq):  # a certified result
         return exact
-    several = isinstance(value, Collection) and not isinstance(value, str)
-    if several and getattr(value, "ndim", True):
+    if isinstance(value, Collection) and getattr(value, "ndim", True):
         raise InputError(f"give one number here, not this {type(value).__name__}")
     if hasattr(value, "man_exp") and not hasattr(value, "digits"):  # mpmath prints too few digits
         if value.bc <= DOUBLE_BITS and (value == float(value) or not value.man):
