@@ -53,20 +53,20 @@ from .report.build import write_report as write_report
 from .verdicts import Checked as Checked
 from .verdicts import Knot as Knot
 from .verdicts import Piece as Piece
-from .verdicts import Region as Region
-from .verdicts import Regions as Regions
-from .verdicts import Replay as Replay
 from .verdicts import Result as Result
 from .verdicts import Verdict as Verdict
 from .verdicts import Verified as Verified
 from .verdicts import Witness as Witness
 from .verdicts import check as check
-from .verdicts import regions as regions
 from .verdicts import verified as verified
-from .verdicts import verify as verify
 from .verdicts.checking import Expectation as Expectation
 from .verdicts.claims.proving import Counterexample as Counterexample
 from .verdicts.claims.proving import Decision as Decision
 from .verdicts.claims.proving import prove as prove
+from .verdicts.maps.region import Region as Region
+from .verdicts.parameter_regions import Regions as Regions
+from .verdicts.parameter_regions import regions as regions
+from .verdicts.replaying import Replay as Replay
+from .verdicts.replaying import verify as verify
 
 __version__: str

@@ -12,7 +12,8 @@ from riskproofs.errors import InputError, UndecidedError
 from riskproofs.formula.ranges import Range
 from riskproofs.formula.tree import Expr
 from riskproofs.report.document import slug
-from riskproofs.verdicts import Checked, Regions, Verified, regions, verified
+from riskproofs.verdicts import Checked, Verified, verified
+from riskproofs.verdicts.parameter_regions import Regions, regions
 
 MAP_DEPTH, MAP_DIGITS = 3, 6
 MAP_EFFORT = 0.4  # a map asks many questions, and the hard ones belong to `riskproofs regions`

@@ -19,8 +19,9 @@ from riskproofs.report.figures import drawing, plots
 from riskproofs.report.findings import Findings
 from riskproofs.report.formats import html
 from riskproofs.report.pages import experiment_page, functional_page
-from riskproofs.verdicts import Checked, Regions, Result, Verified
+from riskproofs.verdicts import Checked, Result, Verified
 from riskproofs.verdicts.claims.conjecture import Conjecture
+from riskproofs.verdicts.parameter_regions import Regions
 
 MOST_ROWS = 30
 

@@ -13,9 +13,10 @@ from riskproofs.formula.tree import TRUE, sym
 from riskproofs.kernel.claims import MEANINGS
 from riskproofs.kernel.statements import IN, Established
 from riskproofs.report.document import Badge, Math, Proposition, Table, Words, said
-from riskproofs.verdicts import Checked, Region, Regions, Result, Witness
+from riskproofs.verdicts import Checked, Result, Witness
 from riskproofs.verdicts.explanation import Paragraph, explain
-from riskproofs.verdicts.maps.region import Reach
+from riskproofs.verdicts.maps.region import Reach, Region
+from riskproofs.verdicts.parameter_regions import Regions
 from riskproofs.verdicts.results import LEMMAS
 from riskproofs.verdicts.wording import constant, evidence_of, in_range, listed, maths, statement_of
 

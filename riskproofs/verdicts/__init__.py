@@ -2,9 +2,6 @@
 
 from riskproofs.verdicts.checking import Checked, check
 from riskproofs.verdicts.facts import Knot, Piece, Verified, sign, verified
-from riskproofs.verdicts.maps.region import Region
-from riskproofs.verdicts.parameter_regions import Regions, regions
-from riskproofs.verdicts.replaying import Replay, verify
 from riskproofs.verdicts.results import Result, Verdict, Witness
 from riskproofs.verdicts.session import MAX_EFFORT, negation
 
@@ -13,17 +10,12 @@ __all__ = [
     "Checked",
     "Knot",
     "Piece",
-    "Region",
-    "Regions",
-    "Replay",
     "Result",
     "Verdict",
     "Verified",
     "Witness",
     "check",
     "negation",
-    "regions",
     "sign",
     "verified",
-    "verify",
 ]

@@ -25,8 +25,9 @@ from riskproofs.report.document import Words, number, said
 from riskproofs.report.figures.drawing import Plot
 from riskproofs.report.findings import MAP_AXES, Findings
 from riskproofs.report.phrases import assigned, domain_of, name_of
-from riskproofs.verdicts import Regions, Verified, Witness
+from riskproofs.verdicts import Verified, Witness
 from riskproofs.verdicts.maps.region import Region, window
+from riskproofs.verdicts.parameter_regions import Regions
 
 # Closer together near the ends, where slopes can be infinite.
 GRID = (1 - np.cos(np.linspace(0, np.pi, 201))) / 2
