@@ -1,5 +1,6 @@
 """The command line. It parses arguments and prints, and computes nothing."""
 
+import atexit
 import builtins
 import gc
 import io
@@ -115,6 +116,8 @@ class _LazyGroup(click.Group):
             formatter.write_dl([*COMMANDS.items()])
 
     def make_context(self, *args: Any, **kwargs: Any) -> click.Context:
+        gc.set_threshold(GC_THRESHOLD)  # before a command's imports, which make most objects
+        atexit.register(gc.freeze)  # the last collection would be a tenth of a short command
         if isinstance(sys.stdout, io.TextIOWrapper):  # not every terminal has ρ and ≤
             sys.stdout.reconfigure(errors="backslashreplace")
         with _clean_exits():
@@ -145,4 +148,3 @@ def main() -> None:
     Exit status: 0, all as expected; 1, an expectation or a certificate fails; 2, bad input;
     3, an expected property is unknown.
     """
-    gc.set_threshold(GC_THRESHOLD)
