@@ -81,8 +81,8 @@ def contradiction(claim: Assertion, proof: Premises, fact: Expr) -> None:
 
 @rule("since the condition on the parameters excludes these values")
 def vacuous_truth(claim: Conditional, proof: Premises) -> None:
-    """Premises: the claim's condition `where` is false throughout the scope. For a `Truth`, a
-    comparison in it that is undefined counts as false.
+    """Premises: the claim's condition `where` is false throughout the scope. For a claim about
+    the truth of a condition, a comparison in `where` that is undefined counts as false.
     Conclusion: the claim holds.
     """
     reader = Reader(proof, claim.scope)
