@@ -1,7 +1,7 @@
 // Filtering and sorting of the matrix. Without this script the table is still complete.
 "use strict";
 
-const ORDER = ["single", "mixture", "proved", "partly", "refuted", "unknown", "undecided", "undefined"];
+const ORDER = ["single", "mixture", "proved", "partly", "refuted", "unknown", "undecided", "undefined", "beyond"];
 const NAME = 0, FORMULA = 1, KIND = 2;
 
 function element(tag, properties, ...children) {
@@ -14,7 +14,7 @@ function menu(name, label, options) {
   return element("select", { name, ariaLabel: label }, ...options.map(([value, text]) => new Option(text, value)));
 }
 
-const markOf = (row, column) => row.cells[column].querySelector(".mark")?.classList[1];
+const markOf = (row, column) => (row.cells[column] ?? row.lastElementChild).querySelector(".mark")?.classList[1];
 
 function addFilters(table, heads, rows) {
   const kinds = new Map(rows.map((row) => [markOf(row, KIND), row.cells[KIND].textContent]));
