@@ -22,6 +22,7 @@ from typing import Any, Generic, NamedTuple, NoReturn, TypeVar
 from flint import arb
 
 from riskproofs.formula.tree import Expr
+from riskproofs.kernel.algebra import normal_form
 from riskproofs.kernel.claims import Claim, Which
 from riskproofs.kernel.enclosures import code
 from riskproofs.kernel.errors import REFUSALS, Rejected
@@ -36,6 +37,7 @@ KEPT_SAMPLES = 100  # scopes; their values are most of what a long search holds
 DEEPEST = 4  # inventive steps, one inside another
 INVENTIVE_WORK = (0, 40_000, 150_000, 500_000, 2_000_000)  # for one such step, by level
 FACTORING_WORK, FACTORING_WORK_PER_PART = 200, 60
+EXPANSION_WORK, FREE_MONOMIALS = 400, 100  # for each monomial past these
 Key = TypeVar("Key")
 Kept = TypeVar("Kept")
 
@@ -112,6 +114,7 @@ class Search(Premises):
         self._open: dict[Claim, Stuck] = {}  # being tried, with the clues from failures so far
         self._premises: list[Claim] = []
         self._steps: dict[Claim, Step] = {}
+        self._multiplied_out: set[Expr] = set()
 
     def spend(self, work: int) -> None:
         self.spent += work
@@ -120,9 +123,14 @@ class Search(Premises):
             raise Exhausted
 
     def factored(self, term: Expr, scope: Scope) -> Product:
-        """Factor a term, and pay for it."""
+        """Factor a term, and pay for it: once more, the first time, if it multiplies out large."""
         self.spend(FACTORING_WORK + FACTORING_WORK_PER_PART * code(term).size)
-        return factored(term, scope)
+        product = factored(term, scope)
+        if term not in self._multiplied_out:
+            self._multiplied_out.add(term)
+            size = len(normal_form(term, scope.positive))
+            self.spend(EXPANSION_WORK * max(size - FREE_MONOMIALS, 0))
+        return product
 
     @contextmanager
     def allowing(self, work: int) -> Iterator[None]:

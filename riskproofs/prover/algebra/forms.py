@@ -7,6 +7,7 @@ collected where there is a choice.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property, lru_cache
@@ -20,6 +21,7 @@ from riskproofs.formula.functions import exp
 from riskproofs.formula.tree import ONE, Expr, add, mul, node, subterms
 from riskproofs.kernel import algebra
 from riskproofs.kernel.algebra import UNIT, Atom, Exponent, Monomial, Poly, normal_form
+from riskproofs.kernel.errors import Rejected
 from riskproofs.kernel.scopes import Scope
 
 MAX_FACTORED_TERMS, MAX_FACTORED_DEGREE = 600, 200
@@ -280,12 +282,18 @@ def _polynomial_factors(poly: Poly, main: str) -> list[tuple[Poly, int]]:
 
 
 def factored(term: Expr, scope: Scope) -> Product:
-    return _factored_term(term, scope.positive & term.free, scope.axis.name)
+    found = _factored_term(term, scope.positive & term.free, scope.axis.name)
+    if found is None:
+        raise Rejected("the term has no normal form")
+    return found
 
 
 @lru_cache(maxsize=10_000)
-def _factored_term(term: Expr, positive: frozenset[str], main: str) -> Product:
-    return _factored(normal_form(term, positive), main)
+def _factored_term(term: Expr, positive: frozenset[str], main: str) -> Product | None:
+    """A failure is remembered too: a term that is too large costs the most."""
+    with suppress(Rejected):
+        return _factored(normal_form(term, positive), main)
+    return None
 
 
 def groups(term: Expr, name: str, scope: Scope) -> tuple[Product, ...]:

@@ -5,13 +5,21 @@ from contextlib import suppress
 from functools import lru_cache
 from typing import NamedTuple
 
+from flint import arb, fmpq
+
 from riskproofs.formula.calculus import NoDerivativeError, derivative
+from riskproofs.formula.evaluate.balls import ball
 from riskproofs.formula.functions import FUNCTIONS, cos, exp, log, sin
-from riskproofs.formula.tree import HALF, ONE, ZERO, Expr, add, fold, mul
+from riskproofs.formula.precision import working_precision
+from riskproofs.formula.tree import BINDERS, HALF, ONE, ZERO, Expr, add, fold, mul, subterms
 from riskproofs.kernel.errors import Rejected
 from riskproofs.kernel.regularity import at
 from riskproofs.kernel.scopes import Scope
 from riskproofs.prover.algebra.forms import Product, base_and_exponent, factored, groups, simplified
+from riskproofs.prover.sampling.points import at_share
+
+LARGE_TERM = 12  # parts
+STEP, DIFFERENCE_BITS = fmpq(1, 2**20), 192
 
 
 class Linear(NamedTuple):
@@ -43,9 +51,26 @@ def zeros(term: Expr, name: str, scope: Scope) -> list[Expr]:
     return list(dict.fromkeys(found))
 
 
+def _is_no_quadratic(term: Expr, name: str, scope: Scope) -> bool:
+    """A third difference shows it, for far less than multiplying out two derivatives."""
+    parts = subterms(term)
+    if len(parts) < LARGE_TERM or any(part.op in BINDERS for part in parts):
+        return False
+    spans = {x: scope.ranges.get(x, scope.axis.span) for x in sorted(term.free | {name})}
+    point = {
+        x: at_share(s.lo, s.hi, fmpq(i + 3, 2 * i + 7)) for i, (x, s) in enumerate(spans.items())
+    }
+    with working_precision(DIFFERENCE_BITS):
+        balls = {x: arb(value) for x, value in point.items()}
+        a, b, c, d = (ball(term, balls | {name: balls[name] + k * STEP}) for k in range(4))
+        return abs(a - 3 * b + 3 * c - d) > 0
+
+
 def _candidates(term: Expr, name: str, scope: Scope) -> Iterator[Expr]:
-    slope = simplified(derivative(term, name), scope)
-    curve = simplified(derivative(slope, name), scope)
+    slope = curve = term
+    if not _is_no_quadratic(term, name, scope):
+        slope = simplified(derivative(term, name), scope)
+        curve = simplified(derivative(slope, name), scope)
     if name not in slope.free:
         yield -at(term, name, ZERO) / slope
     elif name not in curve.free:
