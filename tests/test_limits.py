@@ -131,6 +131,7 @@ REFUSED = [
     ("parameters", ["check", with_parameters(101, '"[0, 1]"')], "100 may have a range"),
     ("terms of", ["check", file("a.toml", '[[terms]]\nfunctional = "cvar"\n' * 1001)], "1,000"),
     ("variables", ["prove", "x0 > 0", *[f"--param=x{i}=1" for i in range(101)]], "limit is 100"),
+    ("an end", ["prove", "x > 0", "--param=x=[0, exp(10**20)]"], "1e1000"),
     ("a claim", ["prove", "wang(" * 30 + "1/2" + ", 1)" * 30 + " > 0"], "20,000"),
     ("blends", ["check", nested_blends], "the limit is 10"),
     ("`--effort`", check("p", "--effort", "1001"), "1000"),

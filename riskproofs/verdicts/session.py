@@ -88,8 +88,8 @@ class Session(Questions):
     """The search on one functional or claim, and what the kernel has established so far."""
 
     def __init__(self, about: Functional | Heading, effort: float = 1) -> None:
-        if not 0 < effort <= MAX_EFFORT:
-            raise InputError(f"effort must be above 0 and at most {MAX_EFFORT}")
+        if isinstance(effort, str) or not 0 < effort <= MAX_EFFORT:
+            raise InputError(f"effort must be a number above 0 and at most {MAX_EFFORT}")
         self.heading = about if isinstance(about, Heading) else heading_of(about)
         self.subject = self.heading.subject
         super().__init__(Decider(self.subject, effort))

@@ -24,6 +24,9 @@ TRUE = [
     ("x**2 < y**2", {"x": "(0, 1)", "y": "(0, 1)"}, "x < y"),
     ("Abs(x + y) <= Abs(x) + Abs(y)", {"x": LINE, "y": LINE}, None),
     ("pi < 22/7", {}, None),
+    ("x**2 <= 1/2", {"x": "[0, 2^-0.5]"}, None),
+    ("Sum(cvar(p, 1/k), (k, 2, 4)) >= 3*p", {"p": UNIT}, None),
+    ("Integral(dual_power(t, 2), (t, 0, 1)) == 2/3", {}, None),
     ("sin(x) = 0", {"x": "[pi, pi]"}, None),
     ("x*y <= 1/4", {"x": UNIT, "y": UNIT}, "x + y = 1"),
     ("x >= 1", {"x": "[-2, 2]"}, "log(x) >= 0"),
@@ -128,6 +131,10 @@ def test_a_sympy_relation_means_what_its_author_meant():
     assert prove(sympy.log(x) <= x - 1).verdict == "proved"
     assert prove(x / 0.95 <= 20 * y / 19, where=x <= y, y=UNIT).verdict == "proved"
     assert prove(sympy.cos(y) > 0, y=sympy.Interval(0, sympy.pi / 2)).verdict == "refuted"
+    real = sympy.Symbol("t", real=True)
+    assert prove(sympy.exp(real) >= 1 + real).claim.variables == {"t": LINE}
+    assert prove(y < 3, y=sympy.Interval(0, sympy.E)).claim.variables == {"y": "[0, exp(1)]"}
+    assert prove(y > 5, y=sympy.pi + sympy.E).verdict == "proved"
     with pytest.raises(InputError, match="contradicts"):
         prove(sympy.sqrt(x**2) >= y, x=LINE, y="0")
     with pytest.raises(InputError, match="proves nothing"):
@@ -146,6 +153,12 @@ def test_a_sympy_relation_means_what_its_author_meant():
         ("x < 2", {"x": "]0, pi["}, "not a range"),
         ("x > 1 => x > 0", {"x": UNIT}, "premise"),
         ("wnag(p, sigma=1) > 0", {"p": UNIT}, "wnag is not"),
+        ("x < pi", {"x": "(0, pi)", "pi": UNIT}, "pi is a variable"),
+        ("x < 2", {"x": "(oo, pi)"}, "smaller end first"),
+        ("x < 2", {"x": "(0, pi"}, "not a range"),
+        ("x < 2", {"x": UNIT, "where": ["x > 0"]}, "join several"),
+        ("x < 2", {"x": UNIT, "effort": "2"}, "a number"),
+        ("cvar(p, 1/2 >= p", {"p": UNIT}, "never closed"),
         ("x < y", {"x": "(0, y)", "y": UNIT}, "--where"),
         ("x < 2", {"x": "(0, log(-1))"}, "not a real number"),
         ("x < -2", {"x": UNIT, "where": "exp(x) > 3"}, "rules out every value"),
@@ -187,3 +200,13 @@ def test_the_command_gives_its_verdict_as_a_status(tmp_path):
     printed = CliRunner().invoke(main, ["verify", str(tmp_path)]).output
     assert "log(x) < x - 1 is false or undefined at x = 1" in printed
     assert "1 - x <= -log(x) for all x in (0, oo)" in printed
+
+
+def test_multiplying_out_is_paid_for_from_the_budget():
+    tree = functional("(1 + p + a + b)**12 - 1", a=UNIT, b=UNIT).tree
+    decider = prove("p + a + b >= 0", p=UNIT, a=UNIT, b=UNIT).session.decider
+    scope, found = decider.subject.axis.scope(decider.subject.ranges), []
+    for term in (functional("(1 + p)**2 - 1").tree, tree):  # 2 monomials, and 454
+        with decider.search.allowing(20_000):
+            found.append(decider.search.factored(term, scope))
+    assert len(found) == 1

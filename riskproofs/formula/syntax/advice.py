@@ -137,7 +137,8 @@ def undeclared(name: str, variable: str, names: Collection[str], functions: Coll
         return f"{name} is a function; write {name}(...), and {name}(...)**2 for its square"
     declare = f"declare it with --param {name}=VALUE, --param '{name}=(0, 1]' or [parameters]"
     if not variable:  # a claim, which has no entry file
-        declare = f"give it a range, with --param '{name}=(0, 1]' or in Python {name}=\"(0, 1]\""
+        in_python = f'parameters={{"{name}": "(0, 1]"}}'
+        declare = f"give it a range, with --param '{name}=(0, 1]' or in Python {in_python}"
     others = dict.fromkeys(("x", "u", variable.upper()), f"the variable is called {variable}")
     if instead := _INSTEAD.get(name) or (variable and others.get(name)):
         return f"{name} is not declared: {instead}; if it is a parameter, {declare}"

@@ -117,9 +117,8 @@ class _Parser:
         if len(self.names) < len(set(names)):
             raise InputError("two names differ only in their typeface; rename one")
         if self.next.kind == "end":
-            raise InputError(
-                f"nothing is written here; a formula looks like {variable}*(1 - {variable})"
-            )
+            example = f"; a formula looks like {variable}*(1 - {variable})" if variable else ""
+            raise InputError(f"nothing is written here{example}")
 
     @property
     def next(self) -> Token:

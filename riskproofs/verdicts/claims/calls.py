@@ -25,6 +25,8 @@ from riskproofs.kernel.statements import Statement, range_conditions
 from riskproofs.verdicts.checking import limit_ends
 from riskproofs.verdicts.session import Session
 
+REAL_LINE = Range(None, None, True, True)
+_BOUND = re.compile(r",\s*\(\s*(?!pi\b)([^\W\d]\w*)\s*,")  # the t of Integral(f, (t, 0, x))
 _CALL = re.compile(r"(?<![\w.])([a-z][a-z0-9]*(?:[-_][a-z0-9]+)*)\s*\(")
 _KEYWORD = re.compile(r"\s*(\w+)\s*=(?!=)(.*)", re.DOTALL)
 
@@ -47,11 +49,14 @@ def with_entries_written_out(text: str, ranges: Mapping[str, Range]) -> str:
     """The last call first, so that an argument has none left in it."""
     if len(text) > MAX_LENGTH:  # the parser refuses it
         return text
+    ranges = dict.fromkeys(_BOUND.findall(text), REAL_LINE) | dict(ranges)
     for call in reversed(list(_CALL.finditer(text))):
         arguments = top_level_parts(text[call.end() :])
         finish = call.end() + len(",".join(arguments))
         start, id = _entry_named(call, ranges, by_keyword=any(map(_KEYWORD.match, arguments)))
-        if id and finish < len(text):
+        if id:
+            if finish == len(text):
+                raise InputError(f"{id}: its bracket is never closed")
             formula = _called(functional(id), arguments, ranges)
             text = f"{text[:start]}({to_text(formula, ranges)}){text[finish + 1 :]}"
             if len(text) > MAX_LENGTH:

@@ -25,15 +25,15 @@ from riskproofs.formula.syntax.tokens import fresh_name, is_name, plain_name
 from riskproofs.formula.tree import TRUE, Expr, node, subterms, sym
 from riskproofs.kernel.scopes import Axis
 from riskproofs.kernel.statements import Heading
-from riskproofs.verdicts.claims.calls import top_level_parts, with_entries_written_out
+from riskproofs.verdicts.claims.calls import REAL_LINE, top_level_parts, with_entries_written_out
 
-REAL_LINE = Range(None, None, True, True)
 NO_VARIABLE = ""  # for the parser, to which no name of a claim is special
 END_BITS, HULL_GRID = 256, 64  # an irrational end is moved outwards to a multiple of 1/64
+MAX_END_DIGITS = 1000  # before the point, as for a literal
 ID_LENGTH = 10
 # A name other than infinity's, a radical, or a power: what may make an end irrational.
 _NAMED_END = re.compile(
-    r"(?<![\w.])(?!(?:oo|inf|infinity)\b)[^\W\d]|√|(\^|\*\*)\s*(\(|\d*\.)", re.I
+    r"(?<![\w.])(?!(?:oo|inf|infinity)\b)[^\W\d]|√|(\^|\*\*)[\s+−-]*(\(|\d*\.)", re.I
 )
 _LONE_EQUALS = re.compile(r"(?<![<>=!])=(?![<>=])")
 _TURNED_SIGN = re.compile(r"=[<>]")
@@ -56,6 +56,8 @@ class Conjecture:
 
 def conjecture(claim: object, where: object, variables: Mapping[str, object]) -> Conjecture:
     """From text or sympy relations, and a range or a value for each variable."""
+    if isinstance(where, list | tuple):
+        raise InputError("where is one condition; join several with &, as in 'x < y & y < 1'")
     if not isinstance(claim, str) or not isinstance(where, str | None):
         claim, where, variables = _from_sympy(claim, where, variables)
     given = unescaped(variables, re.findall(r"\w+", plain_name(f"{claim} {where}")))
@@ -66,6 +68,8 @@ def conjecture(claim: object, where: object, variables: Mapping[str, object]) ->
         if not is_name(name) or name == "True":
             raise InputError(f"{name!r} is not a name; use letters, digits and _, as in x_1")
         with located(name):
+            if "pi" in given and isinstance(value, str) and re.search(r"\bpi\b", value):
+                raise InputError("pi is a variable here; write π, or tie variables with --where")
             ranges[name], bounds = _range_of(sym(name), value)
         conditions += [to_text(bound, given) for bound in bounds]
     written = _written(claim, ranges)
@@ -80,14 +84,17 @@ def conjecture(claim: object, where: object, variables: Mapping[str, object]) ->
         used = sorted(tree.free | condition.free)
         raise InputError(f"in this claim {no_such_parameter(unused[0], used)}")
     joined = " & ".join(f"({text})" if "|" in text or "∨" in text else text for text in conditions)
-    shown = {x: value.strip() if isinstance(value, str) else "" for x, value in given.items()}
-    typed = {
-        name: shown[name] or str(given[name] if conditions else ranges[name]) for name in given
-    }
+    typed = {name: _as_typed(value) for name, value in given.items()}
     digest = sha256(repr((written, typed, joined)).encode()).hexdigest()[:ID_LENGTH]
     axis = _main_axis(node("and", tree, condition), ranges)
     heading = Heading(f"claim-{digest}", written, axis, ranges, joined or None, claim=True)
     return Conjecture(claim.strip(), typed, where or None, heading)
+
+
+def _as_typed(value: object) -> str:
+    if _is_symbolic(value):
+        return _sympy_range(value)
+    return value.strip() if isinstance(value, str) else str(as_range(value))
 
 
 def _written(text: str, ranges: Mapping[str, Range]) -> str:
@@ -124,14 +131,14 @@ def _main_axis(tree: Expr, ranges: Mapping[str, Range]) -> Axis:
 
 def _range_of(x: Expr, value: object) -> tuple[Range, list[Expr]]:
     """A range with rational ends, and the conditions that cut it down to any irrational ones."""
-    if getattr(value, "is_Interval", False) or getattr(value, "is_irrational", False):
+    if _is_symbolic(value):
         value = _sympy_range(value)
     if not (isinstance(value, str) and _NAMED_END.search(value)):
         return as_range(value), []
     text = value.strip()
     parts = top_level_parts(text[1:-1])
     if len(parts) != 2 or text[0] not in "([" or text[-1] not in ")]":
-        if text[0] in "[]":
+        if text[0] in "[]" or (text[0] == "(" and len(top_level_parts(text[1:])) > 1):
             raise InputError(f"{text[:60]!r} is not a range; write one like (0, pi] or [0, oo)")
         return _one_value(x, text)
     (lo, lo_open, above), (hi, hi_open, below) = (
@@ -161,6 +168,8 @@ def _end(x: Expr, text: str, is_open: bool, side: int) -> tuple[fmpq | None, boo
     """The lower (side -1) or upper (side 1) end: a number, if it is open, and any condition."""
     if INFINITIES[side > 0].fullmatch(text.strip()):
         return None, True, []
+    if INFINITIES[side < 0].fullmatch(text.strip()):
+        raise InputError("the range is empty; put the smaller end first")
     end, size = _constant(text)
     if end.op == "num":
         return end.number, is_open, []
@@ -182,6 +191,8 @@ def _constant(text: str) -> tuple[Expr, arb]:
         size = ball(end)
     if not size.is_finite():
         raise InputError(f"{text.strip()} is not a real number")
+    if not abs(size) < 10**MAX_END_DIGITS:
+        raise InputError(f"{text.strip()} is too large; the limit is 1e{MAX_END_DIGITS}")
     return end, size
 
 
@@ -190,6 +201,12 @@ def _outwards(size: arb, side: int) -> fmpq:
     with working_precision(END_BITS):
         farthest = (side * size * HULL_GRID).upper().floor().fmpq()
     return side * (farthest + 1) / HULL_GRID
+
+
+def _is_symbolic(value: Any) -> bool:
+    """A sympy interval, or a sympy constant that is no plain number."""
+    is_formula = getattr(value, "is_number", False) and not value.is_Number
+    return is_formula or getattr(value, "is_Interval", False)
 
 
 def _sympy_range(value: Any) -> str:
@@ -222,7 +239,8 @@ def _from_sympy(
     symbols = symbolic.symbols_by_name(sympy.Tuple(*relations))
     given, nonzero = unescaped(variables, symbols), []
     for name, symbol in symbols.items():
-        if given.setdefault(name, assumptions.assumed_range(symbol)) is None:
+        assumed = assumptions.assumed_range(symbol) or (REAL_LINE if symbol.is_real else None)
+        if given.setdefault(name, assumed) is None:
             raise InputError(f'{name} needs a range, such as {name}="(-oo, oo)" or {name}="(0, 1]"')
         with located(name):
             span, _ = _range_of(sym(name), given[name])

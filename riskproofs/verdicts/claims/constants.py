@@ -9,7 +9,8 @@ from itertools import pairwise
 
 from riskproofs.errors import InputError
 from riskproofs.formula.syntax.tokens import plain_name
-from riskproofs.verdicts.claims.conjecture import REAL_LINE, Conjecture, conjecture
+from riskproofs.verdicts.claims.calls import REAL_LINE
+from riskproofs.verdicts.claims.conjecture import Conjecture, conjecture
 
 USUAL_CONSTANTS = ("c", "C", "k", "K")
 _COMPARISON = re.compile(r"[<>≤≥≠]|[=!]=")
