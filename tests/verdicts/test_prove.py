@@ -121,6 +121,8 @@ def test_an_undefined_comparison_hides_no_point_that_another_admits():
 
 
 def test_the_words_of_a_verdict_name_its_cause():
+    assert "put last" in prove("1/x > 0 | x == 0", x=UNIT).reason
+    assert prove("x == 0 | 1/x > 0", x=UNIT).verdict == "proved"
     assert str(prove("x**2 < 2", x="[0, sqrt(2)]").witness) == "at x = sqrt(2): both sides are 2"
     assert prove("cvar(p, a) >= p", p=UNIT, a=UNIT).witness.cause == "it needs 0 <= a < 1"
     assert "must lie in [0, 1]" in prove("Integral(exp(-t**2), (t, 0, x)) <= x", x="[0, 3]").reason

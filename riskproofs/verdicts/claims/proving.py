@@ -158,6 +158,9 @@ def _reason(session: Session) -> str:
     place = ", ".join(f"{name} = {x.str(RESISTED_DIGITS, radius=False)}" for name, x in known)
     near = f": a sign resisted near {place}" if place else ""
     spent = f"no proof or counterexample in the budget{near}; more effort may settle it"
+    both = node("and", session.subject.formula, session.subject.where)
+    if any(part.op == "or" for part in subterms(both)):
+        spent += ". | is read from the left, so put last a comparison that may be undefined"
     return _stray_integral(session) or spent
 
 
