@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from riskproofs.formula.calculus import NoDerivativeError, derivative
 from riskproofs.formula.print.printer import declaring
-from riskproofs.formula.tree import Expr, node, subterms, sym
+from riskproofs.formula.tree import Expr, subterms, sym
 from riskproofs.kernel.answers import Cell
 from riskproofs.kernel.claims import (
     MEANINGS,
@@ -33,11 +33,12 @@ from riskproofs.kernel.claims import (
 from riskproofs.kernel.replay import Theorem, working_conditions
 from riskproofs.kernel.rules import RULES
 from riskproofs.kernel.rules.curves import BENT_AT
+from riskproofs.kernel.rules.families import as_sum
 from riskproofs.kernel.rules.shapes import BENT, CURVED
 from riskproofs.kernel.scopes import Extended, Line, Scope
 from riskproofs.kernel.signs import ANY, NEGATIVE, NONNEGATIVE, NONPOSITIVE, NONZERO, NULL, POSITIVE
 from riskproofs.kernel.statements import Established, Subject
-from riskproofs.prover.algebra.conditions import relation
+from riskproofs.prover.algebra.forms import relation
 from riskproofs.verdicts.results import witness_of
 from riskproofs.verdicts.wording import (
     Math,
@@ -46,6 +47,7 @@ from riskproofs.verdicts.wording import (
     constant,
     evidence_of,
     filled,
+    joined,
     listed,
     maths,
     plain,
@@ -135,21 +137,13 @@ def _is_derivative(claim: Sign | OnLine, cell: Cell, second: bool) -> bool:
         return False
 
 
-def _as_sum(formula: Expr) -> Expr:
-    return node("add", *formula.args) if formula.op == "blend" else formula
-
-
-def _joined(*parts: Math) -> Math:
-    return Math(" ".join(part.text for part in parts), " ".join(part.latex for part in parts))
-
-
 def _extended(value: Extended) -> Math:
     return maths(tidy(value)) if isinstance(value, Expr) else constant(value)
 
 
 def _between(line: Line) -> Math:
     less, name = Math("<", "<"), variable(line.name)
-    return _joined(_extended(line.lo), less, Math(name, name), less, _extended(line.hi))
+    return joined(_extended(line.lo), less, Math(name, name), less, _extended(line.hi))
 
 
 class _Teller:
@@ -194,7 +188,7 @@ class _Teller:
             template = template.replace("{0}", "not {0}")
         terms = step.arguments  # the search chose the form of a rewrite, which is the point of it
         if step.rule != "identity":
-            terms = tuple(tidy(_as_sum(x)) if isinstance(x, Expr) else x for x in terms)
+            terms = tuple(tidy(as_sum(x)) if isinstance(x, Expr) else x for x in terms)
         reason = (", ", *filled(template, terms))
         if step.rule == "subdivision":
             reason += (f" into {sum('<' not in move for move in step.arguments[1])} boxes",)
@@ -257,9 +251,8 @@ class _Teller:
             slope = slope if order == 1 else derivative(slope, line.name)
             if slope.op == "num":
                 word = "derivative" if order == 1 else "second derivative"
-                found.append(
-                    Paragraph((f"The {word} is ", maths(slope), " on ", _between(line), "."))
-                )
+                sentence = f"The {word} is ", maths(slope), " on ", _between(line), "."
+                found.append(Paragraph(sentence))
         return found
 
     def _term(self, theorem: Theorem, term: Expr) -> Math:
@@ -268,7 +261,7 @@ class _Teller:
         if name and self._core(theorem).step.rule in ("identity", "cancellation"):
             return name
         value = maths(tidy(term))
-        return _joined(name, Math("=", "="), value) if name else value
+        return joined(name, Math("=", "="), value) if name else value
 
     def _paragraphs(
         self, theorem: Theorem, given: Scope, again: bool = False, place: Sentence = ()
@@ -314,7 +307,7 @@ class _Teller:
         if isinstance(claim, Shape):
             along = claim.scope.axis.name
             own = claim.formula in self.rho and along == self.variable
-            who = "ρ" if own else maths(_as_sum(claim.formula))
+            who = "ρ" if own else maths(as_sum(claim.formula))
             other = () if along == self.variable else (" in ", maths(sym(along)))
             verb = " is " if claim.holds else " is not "
             return (who, verb, *filled(MEANINGS[claim.property], claim.data), *other)
@@ -328,7 +321,7 @@ class _Teller:
         assert isinstance(claim, Sign | Pattern | Somewhere | Limit)
         term = self._term(theorem, claim.term)
         if isinstance(claim, Sign):
-            return (_joined(term, _RELATIONS[claim.signs]),)
+            return (joined(term, _RELATIONS[claim.signs]),)
         if isinstance(claim, Pattern):
             run = ", then ".join(_SIGN_WORDS[letter][0] for letter in claim.pattern)
             return (term, f" is {run}, on ", _between(claim.line))
@@ -337,12 +330,12 @@ class _Teller:
             return (term, place, _between(claim.line))
         line, arrow = claim.line, Math("->", r"\to")
         x, end = variable(line.name), line.end(claim.upper)
-        approach: Sentence = (_joined(Math(x, x), arrow, _extended(end)),)
+        approach: Sentence = (joined(Math(x, x), arrow, _extended(end)),)
         if end != Line.across(line.name, line.hull).end(claim.upper):  # there is another side
             approach += (" from the left" if claim.upper else " from the right",)
         if isinstance(theorem.answer, float) and isnan(theorem.answer):
             return (term, " has no limit as ", *approach)
-        return (_joined(term, arrow, _extended(theorem.answer)), " as ", *approach)
+        return (joined(term, arrow, _extended(theorem.answer)), " as ", *approach)
 
     def _layout(self, theorem: Theorem, given: Scope) -> list[Paragraph]:
         claim, layout = theorem.claim, theorem.answer

@@ -137,7 +137,7 @@ class Session(Questions):
         if self.heading.claim:
             absurd, statement = negation(TRUE), Statement("true")
         nothing = Decider(replace(part, formula=absurd), self.decider.effort, self.decider.search)
-        if part.where is TRUE or nothing.admitted() is not None:
+        if part.where is TRUE or next(nothing.admitted_values(), None) is not None:
             return False
         proof = nothing.prove(statement, EMPTINESS_SHARE)
         try:

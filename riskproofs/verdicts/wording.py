@@ -18,8 +18,7 @@ from riskproofs.kernel.errors import REFUSALS
 from riskproofs.kernel.rules.formulas import may_jump
 from riskproofs.kernel.scopes import Extended, Scope
 from riskproofs.kernel.statements import Established, Statement, Subject
-from riskproofs.prover.algebra.conditions import relation
-from riskproofs.prover.algebra.forms import factored, simplified
+from riskproofs.prover.algebra.forms import factored, relation, simplified
 from riskproofs.verdicts.results import Witness, has_closed_form, shown
 
 MAX_TIDIED = 120  # parts of a term
@@ -34,10 +33,13 @@ Sentence = tuple[str | Math, ...]  # a str is prose, and may hold the letter ρ
 
 
 def maths(term: Expr) -> Math:
-    term = substitute(
-        term, {name: sym(variable(name)) for name in term.free if name != variable(name)}
-    )
+    renamed = {name: sym(variable(name)) for name in term.free if name != variable(name)}
+    term = substitute(term, renamed)
     return Math(to_text(term), to_latex(term))
+
+
+def joined(*parts: Math) -> Math:
+    return Math(" ".join(part.text for part in parts), " ".join(part.latex for part in parts))
 
 
 def tidy(term: Expr) -> Expr:
@@ -144,10 +146,7 @@ def _claim_statement(subject: Subject, statement: Statement) -> Sentence:
         return (maths(subject.formula), *quantified(ranges, subject.where, statement.when))
     moving = {name: ranges[name] for name in ranges if any(name in x.free for x in statement.data)}
     equations = [
-        Math(
-            f"{maths(sym(name)).text} = {maths(x).text}",
-            f"{maths(sym(name)).latex} = {maths(x).latex}",
-        )
+        joined(maths(sym(name)), Math("=", "="), maths(x))
         for name, x in zip(ranges, statement.data, strict=True)
         if x is not sym(name)
     ]

@@ -114,15 +114,10 @@ def _normal(exponent: Expr, scope: Scope) -> Expr | None:
     curve = forms.simplified(derivative(slope, name), scope)
     if name not in curve.free and curve is not ZERO:
         centre, scale = -at(slope, name, ZERO) / curve, (-curve) ** HALF
-        return (
-            forms.E ** at(exponent, name, centre)
-            * (2 * PI) ** HALF
-            / scale
-            * Phi(scale * (x - centre))
-        )
+        peak = forms.E ** at(exponent, name, centre)
+        return peak * (2 * PI) ** HALF / scale * Phi(scale * (x - centre))
     tilt = as_linear(replaced(exponent, Phi_inv(x), Z), Z.name)
     if tilt and name not in tilt.slope.free | tilt.zero.free:
-        return forms.E ** (tilt.slope**2 / 2 - tilt.slope * tilt.zero) * Phi(
-            Phi_inv(x) - tilt.slope
-        )
+        mass = forms.E ** (tilt.slope**2 / 2 - tilt.slope * tilt.zero)
+        return mass * Phi(Phi_inv(x) - tilt.slope)
     return None

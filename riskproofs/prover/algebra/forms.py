@@ -1,4 +1,4 @@
-"""Useful ways to write a term: factored, or collected by its transcendental parts.
+"""Useful ways to write a term: factored, collected by its transcendental parts, or compared.
 
 A scope says which variables are positive. Its axis names the `main` variable, by which sums are
 collected where there is a choice.
@@ -18,11 +18,12 @@ from zlib import crc32
 from flint import fmpq, fmpq_mpoly_ctx
 
 from riskproofs.formula.functions import exp
-from riskproofs.formula.tree import ONE, Expr, add, mul, node, subterms
+from riskproofs.formula.tree import ONE, ZERO, Expr, add, mul, node, subterms
 from riskproofs.kernel import algebra
 from riskproofs.kernel.algebra import UNIT, Atom, Exponent, Monomial, Poly, normal_form
 from riskproofs.kernel.errors import Rejected
 from riskproofs.kernel.scopes import Scope
+from riskproofs.kernel.signs import NONZERO, NULL, POSITIVE, Signs
 
 MAX_FACTORED_TERMS, MAX_FACTORED_DEGREE = 600, 200
 MAX_GROWTH_DEGREE = 24  # of an exponential: beyond it, FLINT can take minutes over useless factors
@@ -340,6 +341,17 @@ def is_algebraic(term: Expr) -> bool:
 
 def simplified(term: Expr, scope: Scope) -> Expr:
     return _collected(normal_form(term, scope.positive), scope.axis.name)
+
+
+def relation(term: Expr, signs: Signs) -> Expr:
+    """The condition that a term has one of these signs, with a constant moved to the right."""
+    left, right = term, ZERO
+    if term.op == "add" and term.args[0].op == "num" and len(term.args) == 2:
+        left, right = term.args[1], -term.args[0]
+    if signs in (NULL, NONZERO):
+        return node("eq" if signs == NULL else "ne", left, right)
+    op = "le" if signs & NULL else "lt"
+    return node(op, right, left) if signs & POSITIVE else node(op, left, right)
 
 
 def ratio(term: Expr, other: Expr, scope: Scope) -> fmpq | None:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import combinations
 from math import inf
+from operator import attrgetter
 from random import Random
 from typing import NamedTuple
 
@@ -57,11 +58,11 @@ class Extremes:
     def worst(self, values: Values) -> Extreme:
         with working_precision(BITS):
             kept, fresh = (
-                sorted((Extreme(self._room(x, values), x) for x in places), key=_room_of)
+                sorted((Extreme(self._room(x, values), x) for x in places), key=attrgetter("room"))
                 for places in (self._kept, self._starts)
             )
             starts = kept[:1] + fresh[: DESCENTS - len(kept[:1])]
-            found = min((self._descent(start, values) for start in starts), key=_room_of)
+            found = min((self._descent(start, values) for start in starts), key=attrgetter("room"))
         self._kept = [found.place, *self._kept][:KEPT]
         return found
 
@@ -117,10 +118,6 @@ def _distance(gap: arb, nudged: arb) -> float:
     """To where the gap is zero, by the secant."""
     speed = abs(nudged - gap) / NUDGE
     return min(float(abs(gap) / speed), IMMOVABLE) if speed > 0 else IMMOVABLE
-
-
-def _room_of(extreme: Extreme) -> float:
-    return extreme.room
 
 
 def _around(place: Place, step: float) -> Iterator[Place]:

@@ -157,11 +157,8 @@ class Graph:
             lo, _, hi = [span.lo, *xs, span.hi][i : i + 3]
             for simpler in _simpler(xs[i], lo, hi):
                 trial = [*xs[:i], simpler, *xs[i + 1 :]]
-                if (
-                    all(a < b for a, b in pairwise(trial))
-                    and self._among(property, trial)
-                    and span.holds(simpler)
-                ):
+                rises = all(a < b for a, b in pairwise(trial))
+                if rises and self._among(property, trial) and span.holds(simpler):
                     xs = trial
                     break
         return tuple(xs)

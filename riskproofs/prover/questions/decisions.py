@@ -195,6 +195,3 @@ class Decider:
             if found is None:
                 return
             yield found
-
-    def admitted(self) -> Values | None:
-        return next(self.admitted_values(), None)

@@ -29,6 +29,7 @@ from riskproofs.prover.questions.decisions import LOOK_SHARE, Decider
 from riskproofs.prover.sampling.points import Point, grid, rounded, simple_values
 from riskproofs.prover.scouting.outlines import closed_form, doubtful_values, has_integral
 from riskproofs.prover.search import Search, by
+from riskproofs.prover.tactics.truth import links
 
 FIRST_LOOKS, LATER_LOOKS, FEW_SAMPLED, FEW_VALUES = 6, 200, 4, 4
 PROOF_SHARE = 2  # of one question's budget
@@ -68,7 +69,7 @@ def decide_dependence(decider: Decider, property: str) -> Proof | None:
 def _along(claim: Dependence) -> Scope:
     """The parameter's axis, less the stretches and the ends that `where` plainly leaves out."""
     scope, whole = claim.scope, claim.scope.ranges[claim.name]
-    for condition in _conjuncts(claim.where):
+    for condition in links(claim.where):
         gap, signs = condition.args[0] - condition.args[1], COMPARISONS[condition.op]
         if gap.free == {claim.name}:
             sides = [scope.assuming(gap, x) for x in (POSITIVE, NEGATIVE) if signs == NONZERO]
@@ -81,7 +82,7 @@ def _along(claim: Dependence) -> Scope:
 def _assuming_where(claim: Dependence) -> Scope:
     """Values that `where` admits, on one side of each gap. A closed form there may serve all."""
     scope = claim.scope
-    for condition in _conjuncts(claim.where):
+    for condition in links(claim.where):
         left, right = condition.args
         signs = POSITIVE if condition.op == "ne" else COMPARISONS[condition.op]
         scope = scope.assuming(left - right, signs) or scope
@@ -101,7 +102,7 @@ def _fillers(search: Search, claim: Dependence) -> Iterator[Expr]:
     if claim.where is TRUE or search.can(Shape("defined", True, claim.formula, narrowed)):
         yield whole
     filler = whole
-    for condition in _conjuncts(claim.where):
+    for condition in links(claim.where):
         if line := as_linear(condition.args[0] - condition.args[1], claim.name):
             edge = _limit_at(search, whole, line.zero, inside)
             edge = edge or substitute(whole, {claim.name: line.zero})
@@ -110,12 +111,6 @@ def _fillers(search: Search, claim: Dependence) -> Iterator[Expr]:
         yield filler
         axis = claim.scope.axis  # a map of the interval into itself lies between its ends
         yield from (end for end in (axis.line.lo, axis.line.hi) if isinstance(end, Expr))
-
-
-def _conjuncts(condition: Expr) -> list[Expr]:
-    if condition.op == "and":
-        return [comparison for part in condition.args for comparison in _conjuncts(part)]
-    return [] if condition.op in ("or", "true") else [condition]
 
 
 def _limit_at(search: Search, formula: Expr, place: Expr, scope: Scope) -> Expr | None:

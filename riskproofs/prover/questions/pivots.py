@@ -10,8 +10,7 @@ from riskproofs.kernel.rules.cases import elimination
 from riskproofs.kernel.rules.shapes import also
 from riskproofs.kernel.scopes import Axis, Scope
 from riskproofs.kernel.signs import NONNEGATIVE, NONPOSITIVE, Signs
-from riskproofs.prover.algebra.conditions import relation
-from riskproofs.prover.algebra.forms import simplified
+from riskproofs.prover.algebra.forms import relation, simplified
 from riskproofs.prover.algebra.solving import as_linear
 from riskproofs.prover.sampling.points import MIDDLE, along
 from riskproofs.prover.scouting.outlines import looks

@@ -7,7 +7,7 @@ from flint import arb
 
 from riskproofs.formula.precision import working_precision
 from riskproofs.formula.tree import BINDERS, Expr, fold, node, operands, subterms
-from riskproofs.kernel.answers import Integrand, Jump
+from riskproofs.kernel.answers import Cell, Integrand, Jump
 from riskproofs.kernel.errors import Rejected
 from riskproofs.kernel.premises import Premises
 from riskproofs.kernel.reading import integration
@@ -109,6 +109,11 @@ def _failures_seen(search: Search, property: str, formula: Expr, scope: Scope) -
                 _, second, *_ = witness
                 found.append(row[second])
     return found
+
+
+def runs_on(search: Search, cell: Cell, term: Expr, scope: Scope) -> set[str]:
+    """The runs of signs that a term is seen to have along a cell."""
+    return search.samples(cell.line.over(scope), cell.line.name).patterns(term)
 
 
 def jump_signs(search: Search, jump: Jump, scope: Scope) -> Signs:

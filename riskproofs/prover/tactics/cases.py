@@ -61,9 +61,8 @@ def logarithms(search: Search, term: Expr, scope: Scope) -> tuple[Expr, Expr] | 
         signs = [samples.signs(part.expr) for part in parts]
         if sorted(signs) == [NEGATIVE, POSITIVE]:
             plus, minus = parts if signs[0] == POSITIVE else reversed(parts)
-            return forms.simplified(log(plus.expr), scope), forms.simplified(
-                log(-minus.expr), scope
-            )
+            first, second = log(plus.expr), log(-minus.expr)
+            return forms.simplified(first, scope), forms.simplified(second, scope)
     return None
 
 
@@ -97,10 +96,8 @@ def _exponentiated(term: Expr, scope: Scope) -> Unwrapping | None:
             powers.append(node("pow", summand.args[0], num(c)))
         else:
             return None
-    constant, ordered = (
-        add(*sorted(constants, key=forms.rank)),
-        tuple(sorted(powers, key=forms.rank)),
-    )
+    constant = add(*sorted(constants, key=forms.rank))
+    ordered = tuple(sorted(powers, key=forms.rank))
     if not powers:
         return None
     return Unwrapping(by(exponentiation, constant, ordered), mul(exp(constant), *ordered) - 1)

@@ -1,7 +1,7 @@
 """Tactics for strict monotonicity, for S shapes and for fixed points."""
 
 from riskproofs.formula.tree import Expr
-from riskproofs.kernel.answers import Cell, Jump, Layout
+from riskproofs.kernel.answers import Jump, Layout
 from riskproofs.kernel.claims import Shape
 from riskproofs.kernel.rules import curves
 from riskproofs.kernel.rules.curves import BENT_AT
@@ -10,7 +10,7 @@ from riskproofs.kernel.rules.shapes import BENT, CURVED, STRICTLY, also, datum, 
 from riskproofs.kernel.rules.structure import implication
 from riskproofs.kernel.signs import EACH, NULL, is_part
 from riskproofs.prover.sampling.points import MIDDLE, THIRD, along, is_bounded
-from riskproofs.prover.scouting.outlines import jump_signs, looks
+from riskproofs.prover.scouting.outlines import jump_signs, looks, runs_on
 from riskproofs.prover.search import Search, Stuck, by
 from riskproofs.prover.tactics.cases import halving
 
@@ -41,7 +41,7 @@ def flat_places(search: Search, claim: Shape) -> list[tuple[Expr, Expr]]:
     return [
         (along(cell.line, THIRD), along(cell.line, MIDDLE))
         for cell in layout_of(claim, search).cells
-        if not any(_runs(search, cell, cell.slope, claim))
+        if not any(runs_on(search, cell, cell.slope, claim.scope))
     ]
 
 
@@ -53,18 +53,10 @@ def _not_strict(search: Search, claim: Shape) -> None:
     search.commit(claim, by(implication, weak))
 
 
-def _runs(search: Search, cell: Cell, term: Expr, claim: Shape) -> set[str]:
-    return search.samples(cell.line.over(claim.scope), cell.line.name).patterns(term)
-
-
-def seems_bent(search: Search, claim: Shape, property: str) -> bool:
-    return bool(_turns(search, claim, layout_of(claim, search), property))
-
-
 def _turns(search: Search, claim: Shape, layout: Layout, property: str) -> list[tuple[int, bool]]:
     """The cells in which, or after which, the samples allow the curvature to turn."""
     first, second = (CURVED[name] for name in BENT[property])
-    runs = [_runs(search, cell, cell.curvature, claim) for cell in layout.cells]
+    runs = [runs_on(search, cell, cell.curvature, claim.scope) for cell in layout.cells]
 
     def fits(turn: int, inside: bool) -> bool:
         wanted = [first] * turn + [first + second * inside] + [second] * len(runs)
@@ -111,7 +103,7 @@ def other_curvatures(search: Search, claim: Shape) -> list[str]:
     """The properties that would exclude an S shape, or an inverse one, and that f seems to have."""
     found = [name for name in CURVED if looks(search, name, claim.formula, claim.scope)]
     (reverse,) = BENT.keys() - {claim.property}
-    return found + [reverse] * seems_bent(search, claim, reverse)
+    return [*found, reverse] if _turns(search, claim, layout_of(claim, search), reverse) else found
 
 
 def _not_bent(search: Search, claim: Shape) -> None:

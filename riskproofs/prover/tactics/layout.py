@@ -51,10 +51,8 @@ def value(search: Search, claim: Value) -> None:
         with search.allowing(OPERANDS_WORK):
             search.attempt(claim, by(value_from_operands))
     knots = inner_knots(search, claim.formula, claim.scope)
-    search.commit(
-        claim,
-        by(formulas.continuous_extension, knots[-1:] if claim.place is axis.line.hi else knots[:1]),
-    )
+    nearest = knots[-1:] if claim.place is axis.line.hi else knots[:1]
+    search.commit(claim, by(formulas.continuous_extension, nearest))
 
 
 def has_moving_kinks(formula: Expr, scope: Scope) -> bool:

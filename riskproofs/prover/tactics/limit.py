@@ -200,9 +200,9 @@ def _indeterminate(search: Search, claim: Limit) -> None:
         if is_whole_power(term) and _known(search, claim, term.args[0]):
             _closer(search, claim)
         return
-    limits = [_known(search, claim, arg) for arg in term.args]
-    finite = sum(isinstance(limit, Expr) for limit in limits)
-    if term.op == "add" and None in limits and finite == len(limits) - 1:
+    values = [_known(search, claim, arg) for arg in term.args]
+    finite = sum(isinstance(value, Expr) for value in values)
+    if term.op == "add" and None in values and finite == len(values) - 1:
         return  # the trouble is all in one summand, which has had its chance
     product = search.factored(term, points).expr
     if product is not term and term not in _FACTORED.of(search):
@@ -231,10 +231,8 @@ def _wavy(search: Search, claim: Limit, wave: Expr) -> None:
                 search.attempt(claim, by(squeeze, arg))
     nowhere = claim.scope.axis.scope()
     centre = simplified(replaced(term, wave, ZERO), nowhere)
-    search.attempt(
-        claim,
-        by(oscillation, centre, simplified(replaced(term, wave, ONE) - centre, nowhere), wave),
-    )
+    amplitude = simplified(replaced(term, wave, ONE) - centre, nowhere)
+    search.attempt(claim, by(oscillation, centre, amplitude, wave))
 
 
 def _product(search: Search, claim: Limit) -> None:

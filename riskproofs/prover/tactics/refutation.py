@@ -15,7 +15,7 @@ from riskproofs.kernel.rules.structure import implication
 from riskproofs.kernel.scopes import Axis
 from riskproofs.kernel.signs import EACH, NULL, POSITIVE
 from riskproofs.prover.sampling.points import MIDDLE, along
-from riskproofs.prover.scouting.outlines import SEEN_IN_VALUES, jump_signs
+from riskproofs.prover.scouting.outlines import SEEN_IN_VALUES, jump_signs, runs_on
 from riskproofs.prover.search import Idea, Search, Stuck, by
 from riskproofs.prover.tactics.cases import halving
 from riskproofs.prover.tactics.layout import inner_knots, lines_between
@@ -92,7 +92,7 @@ def _ideas(search: Search, claim: Shape, layout: Layout) -> Iterator[Idea]:
     runs = []
     for cell in layout.cells:
         slope = cell.curvature if claim.property in CURVED else cell.slope
-        runs.append(search.samples(cell.line.over(claim.scope), cell.line.name).patterns(slope))
+        runs.append(runs_on(search, cell, slope, claim.scope))
     ranked = list(_hills(runs) if claim.property == "dominant" else _slopes(claim.property, runs))
     yield from (idea for supported, idea in ranked if supported)
     yield from (idea for supported, idea in ranked if not supported)
@@ -134,9 +134,7 @@ def _slopes(property: str, runs: list[set[str]]) -> Iterator[tuple[bool, Idea]]:
 def _features(search: Search, claim: Shape, layout: Layout) -> Iterator[Expr | float]:
     yield from (jump.size for jump in layout.jumps)
     for cell in layout.cells:
-        yield from (
-            term for term in (cell.slope, cell.curvature) if cell.line.name not in term.free
-        )
+        yield from (x for x in (cell.slope, cell.curvature) if cell.line.name not in x.free)
     for left, right in pairwise(layout.cells):
         yield difference(slope_at(left, True, claim, search), slope_at(right, False, claim, search))
 

@@ -20,6 +20,7 @@ from riskproofs.prover.scouting.outlines import (
     has_integral,
     jump_signs,
     looks,
+    runs_on,
 )
 from riskproofs.prover.search import Idea, Search, Stuck, by
 from riskproofs.prover.tactics.cases import natural_split, split_on, tidy
@@ -34,6 +35,7 @@ _SPANS = [
     parse_range(text)
     for text in ("(-oo, oo)", "[0, oo)", "(0, oo)", "(-oo, 0]", "(-oo, 0)", "[1, oo)", "(0, 1)")
 ]
+_STRONGER = (*shapes.MONOTONE, "convex")  # each implies "dominant"
 _DIRECT = {
     "defined": shapes.everywhere_defined,
     "continuous": shapes.no_jumps,
@@ -48,9 +50,7 @@ def shape(search: Search, claim: Shape) -> None:
     """Prove or refute on the whole scope; failing that, by cases on the parameters."""
     if claim.holds and claim.property == "pivot":
         search.commit(claim, by(structure.pivot_lemma))
-    for stronger in (
-        (*shapes.MONOTONE, "convex") if claim.holds and claim.property == "dominant" else ()
-    ):
+    for stronger in _STRONGER if claim.holds and claim.property == "dominant" else ():
         if replace(claim, property=stronger) in search.proofs:
             search.attempt(claim, by(structure.implication, stronger))
     tidy(search, claim)
@@ -79,12 +79,8 @@ def _proving(search: Search, claim: Shape) -> None:
     if not looks(search, property, formula, scope):
         raise Stuck(final=True, point=doubtful_values(search, property, formula, scope)[0])
     if property == "dominant":
-        stronger = [
-            name for name in (*shapes.MONOTONE, "convex") if looks(search, name, formula, scope)
-        ]
-        for name in sorted(
-            stronger, key=lambda name: shapes.also(claim, name) not in search.proofs
-        ):
+        stronger = [name for name in _STRONGER if looks(search, name, formula, scope)]
+        for name in sorted(stronger, key=lambda x: shapes.also(claim, x) not in search.proofs):
             _briefly(search, claim, by(structure.implication, name))
     # Moving kinks make many cases, which the formula's structure may avoid.
     if kinked := has_moving_kinks(formula, scope):
@@ -120,7 +116,7 @@ def _directly(search: Search, claim: Shape) -> Stuck:
 def _runs(search: Search, move: Cell | Jump, claim: Shape) -> set[str]:
     """The runs of rises and falls that a move is seen to have."""
     if isinstance(move, Cell):
-        return search.samples(move.line.over(claim.scope), move.line.name).patterns(move.slope)
+        return runs_on(search, move, move.slope, claim.scope)
     seen = jump_signs(search, move, claim.scope)
     return {letter for letter, signs in STRICT.items() if seen & signs}
 
@@ -163,11 +159,8 @@ def _by_structure(search: Search, claim: Shape) -> None:
     def seem(name: str | None, *parts: Expr) -> bool:
         return name is not None and all(looks(search, name, t, claim.scope) for t in parts)
 
-    if (
-        formula.op in ("add", "blend")
-        and property in structure.NEGATED
-        and seem(property, *varying)
-    ):
+    is_sum = formula.op in ("add", "blend")
+    if is_sum and property in structure.NEGATED and seem(property, *varying):
         _briefly(search, claim, by(structure.sum_of_functions))
     elif formula.op == "mul" and len(varying) == 1 and property in (*structure.NEGATED, "dominant"):
         _briefly(search, claim, by(structure.scalar_multiple, varying[0]))

@@ -30,13 +30,7 @@ from riskproofs.prover.questions.regions.surveys import (
     all_of,
     extreme_values,
 )
-from riskproofs.prover.sampling.points import (
-    MIDDLE,
-    Point,
-    at_share,
-    closed_ends,
-    grid,
-)
+from riskproofs.prover.sampling.points import MIDDLE, Point, at_share, closed_ends, grid
 from riskproofs.prover.tactics.truth import links
 
 SPARE_DIGITS, HAIR = 4, fmpq(1, 10**60)  # from a boundary: to seek a counterexample, and to test it

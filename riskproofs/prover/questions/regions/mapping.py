@@ -232,11 +232,8 @@ class Mapper:
             lo, lo_open = lo + magnitude(abs(lo)) / 10 ** (self.digits + 1), False
         if hi is not None and hi_open and (hi, hi_open) != (whole.hi, whole.hi_open):
             hi, hi_open = hi - magnitude(abs(hi)) / 10 ** (self.digits + 1), False
-        return (
-            span
-            if lo is not None and hi is not None and lo >= hi
-            else Range(lo, hi, lo_open, hi_open)
-        )
+        crossed = lo is not None and hi is not None and lo >= hi
+        return span if crossed else Range(lo, hi, lo_open, hi_open)
 
     def _proved(self, box: Ranges, cases: list[Zone], share: float) -> list[Tile] | None:
         """A tile for each case, or nothing."""
