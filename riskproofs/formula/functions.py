@@ -7,23 +7,9 @@ from typing import Any
 
 from flint import arb, fmpq
 
-from riskproofs.formula import special
+from riskproofs.formula import special, tree
 from riskproofs.formula.beta import incomplete_beta
-from riskproofs.formula.tree import (
-    BINDERS,
-    HALF,
-    ONE,
-    PI,
-    TRUE,
-    ZERO,
-    Expr,
-    add,
-    mul,
-    node,
-    num,
-    operands,
-    subterms,
-)
+from riskproofs.formula.tree import HALF, ONE, PI, TRUE, ZERO, Expr, add, mul, node, num
 
 Ends = tuple[float, float]  # whole or infinite
 Edges = tuple[float | Expr, float | Expr]  # the same, or constant terms
@@ -377,14 +363,14 @@ _NAMED = [record for record in globals().values() if isinstance(record, Function
 FUNCTIONS: dict[str, Function] = {f.name: f for f in (*_NAMED, *_DEFINED)}
 
 
-def by_definitions(tree: Expr) -> Expr:
+def by_definitions(expr: Expr) -> Expr:
     """With each function that has a definition written out, except in a binder's body."""
     done: dict[Expr, Expr] = {}
-    for term in subterms(tree):
-        args = [done[arg] for arg in operands(term)]
+    for term in tree.subterms(expr):
+        args = [done[arg] for arg in tree.operands(term)]
         if (function := FUNCTIONS.get(term.op)) and function.definition:
             done[term] = function.definition(*args)
         else:
-            bound = term.args[:2] if term.op in BINDERS else ()
+            bound = term.args[:2] if term.op in tree.BINDERS else ()
             done[term] = node(term.op, *bound, *args) if args else term
-    return done[tree]
+    return done[expr]

@@ -1,7 +1,5 @@
 """Intervals with exact rational ends: the range of a parameter."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from flint import fmpq
@@ -29,7 +27,7 @@ class Range(NamedTuple):
         above = self.lo is None or x > self.lo or (x == self.lo and not self.lo_open)
         return above and (self.hi is None or x < self.hi or (x == self.hi and not self.hi_open))
 
-    def covers(self, other: Range) -> bool:
+    def covers(self, other: "Range") -> bool:
         above = self.lo is None or (
             other.lo is not None and (other.lo, other.lo_open) >= (self.lo, self.lo_open)
         )

@@ -4,8 +4,6 @@ Convexity or dominance of ρ speaks of Bernoulli arms only. On general arms a di
 the curvature of h, E is affine and Var is concave, and the rules of composition do the rest.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -24,7 +22,7 @@ class Curvature(NamedTuple):
     quasiconvex: bool = False
     quasiconcave: bool = False
 
-    def times(self, constant: Expr) -> Curvature:
+    def times(self, constant: Expr) -> "Curvature":
         flipped = Curvature(self.concave, self.convex, self.quasiconcave, self.quasiconvex)
         return {1: self, -1: flipped, 0: AFFINE, None: Curvature()}[sign(constant)]
 

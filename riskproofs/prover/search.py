@@ -10,8 +10,6 @@ The rule's premises go to their own tactics. A tactic that returns, or raises `S
 The budget counts work, in units of about a microsecond, so a verdict is the same on any machine.
 """
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
@@ -90,7 +88,7 @@ class Derivation(NamedTuple):
 class Memory(Generic[Key, Kept]):
     """A table that a tactic keeps, one copy to a search."""
 
-    def of(self, search: Search) -> dict[Key, Kept]:
+    def of(self, search: "Search") -> dict[Key, Kept]:
         return search.memories.setdefault(self, {})
 
 

@@ -1,7 +1,5 @@
 """A checked proof, retold for a reader. Routine steps are left to the certificate."""
 
-from __future__ import annotations
-
 import textwrap
 from collections.abc import Iterable
 from math import isnan
@@ -10,26 +8,9 @@ from typing import NamedTuple
 from riskproofs.formula.calculus import NoDerivativeError, derivative
 from riskproofs.formula.print.printer import declaring
 from riskproofs.formula.tree import Expr, subterms, sym
+from riskproofs.kernel import claims
 from riskproofs.kernel.answers import Cell
-from riskproofs.kernel.claims import (
-    MEANINGS,
-    Branch,
-    Conditional,
-    Dependence,
-    Falsified,
-    Limit,
-    OnLine,
-    Pattern,
-    Primitive,
-    Profile,
-    Regular,
-    Shape,
-    Sign,
-    Somewhere,
-    Truth,
-    Value,
-    Which,
-)
+from riskproofs.kernel.claims import Limit, Pattern, Profile, Shape, Sign, Somewhere, Which
 from riskproofs.kernel.replay import Theorem, working_conditions
 from riskproofs.kernel.rules import RULES
 from riskproofs.kernel.rules.curves import BENT_AT
@@ -39,22 +20,9 @@ from riskproofs.kernel.scopes import Extended, Line, Scope
 from riskproofs.kernel.signs import ANY, NEGATIVE, NONNEGATIVE, NONPOSITIVE, NONZERO, NULL, POSITIVE
 from riskproofs.kernel.statements import Established, Subject
 from riskproofs.prover.algebra.forms import relation
+from riskproofs.verdicts import wording
 from riskproofs.verdicts.results import witness_of
-from riskproofs.verdicts.wording import (
-    Math,
-    Sentence,
-    conditions_of,
-    constant,
-    evidence_of,
-    filled,
-    joined,
-    listed,
-    maths,
-    plain,
-    statement_of,
-    tidy,
-    variable,
-)
+from riskproofs.verdicts.wording import Math, Sentence, joined, maths, tidy
 
 MAX_STEPS, MAX_CELLS = 60, 8  # in one proof; the certificate has the rest
 _RELATIONS = {
@@ -82,7 +50,7 @@ class Paragraph(NamedTuple):
     """A sentence, and the paragraphs that justify it."""
 
     sentence: Sentence
-    support: tuple[Paragraph, ...] = ()
+    support: tuple["Paragraph", ...] = ()
 
 
 def explain(subject: Subject, proofs: Iterable[Established]) -> list[Paragraph]:
@@ -96,7 +64,7 @@ def as_text(paragraphs: Iterable[Paragraph], depth: int = 0) -> str:
     indent, blocks = "  " * depth, []
     for sentence, support in paragraphs:
         text = textwrap.fill(
-            plain(sentence),
+            wording.plain(sentence),
             100,
             initial_indent=indent + "- " * bool(depth),
             subsequent_indent=indent + "  " * bool(depth),
@@ -110,7 +78,7 @@ def as_text(paragraphs: Iterable[Paragraph], depth: int = 0) -> str:
 def _is_routine(theorem: Theorem) -> bool:
     """What a reader sees at a glance."""
     claim, rule = theorem.claim, theorem.step.rule
-    if isinstance(claim, Regular | Branch | Which):
+    if isinstance(claim, claims.Regular | claims.Branch | Which):
         return not isinstance(claim, Which) or _is_routine(theorem.premises[0])
     if isinstance(claim, Limit):
         limits = [premise for premise in theorem.premises if isinstance(premise.claim, Limit)]
@@ -124,11 +92,11 @@ def _is_vacuous(theorem: Theorem) -> bool:
     """A case with no parameter values in it."""
     if theorem.step.rule in ("elimination", "case_analysis"):
         cases = [t for t in theorem.premises if type(t.claim) is type(theorem.claim)]
-        return isinstance(theorem.claim, Conditional) and all(map(_is_vacuous, cases))
+        return isinstance(theorem.claim, claims.Conditional) and all(map(_is_vacuous, cases))
     return theorem.step.rule in ("vacuous_truth", "contradiction")
 
 
-def _is_derivative(claim: Sign | OnLine, cell: Cell, second: bool) -> bool:
+def _is_derivative(claim: Sign | claims.OnLine, cell: Cell, second: bool) -> bool:
     """Whether a claim is about the first, or the second, derivative on this cell."""
     on_cell = isinstance(claim, Sign) or claim.line == cell.line
     try:
@@ -138,11 +106,11 @@ def _is_derivative(claim: Sign | OnLine, cell: Cell, second: bool) -> bool:
 
 
 def _extended(value: Extended) -> Math:
-    return maths(tidy(value)) if isinstance(value, Expr) else constant(value)
+    return maths(tidy(value)) if isinstance(value, Expr) else wording.constant(value)
 
 
 def _between(line: Line) -> Math:
-    less, name = Math("<", "<"), variable(line.name)
+    less, name = Math("<", "<"), wording.variable(line.name)
     return joined(_extended(line.lo), less, Math(name, name), less, _extended(line.hi))
 
 
@@ -155,11 +123,11 @@ class _Teller:
         self.steps = 0
 
     def proof(self, subject: Subject, established: Established) -> Paragraph:
-        theorem, opening = established.theorem, statement_of(subject, established)
-        assert isinstance(theorem.claim, Conditional | Dependence)
+        theorem, opening = established.theorem, wording.statement_of(subject, established)
+        assert isinstance(theorem.claim, claims.Conditional | claims.Dependence)
         witness = witness_of(established) if established.statement.kind == "fails at" else None
         if witness and witness.places:
-            return Paragraph((*opening, ": ", *evidence_of(witness), "."))
+            return Paragraph((*opening, ": ", *wording.evidence_of(witness), "."))
         self.rho, self.steps, self.variable = {theorem.claim.formula}, 0, subject.axis.name
         self.told.add(theorem.claim)
         return self._justified(opening, theorem, theorem.claim.scope)
@@ -168,8 +136,8 @@ class _Teller:
         """Past the steps that only hand a claim on."""
         while True:
             claim, rule = theorem.claim, theorem.step.rule
-            rest = [t for t in theorem.premises if not isinstance(t.claim, Regular)]
-            if rule == "case_analysis" and isinstance(claim, Conditional):
+            rest = [t for t in theorem.premises if not isinstance(t.claim, claims.Regular)]
+            if rule == "case_analysis" and isinstance(claim, claims.Conditional):
                 rest = [t for t in rest if not _is_vacuous(t)]
             elif rule not in _WRAPPERS:
                 return theorem
@@ -189,18 +157,18 @@ class _Teller:
         terms = step.arguments  # the search chose the form of a rewrite, which is the point of it
         if step.rule != "identity":
             terms = tuple(tidy(as_sum(x)) if isinstance(x, Expr) else x for x in terms)
-        reason = (", ", *filled(template, terms))
+        reason = (", ", *wording.filled(template, terms))
         if step.rule == "subdivision":
             reason += (f" into {sum('<' not in move for move in step.arguments[1])} boxes",)
         elif step.rule == "identity":  # go straight on to the new form's proof
-            if maths(step.arguments[0]).text in plain(opening):
+            if maths(step.arguments[0]).text in wording.plain(opening):
                 reason = ()
             if not premises or _is_routine(premises[-1]):
                 return Paragraph((*opening, *reason, "."))
             return self._justified((*opening, *reason), premises[-1], given)
         elif step.rule in ("implication", "pivot_lemma"):
             premises = tuple(t for t in premises if t.claim not in self.told)
-        cases = step.rule == "case_analysis" and isinstance(claim, Conditional)
+        cases = step.rule == "case_analysis" and isinstance(claim, claims.Conditional)
         support, outer = [], self.names
         for premise in premises:
             names, place = self._derivative_in(premise, theorem)
@@ -219,7 +187,7 @@ class _Teller:
         """
         claim, part = theorem.claim, premise.claim
         if theorem.step.rule in _BY_SLOPE and isinstance(part, Pattern | Somewhere):
-            x = variable(part.line.name)
+            x = wording.variable(part.line.name)
             name = Math(f"its derivative in {x}", rf"\text{{its derivative in }}{x}")
             is_slope = not isinstance(claim, Sign) or part.term is not claim.term
             return {part.term: name} if is_slope else {}, ()
@@ -267,8 +235,8 @@ class _Teller:
         self, theorem: Theorem, given: Scope, again: bool = False, place: Sentence = ()
     ) -> list[Paragraph]:
         claim = theorem.claim
-        if isinstance(claim, Branch | Value):
-            integrals = [t for t in theorem.premises if isinstance(t.claim, Primitive)]
+        if isinstance(claim, claims.Branch | claims.Value):
+            integrals = [t for t in theorem.premises if isinstance(t.claim, claims.Primitive)]
             return [paragraph for t in integrals for paragraph in self._paragraphs(t, given)]
         if isinstance(claim, Profile):
             return self._layout(theorem, given)
@@ -284,10 +252,10 @@ class _Teller:
         if self.steps >= MAX_STEPS:
             ending = Paragraph(("The remaining steps are in the certificate.",))
             return [ending] if self.steps == MAX_STEPS else []
-        so = "This holds" if isinstance(claim, Truth | Falsified) else "So it is"
+        so = "This holds" if isinstance(claim, claims.Truth | claims.Falsified) else "So it is"
         opening = (so,) if again else (*self._claim(theorem), *place)
-        if conditions := conditions_of(claim.scope, given):
-            opening += (" for ", *listed(conditions))
+        if conditions := wording.conditions_of(claim.scope, given):
+            opening += (" for ", *wording.listed(conditions))
         if claim in self.told:
             return [Paragraph((*opening, ", as shown above."))]
         self.told.add(claim)
@@ -298,7 +266,7 @@ class _Teller:
     def _empty_case(self, theorem: Theorem, given: Scope) -> Paragraph:
         fact = theorem.step.arguments[0]
         opposite = relation(fact, ANY ^ dict(theorem.claim.scope.facts)[fact])
-        case = listed(conditions_of(theorem.claim.scope, given))
+        case = wording.listed(wording.conditions_of(theorem.claim.scope, given))
         opening = ("The case ", *case, " is empty") if case else ("This case is empty",)
         return Paragraph((*opening, ", since it would give ", maths(opposite), "."))
 
@@ -310,13 +278,13 @@ class _Teller:
             who = "ρ" if own else maths(as_sum(claim.formula))
             other = () if along == self.variable else (" in ", maths(sym(along)))
             verb = " is " if claim.holds else " is not "
-            return (who, verb, *filled(MEANINGS[claim.property], claim.data), *other)
-        if isinstance(claim, Truth):
+            return (who, verb, *wording.filled(claims.MEANINGS[claim.property], claim.data), *other)
+        if isinstance(claim, claims.Truth):
             return (maths(claim.formula), "" if claim.holds else " is false or undefined")
-        if isinstance(claim, Falsified):
+        if isinstance(claim, claims.Falsified):
             line = Line.across(claim.name, claim.span)
             return (maths(claim.formula), " is false somewhere on ", _between(line))
-        if isinstance(claim, Primitive):
+        if isinstance(claim, claims.Primitive):
             return (maths(claim.formula), " can be integrated")
         assert isinstance(claim, Sign | Pattern | Somewhere | Limit)
         term = self._term(theorem, claim.term)
@@ -329,7 +297,7 @@ class _Teller:
             place = f" is {_SIGN_WORDS[claim.pattern][1]} {_PLACES[claim.end]} "
             return (term, place, _between(claim.line))
         line, arrow = claim.line, Math("->", r"\to")
-        x, end = variable(line.name), line.end(claim.upper)
+        x, end = wording.variable(line.name), line.end(claim.upper)
         approach: Sentence = (joined(Math(x, x), arrow, _extended(end)),)
         if end != Line.across(line.name, line.hull).end(claim.upper):  # there is another side
             approach += (" from the left" if claim.upper else " from the right",)
@@ -357,6 +325,6 @@ class _Teller:
                 self.told.add(said)
             if isinstance(premise.claim, Limit) and _is_routine(premise):
                 found.append(Paragraph((*self._claim(premise), ".")))
-            elif isinstance(premise.claim, Limit | Branch):
+            elif isinstance(premise.claim, Limit | claims.Branch):
                 found += self._paragraphs(premise, given)
         return found

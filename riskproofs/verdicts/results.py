@@ -297,23 +297,20 @@ def witness_of(established: Established) -> Witness | None:
     found = [(t.claim.place, t.answer) for t in theorem.premises if isinstance(t.claim, Value)]
     if rule == "undefined_point":
         ((place, fault),) = found
-        return witness(
-            (place,), cause=f"{fault.cause}, in {brief(fault.part, established.subject.ranges)}"
-        )
+        part = brief(fault.part, established.subject.ranges)
+        return witness((place,), cause=f"{fault.cause}, in {part}")
+    places, values = tuple(x for x, _ in found), tuple(y for _, y in found)
     if rule == "counterexample":
-        places, values = zip(*found, strict=True)
         return witness(places, values=values, refutes=property)
     if rule == "no_rise":
-        places, values = zip(*found, strict=True)
         return witness(places, values=values, remark=_NOT_STRICT[property])
     if rule == "opposite_bends":
-        places, values = zip(*found, strict=True)
         remark = "three points that are not {}, then three that are not {}".format(*BENT[property])
         return witness(places, values=values, refutes=property, remark=remark)
     if rule == "other_curvature":
         return witness((), remark=f"it is {MEANINGS[theorem.step.arguments[0]]}")
     if isinstance(claim := theorem.claim, Dependence):
-        (at, places), values = theorem.step.arguments, tuple(value for _, value in found)
+        at, places = theorem.step.arguments
         tie = _NOT_STRICT.get(claim.property)
         about = {"refutes": None if tie else claim.property, "remark": tie, "at": at}
         return witness(places, values=values, variable=claim.name, **about)

@@ -15,19 +15,12 @@ from riskproofs.errors import InputError
 from riskproofs.formula.precision import exclusive, exclusive_property
 from riskproofs.formula.ranges import Range
 from riskproofs.formula.tree import ONE, TRUE, ZERO, Expr, node, substitute
+from riskproofs.kernel import statements
 from riskproofs.kernel.claims import Branch, Claim
 from riskproofs.kernel.errors import Rejected
 from riskproofs.kernel.premises import Premises
 from riskproofs.kernel.replay import Checker
-from riskproofs.kernel.statements import (
-    Established,
-    Heading,
-    Proof,
-    Statement,
-    Subject,
-    Values,
-    establish,
-)
+from riskproofs.kernel.statements import Established, Heading, Proof, Statement
 from riskproofs.prover.questions.decisions import Decider
 from riskproofs.verdicts.writing import certificate
 
@@ -107,7 +100,7 @@ class Session(Questions):
         if proof is None:
             return None
         try:
-            established = establish(self.subject, proof, self._checker)
+            established = statements.establish(self.subject, proof, self._checker)
         except Rejected:
             return None
         return established if replace(established.statement, values={}) in questions else None
@@ -131,7 +124,7 @@ class Session(Questions):
             Statement(property, "fails at", when=when),
         )
 
-    def is_empty(self, part: Subject) -> bool:
+    def is_empty(self, part: statements.Subject) -> bool:
         """Whether `where` provably excludes every value: only then is the constant 1 zero."""
         absurd, statement = ONE, Statement("zero")
         if self.heading.claim:
@@ -141,13 +134,14 @@ class Session(Questions):
             return False
         proof = nothing.prove(statement, EMPTINESS_SHARE)
         try:
-            return bool(proof and establish(nothing.subject, Proof(statement, proof.steps)))
+            asked = proof and Proof(statement, proof.steps)
+            return bool(asked and statements.establish(nothing.subject, asked))
         except Rejected:
             return False
 
     def members(
         self, when: Expr = TRUE, box: Mapping[str, Range] | None = None
-    ) -> Iterator[Values]:
+    ) -> Iterator[statements.Values]:
         """Simple parameter values that provably meet `where` and the condition."""
         part = self.subject.part(box or {}, when)
         for values in self.decider.within(box or {}, when).admitted_values():

@@ -10,21 +10,11 @@ from typing import NamedTuple
 
 from flint import fmpq
 
+from riskproofs.formula import tree
 from riskproofs.formula.functions import FUNCTIONS
 from riskproofs.formula.print.decimals import exact_figures
 from riskproofs.formula.syntax.tokens import fresh_name, plain_name
-from riskproofs.formula.tree import (
-    BINDERS,
-    HALF,
-    MINUS_ONE,
-    ZERO,
-    Expr,
-    node,
-    num,
-    substitute,
-    subterms,
-    sym,
-)
+from riskproofs.formula.tree import Expr, node, num, sym
 
 DECLARED: ContextVar[frozenset[str]] = ContextVar("DECLARED", default=frozenset())
 SMALL_NUMERATOR, SMALL_DENOMINATOR, MOST_ZEROS = 10**6, 100, 3  # what is easy to read
@@ -43,7 +33,7 @@ def declaring(names: Iterable[str]) -> Iterator[None]:
 
 def names_around(expr: Expr) -> set[str]:
     """The names that a reader of `expr` has in sight."""
-    symbols = {x.name for x in subterms(expr, into=lambda x: x.args) if x.op == "sym"}
+    symbols = {x.name for x in tree.subterms(expr, into=lambda x: x.args) if x.op == "sym"}
     return symbols | DECLARED.get()
 
 
@@ -89,9 +79,9 @@ def _as_fraction(expr: Expr) -> tuple[fmpq, list[Expr], list[Expr]]:
             coefficient *= factor.number
         elif factor.op == "pow" and factor.args[1].op == "num" and factor.args[1].number < 0:
             base, exponent = factor.args
-            if exponent is not MINUS_ONE:
+            if exponent is not tree.MINUS_ONE:
                 below.append(node("pow", base, num(-exponent.number)))
-            elif base.op == "num" and base is not ZERO:
+            elif base.op == "num" and base is not tree.ZERO:
                 coefficient /= base.number
             else:
                 below.append(base)
@@ -120,7 +110,7 @@ class Printer:
         self.pi, self.declared = pi, set(declared)
 
     def show(self, expr: Expr) -> Shown:
-        if expr.op in BINDERS:
+        if expr.op in tree.BINDERS:
             expr = self._rebound(expr)
         match expr.op:
             case op if op in _CHAINS and len(expr.args) == 1:
@@ -133,7 +123,7 @@ class Printer:
                 return Shown(self.SIGNS["true"])
             case "pow" if expr.args[1].op != "num" or expr.args[1].number >= 0:
                 base, exponent = map(self.show, expr.args)
-                return self.sqrt(base) if expr.args[1] is HALF else self.power(base, exponent)
+                return self.sqrt(base) if expr.args[1] is tree.HALF else self.power(base, exponent)
             case "add" | "mul" | "pow" | "num":
                 return self._sum(expr)
             case "lt" | "le" | "eq" | "ne":
@@ -153,7 +143,7 @@ class Printer:
         if fresh_name(variable.name, others) == variable.name:
             return binder
         new = sym(fresh_name(variable.name, {*others, *self.declared, *names_around(body)}))
-        return node(binder.op, substitute(body, {variable.name: new}), new, lower, upper)
+        return node(binder.op, tree.substitute(body, {variable.name: new}), new, lower, upper)
 
     def within(self, shown: Shown, level: Binding) -> str:
         return shown.text if shown.level >= level else self.bracket(shown.text)
@@ -238,7 +228,7 @@ class Printer:
         texts = [arg.text for arg in args]
         if op == "Piecewise":
             texts = [f"({texts[i]}, {texts[i + 1]})" for i in range(0, len(texts), 2)]
-        elif op in BINDERS:
+        elif op in tree.BINDERS:
             texts = [texts[0], f"({', '.join(texts[1:])})"]
         elif op in FUNCTIONS and (written := FUNCTIONS[op].written):
             return Shown(filled(written, texts))

@@ -18,32 +18,20 @@ from collections.abc import Callable, Iterable
 from flint import fmpq
 
 from riskproofs.errors import InputError
+from riskproofs.formula import tree
 from riskproofs.formula.functions import FUNCTIONS
 from riskproofs.formula.ranges import Range
 from riskproofs.formula.syntax import advice
 from riskproofs.formula.syntax.sizes import MAX_LITERAL_DIGITS, MAX_NESTING, Gauge
 from riskproofs.formula.syntax.tokens import Token, error_at, plain_name, tokenise
-from riskproofs.formula.tree import (
-    BINDERS,
-    HALF,
-    MINUS_ONE,
-    PI,
-    TRUE,
-    ZERO,
-    Expr,
-    binder,
-    fold,
-    node,
-    num,
-    sym,
-)
+from riskproofs.formula.tree import Expr, node, num, sym
 
 Names = Iterable[str]
 CONDITIONS = ("lt", "le", "eq", "ne", "and", "or", "true")
 _COMPARISONS = {"<": "lt", "<=": "le", ">": "lt", ">=": "le", "==": "eq", "!=": "ne"}
-_CONSTANTS = {"pi": PI, "π": PI, "True": TRUE}
+_CONSTANTS = {"pi": tree.PI, "π": tree.PI, "True": tree.TRUE}
 _SPELLINGS = {"ln": "log", "abs": "Abs", "min": "Min", "max": "Max", "Φ": "Phi"}
-_CALLS = {"sqrt", "Abs", "Min", "Max", "Piecewise", "Eq", "Ne", *BINDERS, *_SPELLINGS}
+_CALLS = {"sqrt", "Abs", "Min", "Max", "Piecewise", "Eq", "Ne", *tree.BINDERS, *_SPELLINGS}
 _CALLS |= {name for name, function in FUNCTIONS.items() if function.public}
 _ARITIES = {name: len(function.domain) for name, function in FUNCTIONS.items()}
 _ARITIES |= {"Eq": 2, "Ne": 2, "betainc_regularized": 4}  # of the others, 1
@@ -74,7 +62,7 @@ def parse_number(text: str) -> fmpq:
     """An exact rational, such as 1/3, 0.61 or 10**-9."""
 
     def folded(expr: Expr) -> Expr:
-        return fold(expr.op, *map(folded, expr.args)) if expr.args else expr
+        return tree.fold(expr.op, *map(folded, expr.args)) if expr.args else expr
 
     def plain(expr: Expr) -> bool:  # each step is rational, so folding hides no fault
         return folded(expr).op == "num" and all(map(plain, expr.args))
@@ -203,7 +191,9 @@ class _Parser:
         return self.joined(start, "add", terms)
 
     def negated(self, token: Token, expr: Expr) -> Expr:
-        return num(-expr.number) if expr.op == "num" else self.build(token, "mul", MINUS_ONE, expr)
+        if expr.op == "num":
+            return num(-expr.number)
+        return self.build(token, "mul", tree.MINUS_ONE, expr)
 
     def product(self) -> Expr:
         start, factors = self.next, [self.signed()]
@@ -211,10 +201,10 @@ class _Parser:
             token, factor = self.next, self.signed()
             if sign == "*":
                 factors.append(factor)
-            elif factors[-1].op == factor.op == "num" and factor is not ZERO:
+            elif factors[-1].op == factor.op == "num" and factor is not tree.ZERO:
                 factors[-1] = self.measured(token, num(factors[-1].number / factor.number))
             else:
-                factors.append(self.build(token, "pow", factor, MINUS_ONE))
+                factors.append(self.build(token, "pow", factor, tree.MINUS_ONE))
         return self.joined(start, "mul", factors)
 
     def signed(self) -> Expr:
@@ -227,7 +217,7 @@ class _Parser:
         elif self.take("+"):
             expr = self.sorted(start, self.signed(), False)
         elif self.take("√"):
-            expr = self.build(start, "pow", self.signed(), HALF)
+            expr = self.build(start, "pow", self.signed(), tree.HALF)
         else:
             expr = self.power()
         self.nesting -= 1
@@ -277,13 +267,13 @@ class _Parser:
     def call(self, token: Token, name: str) -> Expr:
         if name == "Piecewise":
             return self.piecewise(token)
-        if name in BINDERS:
+        if name in tree.BINDERS:
             return self.binder(token, name)
         args = self.separated(",", self.value)
         if name in FUNCTIONS and (default := FUNCTIONS[name].default):
             args += [default] * (len(args) == _ARITIES[name] - 1)
         fits = len(args) >= 2 if name in ("Min", "Max") else len(args) == _ARITIES.get(name, 1)
-        if not fits or (name == "betainc_regularized" and args[2] is not ZERO):
+        if not fits or (name == "betainc_regularized" and args[2] is not tree.ZERO):
             usage = advice.USAGE.get(name, f"{name}(x), with one argument")
             raise self.error(token, f"write {usage}")
         if name == "betainc_regularized":
@@ -293,7 +283,7 @@ class _Parser:
                 raise self.error(token, cause)
             return self.build(token, name, a, b, x)
         if name == "sqrt":
-            return self.build(token, "pow", args[0], HALF)
+            return self.build(token, "pow", args[0], tree.HALF)
         return self.build(token, name.lower() if name in ("Eq", "Ne") else name, *args)
 
     def piecewise(self, token: Token) -> Expr:
@@ -332,7 +322,7 @@ class _Parser:
         if op == "root" and variable.text not in body.free:
             raise self.error(token, f"the equation has no {variable.text} to solve for")
         typed = self.build(token, op, body, sym(variable.text), lower, upper)
-        return self.measured(token, binder(op, *typed.args))
+        return self.measured(token, tree.binder(op, *typed.args))
 
     def bound_variable(self, token: Token) -> Token:
         """Look past the body for `, (t`: the body uses t before it is introduced."""

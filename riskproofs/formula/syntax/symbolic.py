@@ -12,6 +12,7 @@ from sympy.core.function import AppliedUndef
 from sympy.logic.boolalg import Boolean, BooleanFunction
 
 from riskproofs.errors import InputError
+from riskproofs.formula import tree
 from riskproofs.formula.evaluate.quadrature import PATH
 from riskproofs.formula.functions import FUNCTIONS
 from riskproofs.formula.precision import exclusive
@@ -19,20 +20,7 @@ from riskproofs.formula.syntax.assumptions import check_variable
 from riskproofs.formula.syntax.rationals import read_float
 from riskproofs.formula.syntax.sizes import MAX_LITERAL_DIGITS
 from riskproofs.formula.syntax.tokens import fresh_name, is_name, plain_name
-from riskproofs.formula.tree import (
-    BINDERS,
-    HALF,
-    ONE,
-    PI,
-    TRUE,
-    ZERO,
-    Expr,
-    binder,
-    node,
-    num,
-    substitute,
-    sym,
-)
+from riskproofs.formula.tree import Expr, node, num, sym
 
 _CLASSES = {
     "add": sympy.Add,
@@ -50,11 +38,11 @@ _CLASSES = {
 }
 _OPS = {kind: op for op, kind in _CLASSES.items()}
 _CONSTANTS = {
-    sympy.pi: PI,
-    sympy.E: node("exp", ONE),
-    sympy.GoldenRatio: (1 + num(5) ** HALF) / 2,
-    sympy.true: TRUE,
-    sympy.false: node("lt", ONE, ZERO),
+    sympy.pi: tree.PI,
+    sympy.E: node("exp", tree.ONE),
+    sympy.GoldenRatio: (1 + num(5) ** tree.HALF) / 2,
+    sympy.true: tree.TRUE,
+    sympy.false: node("lt", tree.ONE, tree.ZERO),
 }
 _Phi, _Phi_inv, _root = map(sympy.Function, ("Phi", "Phi_inv", "root"))
 # Functions that the table lacks, and what sympy can rewrite them in.
@@ -82,7 +70,7 @@ def to_sympy(expr: Expr) -> Any:
             case "sym":
                 return sympy.Symbol(term.name)
             case "pi" | "true":
-                return sympy.pi if term is PI else sympy.true
+                return sympy.pi if term is tree.PI else sympy.true
             case "Piecewise":
                 return sympy.Piecewise(*zip(args[::2], args[1::2], strict=True))
             case "Integral" | "Sum":
@@ -156,12 +144,12 @@ def from_sympy(expression: Any) -> Expr:
             return _CONSTANTS[e]
         if e.func in _REWRITES:  # around a stand-in, so that the argument stays as it is
             rewritten = e.func(_ARGUMENT, *e.args[1:]).rewrite(_REWRITES[e.func])
-            return substitute(convert(rewritten), {_ARGUMENT.name: convert(e.args[0])})
+            return tree.substitute(convert(rewritten), {_ARGUMENT.name: convert(e.args[0])})
         if (plain := _plainer(e)) != e:
             return convert(plain)
         op, args = _operation(e)
-        if op in BINDERS:
-            return binder(op, *map(convert, _rebound(op, args, expression)))
+        if op in tree.BINDERS:
+            return tree.binder(op, *map(convert, _rebound(op, args, expression)))
         return node(op, *map(convert, args))
 
     try:

@@ -1,7 +1,5 @@
 """Points at which a claim may be false. The kernel has the last word on each."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
@@ -10,23 +8,11 @@ from random import Random
 
 from flint import arb, fmpq
 
+from riskproofs.formula import tree
 from riskproofs.formula.calculus import derivative
 from riskproofs.formula.evaluate.balls import compiled
 from riskproofs.formula.precision import working_precision
-from riskproofs.formula.tree import (
-    ONE,
-    PI,
-    TRUE,
-    ZERO,
-    Expr,
-    fold,
-    node,
-    num,
-    replaced,
-    substitute,
-    subterms,
-    sym,
-)
+from riskproofs.formula.tree import Expr, node, num, sym
 from riskproofs.kernel.enclosures import cost
 from riskproofs.kernel.errors import REFUSALS
 from riskproofs.kernel.reading import COMPARISONS
@@ -133,7 +119,7 @@ class Terrain:
         A free descent would slide onto that line, so the distance from it is held fixed.
         """
         random = Random(0)
-        places = [ZERO, ONE, *map(sym, self.free)]
+        places = [tree.ZERO, tree.ONE, *map(sym, self.free)]
         for name, place in product(self.free, places):
             if (place.free and place.name <= name) or not self._is_tie(name, place):
                 continue
@@ -163,19 +149,24 @@ class Terrain:
                 points = chain(edge.simple(), edge.beside(edge.lowest()))
                 for point in islice(points, MAX_SOLUTIONS):
                     with suppress(*REFUSALS):
-                        yield {**point, name: simplified(substitute(solution, point, fold), scope)}
+                        yield {
+                            **point,
+                            name: simplified(tree.substitute(solution, point, tree.fold), scope),
+                        }
 
-    def _with(self, name: str, value: Expr, met: Expr = TRUE) -> Terrain:
+    def _with(self, name: str, value: Expr, met: Expr = tree.TRUE) -> "Terrain":
         """The claim in the other variables, where this one has a value that meets a condition."""
-        where = replaced(self.subject.where, met, TRUE)
+        where = tree.replaced(self.subject.where, met, tree.TRUE)
         span = self.ranges[name]
         limits = [node("le", num(span.lo), value)] if span.lo is not None else []
         limits += [node("le", value, num(span.hi))] if span.hi is not None else []
-        limits += [node("lt" if s == POSITIVE else "ne", ZERO, t) for t, s in conditions(value)]
+        limits += [
+            node("lt" if s == POSITIVE else "ne", tree.ZERO, t) for t, s in conditions(value)
+        ]
         subject = replace(
             self.subject,
-            formula=substitute(self.subject.formula, {name: value}),
-            where=node("and", substitute(where, {name: value}), *limits),
+            formula=tree.substitute(self.subject.formula, {name: value}),
+            where=node("and", tree.substitute(where, {name: value}), *limits),
             ranges={x: span for x, span in self.ranges.items() if x != name},
         )
         return Terrain(self.search, subject)
@@ -243,17 +234,17 @@ class Terrain:
                     yield point
 
     def _special_values(self, name: str, usual: Exact) -> list[Expr]:
-        parts = subterms(self.subject.where, self.subject.formula)
+        parts = tree.subterms(self.subject.where, self.subject.formula)
         gaps = [a - b for a, b in (part.args for part in parts if part.op in COMPARISONS)]
         bases = [part.args[0] for part in parts if part.op in ("pow", "log")]
         scope, found = self.subject.axis.scope(self.ranges), list[Expr]()
         for term in (term for term in gaps + bases if name in term.free):
             with suppress(*REFUSALS):
-                term = substitute(term, {**usual, name: sym(name)}, fold)
+                term = tree.substitute(term, {**usual, name: sym(name)}, tree.fold)
                 found += zeros(term, name, scope) + zeros(derivative(term, name), name, scope)
         if any(part.op in ("sin", "cos", "tan") for part in parts):
-            found += [turns * PI for turns in TURNS]
-        return [x for x in dict.fromkeys(found) if x is not ZERO and self._may_hold(name, x)]
+            found += [turns * tree.PI for turns in TURNS]
+        return [x for x in dict.fromkeys(found) if x is not tree.ZERO and self._may_hold(name, x)]
 
     def _may_hold(self, name: str, value: Expr) -> bool:
         span, x = self.ranges[name], compiled(value)({})

@@ -1,7 +1,5 @@
 """Deciding a property over a range of parameters: a proof, a witness, or neither."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
@@ -49,7 +47,7 @@ class Decider:
         self._leads: list[Values] = []  # parameter values at which something failed
         self._fixed = all(span.value is not None for span in subject.ranges.values())
 
-    def within(self, ranges: Mapping[str, Range], when: Expr = TRUE) -> Decider:
+    def within(self, ranges: Mapping[str, Range], when: Expr = TRUE) -> "Decider":
         return Decider(self.subject.part(ranges, when), self.effort, self.search)
 
     @contextmanager

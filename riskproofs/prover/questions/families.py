@@ -12,12 +12,7 @@ from riskproofs.formula.tree import TRUE, Expr, node, num, substitute
 from riskproofs.kernel.claims import Dependence, Shape, Value
 from riskproofs.kernel.errors import REFUSALS
 from riskproofs.kernel.reading import COMPARISONS
-from riskproofs.kernel.rules.families import (
-    along_parameter,
-    as_sum,
-    counterexample_in_parameter,
-    sections,
-)
+from riskproofs.kernel.rules import families
 from riskproofs.kernel.rules.shapes import STRICTLY
 from riskproofs.kernel.scopes import Axis, Scope
 from riskproofs.kernel.signs import NEGATIVE, NONZERO, POSITIVE
@@ -51,11 +46,11 @@ def decide_dependence(decider: Decider, property: str) -> Proof | None:
     with decider.trying(PROOF_SHARE) as search:
         real = Shape("continuous", True, claim.formula, claim.scope, claim.where)
         by_limit = claim.property not in STRICTLY and search.can(real)
-        equal = as_sum(claim.formula)
+        equal = families.as_sum(claim.formula)
         if by_limit and has_integral(equal):  # no parameter can be the axis inside an integrand
             equal = closed_form(search, equal, _assuming_where(claim))
         for filler in _fillers(search, replace(claim, formula=equal)):
-            how = by(sections, inside.axis.span, equal, filler, by_limit)
+            how = by(families.sections, inside.axis.span, equal, filler, by_limit)
             if not (failure := search.failure_of(claim, how)):
                 break
             leads += [failure.point] if failure.point else []
@@ -76,7 +71,7 @@ def _along(claim: Dependence) -> Scope:
             left = [side for side in sides if side] or [scope.assuming(gap, signs) or scope]
             scope = left[0] if len(left) == 1 else scope
     span = scope.ranges[claim.name]
-    return along_parameter(claim, span if span.value is None else whole)
+    return families.along_parameter(claim, span if span.value is None else whole)
 
 
 def _assuming_where(claim: Dependence) -> Scope:
@@ -91,13 +86,13 @@ def _assuming_where(claim: Dependence) -> Scope:
 
 def _admitted(claim: Dependence) -> Expr:
     """The formula, which is undefined where the condition fails."""
-    whole = as_sum(claim.formula)
+    whole = families.as_sum(claim.formula)
     return whole if claim.where is TRUE else node("Piecewise", whole, claim.where)
 
 
 def _fillers(search: Search, claim: Dependence) -> Iterator[Expr]:
     """For the values that `where` leaves out: the formula itself; or its values at their edges."""
-    whole, inside = as_sum(claim.formula), _along(claim)
+    whole, inside = families.as_sum(claim.formula), _along(claim)
     narrowed = claim.scope.with_range(claim.name, inside.axis.span)
     if claim.where is TRUE or search.can(Shape("defined", True, claim.formula, narrowed)):
         yield whole
@@ -136,7 +131,8 @@ def _refuted(decider: Decider, property: str, points: list[Values], closely: boo
             with decider.trying(LOOK_SHARE) as search:
                 (claim,) = statement.claims(subject)
                 for found in _witnesses(search, claim, place, closely):
-                    how = by(counterexample_in_parameter, num(place), tuple(map(num, found)))
+                    witness = tuple(map(num, found))
+                    how = by(families.counterexample_in_parameter, num(place), witness)
                     if not search.failure_of(claim, how):
                         return decider.prove(statement)
     return None

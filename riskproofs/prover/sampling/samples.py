@@ -137,11 +137,8 @@ class _Drawing:
                 x, checks = arb(at_share(lo, hi, share)).mid(), unused
             else:
                 continue
-            if (
-                x is not None
-                and not (bounded and lo > hi)
-                and self._meets({**point, name: x}, checks)
-            ):
+            exists = x is not None and not (bounded and lo > hi)
+            if exists and self._meets({**point, name: x}, checks):
                 points.append({**point, name: x})
         return points
 

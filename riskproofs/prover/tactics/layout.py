@@ -6,6 +6,7 @@ from flint import fmpq
 
 from riskproofs.formula.calculus import derivative
 from riskproofs.formula.tree import Expr, node, subterms, sym
+from riskproofs.kernel import signs
 from riskproofs.kernel.answers import Layout, difference
 from riskproofs.kernel.claims import Branch, Limit, Profile, Regular, Trends, Value, Which
 from riskproofs.kernel.regularity import conditions
@@ -13,17 +14,7 @@ from riskproofs.kernel.rules import formulas
 from riskproofs.kernel.rules.shapes import monotone_pieces
 from riskproofs.kernel.rules.structure import value_from_operands
 from riskproofs.kernel.scopes import Axis, Extended, Line, Scope, relevant
-from riskproofs.kernel.signs import (
-    EACH,
-    NEGATIVE,
-    NONNEGATIVE,
-    NONPOSITIVE,
-    NONZERO,
-    NULL,
-    POSITIVE,
-    Signs,
-    of_number,
-)
+from riskproofs.kernel.signs import EACH, NEGATIVE, NONZERO, NULL, POSITIVE, Signs
 from riskproofs.prover.algebra.solving import as_linear, zeros
 from riskproofs.prover.sampling.points import is_fixed
 from riskproofs.prover.scouting.places import rational_zero, sign_changes
@@ -77,7 +68,7 @@ def lines_between(knots: Places, axis: Axis) -> list[Line]:
 
 
 def _sign(search: Search, x: Extended, scope: Scope) -> Signs:
-    return search.which(x, EACH, scope) if isinstance(x, Expr) else of_number(x)
+    return search.which(x, EACH, scope) if isinstance(x, Expr) else signs.of_number(x)
 
 
 def inserted(search: Search, knots: Places, place: Expr, scope: Scope) -> Places:
@@ -137,7 +128,7 @@ def turning_points(search: Search, formula: Expr, scope: Scope) -> Places:
             line = waiting.pop()
             points = relevant(line.over(scope), slope.free)
             if slope.op == "num" or search.can(
-                Which(slope, (NULL, NONNEGATIVE, NONPOSITIVE), points)
+                Which(slope, (NULL, signs.NONNEGATIVE, signs.NONPOSITIVE), points)
             ):
                 continue
             for place in zeros_on(search, slope, line, scope):
@@ -210,7 +201,7 @@ def _turns(search: Search, term: Expr, line: Line, scope: Scope) -> list[Expr]:
 
 
 def _is_real(search: Search, term: Expr, scope: Scope) -> bool:
-    return all(search.which(part, EACH, scope) & signs for part, signs in conditions(term))
+    return all(search.which(part, EACH, scope) & allowed for part, allowed in conditions(term))
 
 
 def _root_on(search: Search, term: Expr, line: Line, scope: Scope) -> list[Expr]:

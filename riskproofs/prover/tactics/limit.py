@@ -11,28 +11,13 @@ from riskproofs.formula.tree import HALF, ONE, ZERO, Expr, add, mul, node, repla
 from riskproofs.kernel.algebra import normal_form
 from riskproofs.kernel.claims import Limit, Regular
 from riskproofs.kernel.regularity import at, bracket_of
+from riskproofs.kernel.rules import limits
 from riskproofs.kernel.rules.identities import IDENTITIES, A
 from riskproofs.kernel.rules.inequalities import identity
-from riskproofs.kernel.rules.limits import (
-    direct_substitution,
-    equal_functions,
-    lhopital,
-    limit_at_zero,
-    limit_laws,
-    limit_of_root,
-    oscillation,
-    squeeze,
-)
 from riskproofs.kernel.rules.lines import restriction
 from riskproofs.kernel.scopes import Extended
 from riskproofs.kernel.signs import NEGATIVE, NONZERO, NULL, POSITIVE
-from riskproofs.prover.algebra.forms import (
-    base_and_exponent,
-    factored,
-    is_whole_power,
-    monomials,
-    simplified,
-)
+from riskproofs.prover.algebra import forms
 from riskproofs.prover.sampling.points import along
 from riskproofs.prover.search import Idea, Memory, Search, Stuck, by
 from riskproofs.prover.tactics.leading import Expansion
@@ -59,14 +44,14 @@ def _attempt(search: Search, claim: Limit, idea: Idea) -> Stuck:
 def limit(search: Search, claim: Limit) -> None:
     """Substitute; else combine the limits of the parts; else resolve an indeterminate form."""
     with search.at_level(0), search.nested(Regular):
-        search.attempt(claim, by(direct_substitution))
+        search.attempt(claim, by(limits.direct_substitution))
     if claim.term.op == "root":
         _of_root(search, claim)
         return
     try:
-        _attempt(search, claim, by(limit_laws))
+        _attempt(search, claim, by(limits.limit_laws))
     except Stuck:  # the parts may depend on the parameters where the whole does not
-        product = factored(claim.term, claim.line.over(claim.scope)).expr
+        product = forms.factored(claim.term, claim.line.over(claim.scope)).expr
         if claim.term.op == "mul" and len(subterms(product)) < len(subterms(claim.term)):
             _attempt(search, claim, by(identity, product))
         raise
@@ -108,7 +93,7 @@ def _without_poles(search: Search, claim: Limit) -> None:
         if part.op in RECURRENCES and _known(search, claim, part.args[0]) is ZERO:
             _, shifted = IDENTITIES[RECURRENCES[part.op]]
             term = replaced(claim.term, part, at(shifted, A.name, part.args[0]))
-            _attempt(search, claim, by(equal_functions, term))
+            _attempt(search, claim, by(limits.equal_functions, term))
             return
 
 
@@ -118,7 +103,7 @@ def _one_logarithm(search: Search, claim: Limit) -> None:
         return
     points = claim.line.over(claim.scope)
     sizes, others = {}, []
-    for part in monomials(normal_form(claim.term, points.positive), points.axis.name):
+    for part in forms.monomials(normal_form(claim.term, points.positive), points.axis.name):
         bare = part.expr / part.coefficient
         if bare.op == "log" and isinstance(_known(search, claim, bare), float):
             sizes[bare.args[0]] = part.coefficient
@@ -128,9 +113,9 @@ def _one_logarithm(search: Search, claim: Limit) -> None:
         unit = reduce(fmpq.gcd, sizes.values())
         quotient = mul(*[argument ** (size / unit) for argument, size in sizes.items()])
         whole = node("add", add(*others), unit * log(quotient))
-        if not search.failure_of(replace(claim, term=whole), by(limit_laws)):
+        if not search.failure_of(replace(claim, term=whole), by(limits.limit_laws)):
             search.attempt(claim, by(identity, whole))
-            search.attempt(claim, by(equal_functions, whole))
+            search.attempt(claim, by(limits.equal_functions, whole))
 
 
 def _from_zero(search: Search, claim: Limit) -> None:
@@ -143,7 +128,7 @@ def _from_zero(search: Search, claim: Limit) -> None:
         reach = 1 / (2 + other * other)
     else:
         reach = HALF
-    _attempt(search, claim, by(limit_at_zero, reach))
+    _attempt(search, claim, by(limits.limit_at_zero, reach))
 
 
 def _by_leading_terms(search: Search, claim: Limit) -> None:
@@ -156,7 +141,7 @@ def _by_leading_terms(search: Search, claim: Limit) -> None:
         return
     search.stop_if_proved(claim)
     if product:
-        _rewritten(search, claim, product, by(limit_laws))
+        _rewritten(search, claim, product, by(limits.limit_laws))
 
 
 def _known(search: Search, claim: Limit, term: Expr) -> Extended | None:
@@ -173,11 +158,11 @@ def _of_root(search: Search, claim: Limit) -> None:
     if not (isinstance(lo, Expr) and isinstance(hi, Expr)):
         return
     for end in (lo, hi):
-        _attempt(search, claim, by(limit_of_root, end))
+        _attempt(search, claim, by(limits.limit_of_root, end))
     bracket = bracket_of(claim.term, claim.line.over(claim.scope))
     inside = replace(bracket, lo=lo, hi=hi).over(claim.scope)
     if isinstance(last := _known(search, replace(claim, scope=inside), body), Expr):
-        _attempt(search, claim, by(limit_of_root, node("root", last, variable, lo, hi)))
+        _attempt(search, claim, by(limits.limit_of_root, node("root", last, variable, lo, hi)))
 
 
 def _rewritten(search: Search, claim: Limit, term: Expr, idea: Idea) -> None:
@@ -197,7 +182,7 @@ def _indeterminate(search: Search, claim: Limit) -> None:
     for wave in [w for w in waves if isinstance(_known(search, claim, w.args[0]), float)]:
         _wavy(search, claim, wave)
     if term.op not in ("add", "mul"):
-        if is_whole_power(term) and _known(search, claim, term.args[0]):
+        if forms.is_whole_power(term) and _known(search, claim, term.args[0]):
             _closer(search, claim)
         return
     values = [_known(search, claim, arg) for arg in term.args]
@@ -228,11 +213,11 @@ def _wavy(search: Search, claim: Limit, wave: Expr) -> None:
     if term.op in ("add", "mul"):
         for arg in term.args:
             if wave in subterms(arg):
-                search.attempt(claim, by(squeeze, arg))
+                search.attempt(claim, by(limits.squeeze, arg))
     nowhere = claim.scope.axis.scope()
-    centre = simplified(replaced(term, wave, ZERO), nowhere)
-    amplitude = simplified(replaced(term, wave, ONE) - centre, nowhere)
-    search.attempt(claim, by(oscillation, centre, amplitude, wave))
+    centre = forms.simplified(replaced(term, wave, ZERO), nowhere)
+    amplitude = forms.simplified(replaced(term, wave, ONE) - centre, nowhere)
+    search.attempt(claim, by(limits.oscillation, centre, amplitude, wave))
 
 
 def _product(search: Search, claim: Limit) -> None:
@@ -242,12 +227,10 @@ def _product(search: Search, claim: Limit) -> None:
         value = _known(search, claim, factor)
         if value is None:
             return
+        varies = claim.line.name in factor.free
         if isinstance(value, float):
             large.append(factor)
-        elif (
-            claim.line.name in factor.free
-            and search.which(value, (NONZERO, NULL), claim.scope) == NULL
-        ):
+        elif varies and search.which(value, (NONZERO, NULL), claim.scope) == NULL:
             small.append(factor)
         else:
             steady.append(factor)
@@ -261,7 +244,7 @@ def _core_first(search: Search, claim: Limit, core: Expr, steady: list[Expr]) ->
     """Find the limit of the indeterminate part, and multiply by the rest."""
     _FACTORED.of(search)[core] = True
     value = search.require(replace(claim, term=core))
-    _rewritten(search, claim, node("mul", mul(*steady), core), by(limit_laws))
+    _rewritten(search, claim, node("mul", mul(*steady), core), by(limits.limit_laws))
     if not isinstance(value, Expr):  # a factor that is zero for some parameter values hides it
         constant = mul(*[factor for factor in steady if claim.line.name not in factor.free])
         search.which(constant, (POSITIVE, NEGATIVE), claim.scope)
@@ -273,20 +256,21 @@ def _zero_times_infinity(
     """Square it, or take its logarithm, or use l'Hôpital's rule in the way that simplifies."""
     points, name, core = claim.line.over(claim.scope), claim.line.name, mul(*small, *large)
     unit = {POSITIVE: 1, NEGATIVE: -1}.get(search.samples(points).signs(core) & NONZERO)
-    if unit and any(e in (HALF, -HALF) for _, e in map(base_and_exponent, core.args)):
-        square = factored(core * core, points).expr  # a root may hide a common factor
+    if unit and any(e in (HALF, -HALF) for _, e in map(forms.base_and_exponent, core.args)):
+        square = forms.factored(core * core, points).expr  # a root may hide a common factor
         if len(subterms(square)) < len(subterms(core)) - WORTH_SQUARING:
-            search.attempt(claim, by(equal_functions, unit * square**HALF))
+            search.attempt(claim, by(limits.equal_functions, unit * square**HALF))
     weights = {}
     for above, below in ((small, large), (large, small)):
         top, bottom = mul(*above), mul(*[factor**-1 for factor in below])
         slopes = search.factored(derivative(top, name) / derivative(bottom, name), points)
-        weights[by(lhopital, top, bottom)] = _weight(slopes.expr)
+        weights[by(limits.lhopital, top, bottom)] = _weight(slopes.expr)
     if unit and any(_is_exponential(factor, name) for factor in core.args):
-        _rewritten(search, claim, unit * exp(simplified(log(unit * core), points)), by(limit_laws))
-    if search.nesting(lhopital) < MAX_DERIVATIVES:
+        logarithm = forms.simplified(log(unit * core), points)
+        _rewritten(search, claim, unit * exp(logarithm), by(limits.limit_laws))
+    if search.nesting(limits.lhopital) < MAX_DERIVATIVES:
         for idea in sorted(weights, key=weights.__getitem__):
-            with search.nested(lhopital):
+            with search.nested(limits.lhopital):
                 failure = _attempt(search, claim, idea)
             if failure.final:  # the divisor or its slope has a zero, which a shorter line may miss
                 _closer(search, claim)
@@ -305,7 +289,7 @@ def _is_exponential(factor: Expr, name: str) -> bool:
 def _weight(term: Expr) -> tuple[int, int]:
     """Fewer transcendental parts first, then the shorter."""
     parts = subterms(term)
-    whole = [part.args for part in parts if is_whole_power(part)]
+    whole = [part.args for part in parts if forms.is_whole_power(part)]
     powers = sum(abs(int(n.number.p)) - 1 for base, n in whole if base.op not in ("sym", "add"))
     functions = sum(part.op not in ("add", "mul", "pow", "num", "sym") for part in parts)
     return powers + functions, len(parts)
@@ -319,11 +303,11 @@ def _difference(search: Search, claim: Limit) -> None:
         return
     lead = large[0]
     for other in large[1:]:
-        if isinstance(_known(search, claim, factored(other / lead, points).expr), float):
+        if isinstance(_known(search, claim, forms.factored(other / lead, points).expr), float):
             lead = other
-    rest = add(*[factored(arg / lead, points).expr for arg in term.args])
-    search.failure_of(replace(claim, term=rest), by(limit_laws))
+    rest = add(*[forms.factored(arg / lead, points).expr for arg in term.args])
+    search.failure_of(replace(claim, term=rest), by(limits.limit_laws))
     whole = node("mul", lead, rest)
-    _rewritten(search, claim, whole, by(limit_laws))
-    _rewritten(search, claim, whole, by(lhopital, rest, 1 / lead))
+    _rewritten(search, claim, whole, by(limits.limit_laws))
+    _rewritten(search, claim, whole, by(limits.lhopital, rest, 1 / lead))
     _closer(search, claim)

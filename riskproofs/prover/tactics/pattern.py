@@ -7,21 +7,14 @@ from flint import fmpq
 
 from riskproofs.formula.calculus import derivative
 from riskproofs.formula.tree import Expr, mul, num
+from riskproofs.kernel import signs
 from riskproofs.kernel.claims import Pattern, Somewhere
 from riskproofs.kernel.enclosures import code
 from riskproofs.kernel.regularity import at
 from riskproofs.kernel.rules import lines
 from riskproofs.kernel.rules.cases import case_analysis
 from riskproofs.kernel.rules.inequalities import cancellation, points_of
-from riskproofs.kernel.signs import (
-    NEGATIVE,
-    NONNEGATIVE,
-    NONPOSITIVE,
-    NONZERO,
-    STRICT,
-    is_part,
-    mirrored,
-)
+from riskproofs.kernel.signs import NEGATIVE, NONZERO, STRICT, is_part, mirrored
 from riskproofs.prover.algebra.forms import is_whole_power
 from riskproofs.prover.algebra.rationals import near, rational
 from riskproofs.prover.algebra.solving import zeros
@@ -105,7 +98,7 @@ def pattern(search: Search, claim: Pattern) -> None:
             if len(claim.pattern) == 1:
                 raise failure
     if name not in term.free:
-        search.commit(claim, by(case_analysis, term, (NONNEGATIVE, NONPOSITIVE)))
+        search.commit(claim, by(case_analysis, term, (signs.NONNEGATIVE, signs.NONPOSITIVE)))
     _by_cancelling(search, claim)
     _unwrapped(search, claim)
     if not claim.scope.box:
@@ -171,18 +164,18 @@ def _halved(search: Search, claim: Pattern | Somewhere) -> None:
 def somewhere(search: Search, claim: Somewhere) -> None:
     """Try points that the samples favour; then the limit, or the slope, at an end."""
     term, line, points = claim.term, claim.line, points_of(claim)
-    signs, outer = STRICT[claim.pattern], search.samples(claim.scope)
+    wanted, outer = STRICT[claim.pattern], search.samples(claim.scope)
     if claim.end is None:
         tries = 0
         for x in _places(search, claim):
             value = at(term, line.name, x)
-            if outer.points and outer.against(value, signs) is None and outer.signs(value):
+            if outer.points and outer.against(value, wanted) is None and outer.signs(value):
                 failure = search.attempt(claim, by(lines.point_value, x))
                 tries += 1
                 if not failure.final or tries == MAX_FALSE_PLACES:
                     break
     samples = search.samples(points, line.name)
-    if samples.against(term, signs) is None:
+    if samples.against(term, wanted) is None:
         search.attempt(claim, by(lines.constant_sign, claim.pattern))
     _by_cancelling(search, claim)
     ends = (False, True) if claim.end is None else (claim.end,)

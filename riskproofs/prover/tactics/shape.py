@@ -14,14 +14,8 @@ from riskproofs.kernel.rules import shapes, structure
 from riskproofs.kernel.rules.cases import vacuous_truth, weakening
 from riskproofs.kernel.scopes import Axis, Extended, bounds
 from riskproofs.kernel.signs import EACH, NONNEGATIVE, NONPOSITIVE, NULL, STRICT, is_part
-from riskproofs.prover.scouting.outlines import (
-    SEEN_IN_VALUES,
-    doubtful_values,
-    has_integral,
-    jump_signs,
-    looks,
-    runs_on,
-)
+from riskproofs.prover.scouting import outlines
+from riskproofs.prover.scouting.outlines import looks
 from riskproofs.prover.search import Idea, Search, Stuck, by
 from riskproofs.prover.tactics.cases import natural_split, split_on, tidy
 from riskproofs.prover.tactics.curves import FINER, finer_shape
@@ -77,7 +71,7 @@ def _proving(search: Search, claim: Shape) -> None:
     if property == "defined" and search.can(shapes.also(claim, "continuous")):
         search.attempt(claim, by(structure.implication, "continuous"))
     if not looks(search, property, formula, scope):
-        raise Stuck(final=True, point=doubtful_values(search, property, formula, scope)[0])
+        raise Stuck(final=True, point=outlines.doubtful_values(search, property, formula, scope)[0])
     if property == "dominant":
         stronger = [name for name in _STRONGER if looks(search, name, formula, scope)]
         for name in sorted(stronger, key=lambda x: shapes.also(claim, x) not in search.proofs):
@@ -116,8 +110,8 @@ def _directly(search: Search, claim: Shape) -> Stuck:
 def _runs(search: Search, move: Cell | Jump, claim: Shape) -> set[str]:
     """The runs of rises and falls that a move is seen to have."""
     if isinstance(move, Cell):
-        return runs_on(search, move, move.slope, claim.scope)
-    seen = jump_signs(search, move, claim.scope)
+        return outlines.runs_on(search, move, move.slope, claim.scope)
+    seen = outlines.jump_signs(search, move, claim.scope)
     return {letter for letter, signs in STRICT.items() if seen & signs}
 
 
@@ -166,10 +160,10 @@ def _by_structure(search: Search, claim: Shape) -> None:
         _briefly(search, claim, by(structure.scalar_multiple, varying[0]))
     elif formula.op in ("Min", "Max", "Abs") and seem(property, *varying):
         _briefly(search, claim, by(structure.pointwise_extremum))
-    if property == "continuous" and not has_integral(formula):
+    if property == "continuous" and not outlines.has_integral(formula):
         with search.allowing(DETOUR // 2):  # it is tried before the layout, which must keep enough
             search.attempt(claim, by(structure.continuous_composition, _as_typed(search, claim)))
-    if property not in SEEN_IN_VALUES:
+    if property not in outlines.SEEN_IN_VALUES:
         return
     samples = search.samples(axis.line.over(claim.scope), axis.name)
     alike = formula.op == "mul" and len(varying) > 1 and property in shapes.MONOTONE

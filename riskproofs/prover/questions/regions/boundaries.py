@@ -22,14 +22,8 @@ from riskproofs.prover.algebra.recognition import (
     lies_in,
     solutions,
 )
-from riskproofs.prover.questions.regions.surveys import (
-    POINT_SHARE,
-    Conditions,
-    Ranges,
-    Seen,
-    Survey,
-    all_of,
-)
+from riskproofs.prover.questions.regions import surveys
+from riskproofs.prover.questions.regions.surveys import Conditions, Ranges, Seen, Survey
 from riskproofs.prover.sampling.points import at_share, middling
 
 MAX_FORMS, MAX_CURVES = 2, 12  # to try: for one threshold, and on one map
@@ -69,7 +63,7 @@ class Straddle(NamedTuple):
 
 def meets(conditions: Conditions, values: Values) -> bool:
     with working_precision(BITS):
-        return not conditions or ball(all_of(conditions), values) is True
+        return not conditions or ball(surveys.all_of(conditions), values) is True
 
 
 def bracketed(
@@ -130,8 +124,8 @@ class Curves:
         ]
         options.sort(key=len)
         for curves in options:
-            real = Truth(True, all_of(tuple(node("eq", x.value, x.value) for x in curves)), scope)
-            if decider.step_for(real, POINT_SHARE):
+            real = surveys.all_of(tuple(node("eq", x.value, x.value) for x in curves))
+            if decider.step_for(Truth(True, real, scope), surveys.POINT_SHARE):
                 return curves
         # Each solution is undefined somewhere, as 1/a is; the equation itself may serve.
         return [x._replace(left=equation, right=ZERO) for curves in options[:1] for x in curves]

@@ -20,16 +20,9 @@ from riskproofs.prover.counterexamples.extremes import BITS, Extremes
 from riskproofs.prover.counterexamples.points import Exact, Terrain
 from riskproofs.prover.questions.conjectures import PROOF_SHARE, refutation
 from riskproofs.prover.questions.decisions import Decider
+from riskproofs.prover.questions.regions import surveys
 from riskproofs.prover.questions.regions.boundaries import meets
-from riskproofs.prover.questions.regions.surveys import (
-    POINT_SHARE,
-    Conditions,
-    Ranges,
-    Seen,
-    Survey,
-    all_of,
-    extreme_values,
-)
+from riskproofs.prover.questions.regions.surveys import Conditions, Ranges, Seen, Survey
 from riskproofs.prover.sampling.points import MIDDLE, Point, at_share, closed_ends, grid
 from riskproofs.prover.tactics.truth import links
 
@@ -107,7 +100,7 @@ class ConstantSurvey(Survey):
                 )
                 fixed.extend(islice(survivors, MAX_FIXED))
         for exact in fixed:
-            if found := self._at(exact, box, conditions, POINT_SHARE):
+            if found := self._at(exact, box, conditions, surveys.POINT_SHARE):
                 return found
         for name, span in lines[:MAX_LINES]:
             path, along = {**rest, name: sym(name)}, {**box, name: span}
@@ -119,9 +112,9 @@ class ConstantSurvey(Survey):
         self, point: Exact, box: Ranges, conditions: Conditions, share: float, along: str = ""
     ) -> Proof | None:
         data = tuple(sym(name) if name in self.names else point[name] for name in self.whole)
-        statement = Statement("true", "fails", {}, box, all_of(conditions), data, along)
+        statement = Statement("true", "fails", {}, box, surveys.all_of(conditions), data, along)
         _, admitted = statement.claims(self.decider.subject)
-        is_admitted = self.decider.step_for(admitted, POINT_SHARE)
+        is_admitted = self.decider.step_for(admitted, surveys.POINT_SHARE)
         return self.decider.prove(statement, share) if is_admitted else None
 
     def _edges(self, box: Ranges, conditions: Conditions, step: fmpq) -> list[Values]:
@@ -216,7 +209,7 @@ class ConstantSurvey(Survey):
                 line = Line.across(name, self.whole[name])
                 along = Branch(substitute(gap, {**rest, name: sym(name)}), line.over(scope))
                 if search.can(along) and isinstance(term := search.require(along), Expr):
-                    yield from extreme_values(search, term, line, scope)
+                    yield from surveys.extreme_values(search, term, line, scope)
 
 
 def _value(term: Expr, values: Values) -> arb:

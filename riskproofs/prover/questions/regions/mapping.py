@@ -9,14 +9,8 @@ from flint import fmpq
 from riskproofs.formula.ranges import Range
 from riskproofs.kernel.statements import Proof, Values
 from riskproofs.prover.algebra.rationals import simplest
-from riskproofs.prover.questions.regions.boundaries import (
-    Boundary,
-    Curves,
-    Zone,
-    bracketed,
-    meets,
-    thresholds,
-)
+from riskproofs.prover.questions.regions import boundaries
+from riskproofs.prover.questions.regions.boundaries import Boundary, Curves, Zone
 from riskproofs.prover.questions.regions.surveys import (
     POINT_SHARE,
     Conditions,
@@ -96,7 +90,7 @@ class Mapper:
         for change in changes:
             finish, restart, bracket = self._threshold(box, name, change)
             if bracket:
-                forms = list(thresholds(self.survey, box, name, bracket))
+                forms = list(boundaries.thresholds(self.survey, box, name, bracket))
                 reach = end if change is changes[-1] else RangeEnd(change.b, False)
                 wide = {**box, name: _between(start, reach)}
                 if both := self._both_sides(wide, forms, change):
@@ -178,10 +172,10 @@ class Mapper:
         lo, hi = a, b
         # First its order of magnitude, from which the digits count.
         while lo * hi > 0 and (size := max(abs(lo), abs(hi))) > 10 * min(abs(lo), abs(hi)):
-            lo, hi = bracketed(self.survey, box, name, lo, hi, size / 2)
+            lo, hi = boundaries.bracketed(self.survey, box, name, lo, hi, size / 2)
         size = magnitude(max(abs(lo), abs(hi)))
         step, fine = (size / 10 ** (n + 1) for n in (self.digits, max(self.digits, NAMING_DIGITS)))
-        lo, hi = bracketed(self.survey, box, name, lo, hi, fine / FINENESS)
+        lo, hi = boundaries.bracketed(self.survey, box, name, lo, hi, fine / FINENESS)
         c = simplest(max(a, lo - fine), min(b, hi + fine))
         if c.q**2 * fine < CHANCE_OF_SIMPLE:
             return _exactly(c, self.survey.seems(box, {name: c}) == before)
@@ -292,7 +286,8 @@ class Mapper:
         odd = [
             spot
             for spot, (conditions, holds) in product(spots, cases)
-            if meets(conditions, spot) and self.survey.seems(box, spot) not in (None, holds)
+            if boundaries.meets(conditions, spot)
+            and self.survey.seems(box, spot) not in (None, holds)
         ]
         core, sides = dict(box), []
         for name, upper in product(names, (False, True)):

@@ -61,10 +61,8 @@ def _by_multiplier(search: Search, claim: Sign, fact: Expr, signs: Signs) -> Non
         leans = within(of_product(side, signs), claim.signs | NULL)
         if side and leans and rest.free and search.samples(wider).agree(rest, claim.signs):
             parts = (of_product(side, signs), claim.signs)
-            product, whole = (
-                node("mul", multiple, fact),
-                node("add", node("mul", multiple, fact), rest),
-            )
+            product = node("mul", multiple, fact)
+            whole = node("add", product, rest)
             failure = (
                 search.failure_of(about(claim, rest), by(needless_fact, fact))
                 or search.failure_of(

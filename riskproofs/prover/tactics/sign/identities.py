@@ -5,20 +5,9 @@ from typing import NamedTuple
 
 from flint import fmpq
 
+from riskproofs.formula import tree
 from riskproofs.formula.ranges import Range
-from riskproofs.formula.tree import (
-    ONE,
-    PI,
-    ZERO,
-    Expr,
-    mul,
-    node,
-    num,
-    replaced,
-    substitute,
-    subterms,
-    sym,
-)
+from riskproofs.formula.tree import Expr, node, num, sym
 from riskproofs.kernel.algebra import Monomial, Poly, identical, normal_form
 from riskproofs.kernel.claims import Sign, Terms
 from riskproofs.kernel.enclosures import cost
@@ -34,7 +23,7 @@ from riskproofs.prover.tactics.sign.detours import about
 from riskproofs.prover.tactics.sign.one_variable import mean_value
 
 MAX_MULTIPLE, MAX_REWRITINGS, MAX_DERIVATIVES, REWRITING_WORK = 32, 200, 3, 30
-ANCHORS = (ZERO, ONE, -ONE, num(1, 2))  # where functions have special values
+ANCHORS = (tree.ZERO, tree.ONE, -tree.ONE, num(1, 2))  # where functions have special values
 _WIDER = [Range(fmpq(0), None, True, True), Range(None, fmpq(0), True, True)]
 _NAMES = {"sin": "sine", "cos": "cosine"}
 RECURRENCES = {"Gamma": "recurrence of gamma", "digamma": "recurrence of digamma"}
@@ -75,7 +64,7 @@ def _rewritten(term: Expr, part: Expr, rewriting: Rewriting) -> tuple[Expr, Idea
     old, new = IDENTITIES[rewriting.name]
     values = dict(zip(sorted(old.free), rewriting.at, strict=True))
     idea = by(classical_identity, rewriting.name, part, rewriting.at)
-    return replaced(term, part, substitute(new, values)), idea
+    return tree.replaced(term, part, tree.substitute(new, values)), idea
 
 
 def _expansion(search: Search, term: Expr, scope: Scope) -> list[tuple[Expr, Idea]]:
@@ -83,7 +72,7 @@ def _expansion(search: Search, term: Expr, scope: Scope) -> list[tuple[Expr, Ide
     steps: list[tuple[Expr, Idea]] = []
     for _ in range(MAX_REWRITINGS):
         search.spend(REWRITING_WORK * cost(term))
-        parts = subterms(term)
+        parts = tree.subterms(term)
         arguments = _Arguments(search, parts, scope)
         options = ((part, found) for part in parts if (found := arguments.rewriting(part)))
         if not (option := next(options, None)):
@@ -97,14 +86,13 @@ def _expansion(search: Search, term: Expr, scope: Scope) -> list[tuple[Expr, Ide
 def _without_squares(term: Expr, scope: Scope) -> list[tuple[Expr, Idea]]:
     """cosⁿ becomes a power of cos², and that becomes 1 - sin²."""
     spread = forms.expanded(normal_form(term, scope.positive), scope.axis.name)
-    powers = [t for t in subterms(spread) if forms.is_whole_power(t) and t.args[0].op == "cos"]
+    powers = [t for t in tree.subterms(spread) if forms.is_whole_power(t) and t.args[0].op == "cos"]
     powers = [t for t in powers if t.args[1].number > 1]
     for power in powers:
         wave, n = power.args[0], int(power.args[1].number.p)
         if n > 2:
-            spread = replaced(
-                spread, power, mul(node("pow", wave**2, num(n // 2)), wave ** (n % 2))
-            )
+            squares = node("pow", wave**2, num(n // 2))
+            spread = tree.replaced(spread, power, tree.mul(squares, wave ** (n % 2)))
     steps = [(term, by(identity, spread))] * bool(powers and spread is not term)
     for wave in dict.fromkeys(power.args[0] for power in reversed(powers)):
         result, idea = _rewritten(spread, wave**2, _by("square of a cosine", wave.args[0]))
@@ -134,7 +122,7 @@ class _Arguments:
         if part.op == "Phi_inv":
             (x,) = part.args
             mirrors = (y for y in self.quantiles if forms.rank(y) < forms.rank(x))
-            mirror = next((y for y in mirrors if identical(x + y, ONE)), None)
+            mirror = next((y for y in mirrors if identical(x + y, tree.ONE)), None)
             return _by("symmetry of Phi_inv", mirror) if mirror else None
         if part.op == "Beta":
             return _by("gamma form of beta", *part.args)
@@ -155,7 +143,7 @@ class _Arguments:
             return _of_sum(part, first, forms.simplified(part.args[0] - first, self.scope))
         if form[monomial] < 0:
             return _by(f"symmetry of {part.op}", forms.simplified(-part.args[0], self.scope))
-        if part.op in ("sin", "cos") and angle is not PI:
+        if part.op in ("sin", "cos") and angle is not tree.PI:
             return self._of_multiple(part, monomial, angle, form[monomial])
         return None
 
