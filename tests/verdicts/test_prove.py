@@ -212,3 +212,9 @@ def test_multiplying_out_is_paid_for_from_the_budget():
         with decider.search.allowing(20_000):
             found.append(decider.search.factored(term, scope))
     assert len(found) == 1
+
+
+def test_an_entry_under_a_root_keeps_its_interval_whatever_the_variable_is_called():
+    """The mean of a Bernoulli reward is never 2."""
+    claim = "root(mean(x) - 2, (x, 0, 3)) > x*y*(1 - y)"
+    assert prove(claim, x="[0, 1]", y="[0, 1]").verdict != "proved"

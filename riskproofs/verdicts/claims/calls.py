@@ -49,7 +49,8 @@ def with_entries_written_out(text: str, ranges: Mapping[str, Range]) -> str:
     """The last call first, so that an argument has none left in it."""
     if len(text) > MAX_LENGTH:  # the parser refuses it
         return text
-    ranges = dict.fromkeys(_BOUND.findall(text), REAL_LINE) | dict(ranges)
+    # A root's variable may have the name of one of the claim's, but has not its range.
+    ranges = dict(ranges) | dict.fromkeys(_BOUND.findall(text), REAL_LINE)
     for call in reversed(list(_CALL.finditer(text))):
         arguments = top_level_parts(text[call.end() :])
         finish = call.end() + len(",".join(arguments))
