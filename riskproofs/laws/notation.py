@@ -56,7 +56,18 @@ def is_finite_law(spec: Any) -> bool:
     if not isinstance(spec, Mapping) or not spec:
         return False
     numbered = all(isinstance(value, Real | fmpq) for value in spec)
-    return numbered and all(isinstance(chance, Real | fmpq | str) for chance in spec.values())
+    return numbered and all(map(_is_number, spec.values()))
+
+
+def _is_number(given: object) -> bool:
+    """Text such as "1/3" is one, and text such as "beta(1, 3)" is an arm."""
+    if not isinstance(given, str):
+        return isinstance(given, Real | fmpq)
+    try:
+        parse_number(given)
+    except InputError:
+        return False
+    return True
 
 
 def _from_text(text: str, folder: Path) -> Arm:
@@ -73,10 +84,8 @@ def _from_text(text: str, folder: Path) -> Arm:
         if len(named) != sum(bool(equals) for _, equals, _ in given):
             raise InputError(f"the arm {text} gives a parameter twice")
         return _from_name(call[1], [value for _, equals, value in given if not equals], named)
-    try:
-        parse_number(text)
-    except InputError:
-        raise InputError(f"{text!r} is not an arm; write one as {FORMS}") from None
+    if not _is_number(text):
+        raise InputError(f"{text!r} is not an arm; write one as {FORMS}")
     return Bernoulli(text)
 
 

@@ -174,3 +174,8 @@ def test_a_list_of_lists_of_arms_is_ambiguous(tmp_path):
         simulate(file, runs=1)
     file.write_text('functional = "mean"\nhorizon = 9\narms = [{ values = [0.9, 0.8] }, 0.5]')
     assert simulate(file, runs=1).arms[0] == "{0.8: 0.5, 0.9: 0.5}"
+
+
+def test_a_dict_of_numbered_arms_is_no_finite_law():
+    values = evaluate("mean", {0: "gamma(2, scale=3)", 1: "{0: 1/2, 4: 1/2}"})
+    assert list(values.values()) == pytest.approx([6, 2])
